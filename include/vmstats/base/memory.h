@@ -1,0 +1,57 @@
+/* Allocation. Nothing here returns NULL: running out of memory ends the process with status 2. */
+#ifndef VMSTATS_BASE_MEMORY_H
+#define VMSTATS_BASE_MEMORY_H
+
+#include <stddef.h>
+#include <stdlib.h>
+
+#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+#define PRINTF_LIKE(string, first) __attribute__((format(printf, string, first)))
+
+/* The caller frees these with free(). memory_new() zeroes. */
+void *memory_new(size_t count, size_t size) __attribute__((returns_nonnull));
+void *memory_resize(void *memory, size_t count, size_t size) __attribute__((returns_nonnull));
+
+/* Returns a copy for the caller to free, or NULL for NULL. */
+char *memory_copy_string(const char *string);
+
+/* Returns what another library allocated, once it is known not to be NULL. */
+void *memory_require(void *allocated) __attribute__((returns_nonnull));
+
+/* A growing array, empty when zeroed. The owner frees `items`. */
+#define LIST(Type)                                                                                 \
+    struct {                                                                                       \
+        Type *items;                                                                               \
+        size_t count, capacity;                                                                    \
+    }
+
+typedef LIST(const char *) Strings;
+
+/* Adds a zeroed item and gives its address. Earlier addresses become invalid. */
+#define LIST_APPEND(list)                                                                          \
+    ((list).items =                                                                                \
+         list_extend((list).items, (list).count, &(list).capacity, sizeof *(list).items),          \
+     &(list).items[(list).count++])
+
+#define LIST_SORT(list, compare)                                                                   \
+    list_sort((list).items, (list).count, sizeof *(list).items, compare)
+
+void *list_extend(void *items, size_t count, size_t *capacity, size_t size)
+    __attribute__((returns_nonnull));
+void list_sort(void *items, size_t count, size_t size, int (*compare)(const void *, const void *));
+
+/* -1, 0 or 1, for comparison functions. */
+#define ORDER_OF(a, b) (((a) > (b)) - ((a) < (b)))
+
+/* Many small allocations that end together. Empty when zeroed. */
+typedef struct {
+    struct ArenaChunk *newest;
+    size_t used;
+} Arena;
+
+/* The results are zeroed, aligned for any scalar, and live until arena_release(). */
+void *arena_new(Arena *arena, size_t count, size_t size) __attribute__((returns_nonnull));
+char *arena_format(Arena *arena, const char *format, ...) PRINTF_LIKE(2, 3);
+void arena_release(Arena *arena);
+
+#endif

@@ -1,0 +1,144 @@
+/* From paths to clean lines: walks directories, unpacks archives, and strips what CI services,
+ * terminals and editors add to text. Knows no VM. */
+#ifndef VMSTATS_INPUT_H
+#define VMSTATS_INPUT_H
+
+#include "vmstats/base/buffer.h"
+#include "vmstats/counters.h"
+
+#include <stdatomic.h>
+#include <sys/stat.h>
+
+/* ---- Walking ---- */
+
+typedef struct Walk Walk;
+
+/* Lists the regular files below a directory, without dot files and in no particular order.
+ * Whatever is passed over gets a warning. The walk borrows its arguments. */
+Walk *walk_new(Place root, Warnings *warnings);
+
+/* Returns the next file's path, valid until the next call; NULL at the end or on failure. */
+const char *walk_next(Walk *walk, Error *error);
+void walk_free(Walk *walk);
+
+/* ---- Streams ---- */
+
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+enum { STREAM_HEAD = 4096 };
+
+/* A source of bytes. Each kind of stream has this as its first member. */
+typedef struct Stream Stream;
+struct Stream {
+    /* Gives up to `size` bytes. 0 is the end, unless `error` was set. */
+    size_t (*fill)(Stream *stream, char *into, size_t size);
+    void (*release)(Stream *stream);
+    const char *name; /* borrowed, for messages: "artifact.zip/logs/run.txt" */
+    Error *error;     /* borrowed */
+    bool ended;
+    size_t head_start, head_end;
+    char head[STREAM_HEAD];
+};
+
+/* Bytes read so far from all files, for a progress display on another thread. */
+typedef atomic_uint_least64_t Meter;
+
+typedef struct {
+    Stream stream;
+    int descriptor;
+    struct stat status;
+    uint64_t bytes_read;
+    Meter *meter; /* may be NULL */
+} FileStream;
+
+/* Reads from a descriptor that stays the caller's. Needs no release. */
+bool file_stream_init(FileStream *file, int descriptor, const char *name, Error *error);
+
+/* Opens a path for reading. Returns the descriptor, or -1 with the error set. */
+int file_open(const char *path, Error *error);
+
+/* Adds a whole file of at most `limit` bytes to the buffer, as UTF-8 without a byte-order mark. */
+bool file_read_text(const char *path, size_t limit, Buffer *into, Error *error);
+
+typedef struct {
+    Stream stream;
+    Text rest;
+} TextStream;
+
+/* Reads borrowed memory. Needs no release. */
+void text_stream_init(TextStream *stream, Text text, const char *name, Error *error);
+
+size_t stream_read(Stream *stream, char *into, size_t size);
+
+/* The first STREAM_HEAD bytes, or all if there are fewer. Only before any stream_read(). */
+Text stream_peek(Stream *stream);
+
+/* Adds the rest of the stream to the buffer. Returns false, and stops, beyond `limit` bytes. */
+bool stream_read_all(Stream *stream, size_t limit, Buffer *into);
+
+/* ---- Unpacking ---- */
+
+enum { ARCHIVE_DEPTH_LIMIT = 4 };
+
+typedef struct {
+    /* Gets each file as UTF-8, named below the archives that hold it. It need not read it all. */
+    void (*visit)(void *context, Stream *file);
+    void *context;
+    Warnings *warnings;
+    size_t input;
+    bool may_read_ahead; /* a core is free to decompress while `visit` parses */
+} Unpacking;
+
+/* Visits the file itself or, if it is an archive, each file inside it. Damage may only show at
+ * the end: if this fails, whatever was visited must be discarded. */
+bool unpack(FileStream *file, const Unpacking *unpacking);
+
+/* ---- Lines ---- */
+
+enum { LINE_LIMIT = 1 << 20, BLOCK_MARGIN = 128 };
+
+/* Whole lines, each ending in a newline, free of timestamps, colour codes, tabs and CRs.
+ * BLOCK_MARGIN bytes on either side may be read, but hold nothing of meaning. */
+typedef struct {
+    Text rest;
+    uint64_t line;     /* the number of the first line of `rest` */
+    bool unterminated; /* this is the file's last line alone, and its newline was supplied */
+} Block;
+
+/* Takes the first `size` bytes of the block, which are whole lines. */
+void block_skip(Block *block, size_t size);
+
+/* Finds any of a few words in one pass. */
+typedef struct Markers Markers;
+enum { SHORTEST_MARKER = 8 };
+
+Markers *markers_new(void);
+
+/* Borrows the word, which has at least SHORTEST_MARKER bytes. `owner` is below 32. */
+void markers_add(Markers *markers, const char *word, unsigned owner);
+
+/* Returns a position inside the first marker in the text, or NULL. */
+const char *markers_find(const Markers *markers, Text text);
+
+/* Returns a bit for the owner of each marker in the text. */
+uint32_t markers_owners(const Markers *markers, Text text);
+void markers_free(Markers *markers);
+
+typedef struct Lines Lines;
+
+/* One Lines serves any number of streams in turn, so that its buffers are allocated once. */
+Lines *lines_new(void);
+void lines_start(Lines *lines, Stream *stream, size_t input, Warnings *warnings);
+
+/* Gives the next block, valid until the next call; false at the end or if the stream failed.
+ * The caller passes the same block back with all its lines taken and counted.
+ * With `wanted`, lines before the next marker may be passed over without being cleaned. */
+bool lines_next(Lines *lines, const Markers *wanted, Block *block);
+
+/* How many lines there were, once lines_next() has returned false. */
+uint64_t lines_read(const Lines *lines);
+void lines_free(Lines *lines);
+
+/* Whether the text starts with a CI service's timestamp. */
+bool text_is_stamped(Text text);
+
+#endif

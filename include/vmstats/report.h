@@ -1,0 +1,274 @@
+/* A report is data with no format: a section of tables for each VM, findings and warnings.
+ * A cell holds one value for each run, so a summary is a comparison of one run.
+ * A section owns its tables, rows and strings; a report owns its sections. */
+#ifndef VMSTATS_REPORT_H
+#define VMSTATS_REPORT_H
+
+#include "vmstats/base/printable.h"
+#include "vmstats/counters.h"
+#include "vmstats/schema.h"
+
+/* ---- Cells ---- */
+
+#define SIGNIFICANCE 0.05
+
+typedef enum { CELL_NULL, CELL_INTEGER, CELL_REAL, CELL_TEXT } CellKind;
+
+typedef struct {
+    CellKind kind;
+    bool negative; /* an integer has all 64 bits and a sign */
+    bool has_spread, has_p;
+    union {
+        uint64_t magnitude;
+        double real;
+        const char *text;
+    };
+    double spread; /* the furthest repetition from the median, as a fraction of it */
+    double p;      /* of the difference from the first run */
+} Cell;
+
+Cell cell_of_count(uint64_t count);
+
+/* Null for a NaN or an infinity. */
+Cell cell_of_real(double real);
+
+/* Exact for integers; null unless both are numbers. */
+Cell cell_difference(const Cell *from, const Cell *to);
+
+/* NaN for null and text. */
+double cell_number(const Cell *cell);
+
+/* Relative to `from`; NaN if that is 0 or either is no number. */
+double cell_change(const Cell *from, const Cell *to);
+
+/* Whether `to` differs from `from` by more than repetitions could by chance. */
+bool cell_changed(const Cell *from, const Cell *to);
+
+bool unit_is_fraction(Unit unit);
+
+/* Whether figures of this unit add up over rows, and so are 0 where a row is absent. */
+bool unit_is_amount(Unit unit);
+
+typedef enum { TONE_NEUTRAL, TONE_BETTER, TONE_WORSE } Tone;
+
+Tone tone_of(Better better, double delta);
+
+/* ---- Numbers as people read them. The results are values: use `.text` in one expression. ---- */
+
+typedef struct {
+    char text[64];
+} Figure;
+
+Figure figure_of(const Cell *cell, Unit unit);             /* 1,234,567  12.3%  40.00 */
+Figure figure_of_delta(const Cell *delta, Unit unit);      /* +1,234  -2.1 pt */
+Figure figure_of_change(const Cell *from, const Cell *to); /* +25.0%  new  gone */
+Figure figure_of_fraction(double fraction);
+Figure figure_of_count(double count);
+Figure figure_rounded(double count); /* 1.2M; in full below a million */
+
+/* "" for 1, else "s". */
+const char *plural(double count);
+
+/* ---- Tables ---- */
+
+typedef struct Section Section;
+typedef struct Table Table;
+
+typedef struct {
+    Table *table;
+    const char *key; /* printable */
+    Cell *cells;     /* by column, then by run */
+    const Metric *metric;
+    double rank;
+    bool own; /* about the user's code, not the VM's or its library's */
+
+    /* For findings. The strings are optional, and are static or in the section's arena. */
+    const char *topic;  /* rows that tell one story share a topic; by default the key */
+    const char *phrase; /* prose that stands for the row; by default the key */
+    const char *note;   /* prose on what the row means */
+    double weight;      /* 1 by default; 0 keeps the row from being a finding */
+
+    double size; /* what ORDER_BY_SIZE sorts by, set by section_finish() */
+} Row;
+
+struct Table {
+    Section *section;
+    const TableSpec *spec;
+    const char *id;      /* in full: "cpython.failures.LOAD_ATTR" */
+    const char *subject; /* "LOAD_ATTR", or NULL */
+    const char *title;
+    size_t column_count;
+    LIST(Row *) rows;
+    Names keys;
+    LIST(Row *) rows_by_key;
+
+    /* Where the VM cut a list short, a missing row is unknown. These are the key prefixes. */
+    LIST(const char *) cut_lists;
+};
+
+typedef struct {
+    const char *text; /* prose */
+    const char *table, *row, *column;
+    const char *part; /* may be NULL */
+    size_t run;
+    Tone tone;
+    double score;
+} Finding;
+
+typedef struct {
+    const char *topic_prefix;
+    size_t run;
+} BlindSpot;
+
+struct Section {
+    const Schema *schema;
+    size_t run_count;
+    Arena arena;
+    LIST(Table *) tables;
+    Names table_ids;
+    LIST(Table *) tables_by_id;
+    LIST(Finding) findings;
+    Warnings warnings;
+    bool overflowed; /* a figure passed 64 bits, so the section must not be shown */
+
+    /* Topics of which a run can tell nothing, so that their absence there is no finding. */
+    LIST(BlindSpot) blind_spots;
+};
+
+Section *section_new(const Schema *schema, size_t run_count);
+void section_free(Section *section);
+
+/* Find or add a declared table. `id` is as in the TableSpec. */
+Table *section_table(Section *section, const char *id);
+Table *section_subject_table(Section *section, const char *id, Text subject);
+
+/* As above, for a spec that need not be the schema's, but must outlive the section. */
+Table *section_table_of(Section *section, const TableSpec *spec, const char *subject);
+
+/* Adds a declared metric to the overview, unless the cell is null. */
+void section_metric(Section *section, const char *key, Cell value);
+
+/* a + b, marking the section if that overflows. */
+uint64_t section_sum(Section *section, uint64_t a, uint64_t b);
+
+/* Adds a finding about a cell. The format gives prose. */
+void section_finding(Section *section, const Row *row, const char *column, const char *format, ...)
+    PRINTF_LIKE(4, 5);
+
+/* Drops empty tables, and puts tables and rows in their order. */
+void section_finish(Section *section);
+
+/* These return NULL, or NaN, for what is absent. `id` lacks the VM's id. */
+Table *section_find_table(const Section *section, const char *id);
+Row *section_find_row(const Section *section, const char *id, const char *key);
+double section_metric_value(const Section *section, const char *key);
+
+/* Finds or adds a row, whose cells start as null. */
+Row *table_row(Table *table, Text key);
+Row *table_find_row(const Table *table, const char *key);
+
+/* The column's number, or NAME_ABSENT. */
+size_t table_column(const Table *table, const char *column);
+
+/* The sum of the first column. */
+uint64_t table_total(Table *table);
+
+/* Sets `share` in every row to the first column's part of `whole`. */
+void table_set_shares(Table *table, uint64_t whole);
+
+/* The column must exist. row_cell() gives the first run's cell, which the others follow. */
+Cell *row_cell(const Row *row, const char *column);
+double row_number(const Row *row, const char *column);
+void row_set(Row *row, const char *column, Cell cell);
+void row_add(Row *row, const char *column, uint64_t count);
+void row_set_ratio(Row *row, const char *column, double top, double bottom);
+void row_set_text(Row *row, const char *column, Text text);
+
+static inline Cell *row_cells(const Row *row, size_t column)
+{
+    return &row->cells[column * row->table->section->run_count];
+}
+
+Unit row_unit(const Row *row, size_t column);
+Better row_better(const Row *row, size_t column);
+
+/* Whether any run differs from the first in this column, or in any of the row's own figures. */
+bool row_column_changed(const Row *row, size_t column);
+bool row_changed(const Row *row);
+
+/* ---- Reports ---- */
+
+enum { FINDING_LIMIT = 10 };
+
+typedef struct {
+    const Schema *schema;
+    const char *version, *symbols; /* may be NULL */
+    uint64_t dumps;
+} VmNote;
+
+typedef struct {
+    const char *label;
+    VmNote *vms;
+    size_t vm_count;
+    size_t parts, repetitions; /* 0 without the option */
+} RunNote;
+
+typedef struct {
+    const Row *row;
+    size_t column, run;
+} Offence;
+
+typedef struct {
+    const char *text;
+    const char *note; /* prose, or NULL */
+    LIST(Offence) offences;
+} RuleResult;
+
+/* Empty when zeroed. */
+typedef struct {
+    Arena arena;
+    LIST(RunNote) runs;
+    LIST(Section *) sections;
+    const char *verdict; /* prose; NULL in a summary */
+    LIST(RuleResult) rules;
+    LIST(Finding) findings;
+    Warnings warnings;
+} Report;
+
+Table *report_find_table(const Report *report, const char *id);
+size_t report_failed_rules(const Report *report);
+
+/* Adds prose that names an offending cell and gives its figures. */
+void report_describe_offence(const Report *report, const Offence *offence, Buffer *into);
+void report_release(Report *report);
+
+/* ---- Selection ---- */
+
+typedef struct {
+    Strings tables, rows; /* globs; an empty list selects everything */
+    size_t top;           /* rows a table, or 0 for the format's default */
+    bool all;
+} Selection;
+
+typedef struct {
+    size_t most_rows;
+    bool hide_unchanged, hide_details;
+} RowLimits;
+
+typedef struct {
+    LIST(const Row *) rows; /* the caller frees `items` */
+    size_t unchanged;       /* rows hidden as such */
+    size_t cut;             /* other rows left out */
+    double cut_share;       /* of the first column, or of its change; NaN if that has no sum */
+} ShownRows;
+
+bool selection_has_table(const Selection *selection, const Table *table);
+ShownRows selection_rows(const Selection *selection, const Table *table, RowLimits limits);
+
+/* Whether a glob can match the id of a table of this spec, in any report. */
+bool spec_may_match(const Schema *schema, const TableSpec *spec, const char *glob);
+
+/* The table that --parts adds to each VM's own. */
+#define PARTS_TABLE "parts"
+
+#endif

@@ -1,0 +1,61 @@
+#include "options.h"
+
+#include "vmstats/vm.h"
+
+/* The Makefile reads the version from this line. */
+#define VMSTATS_VERSION "0.1.0"
+
+enum { HELP_COLUMN = 26 };
+
+static void write_options(Command command, Buffer *into)
+{
+    buffer_add_string(into, "\nOptions:\n");
+    for (const OptionSpec *option = option_specs; option < option_specs + OPTION_COUNT; option++) {
+        if (command != COMMAND_NONE && !option_applies(option, command))
+            continue;
+        size_t start = into->size;
+        if (option->letter)
+            buffer_format(into, "  -%c, ", option->letter);
+        else
+            buffer_add_string(into, "      ");
+        buffer_format(into, "--%s%s%s", option->name, option->argument ? " " : "",
+                      option->argument ? option->argument : "");
+        size_t width = into->size - start;
+        bool fits = width + 2 <= HELP_COLUMN;
+        buffer_format(into, "%s%*s%s\n", fits ? "" : "\n", (int)(HELP_COLUMN - (fits ? width : 0)),
+                      "", option->help);
+    }
+}
+
+void help_write(Command command, Buffer *into)
+{
+    if (command != COMMAND_NONE) {
+        const CommandSpec *spec = &command_specs[command];
+        buffer_format(into, "Usage: vmstats %s [OPTION...] %s\n\n%s", spec->name, spec->operands,
+                      spec->details);
+    } else {
+        buffer_add_string(into, "Usage: vmstats COMMAND [OPTION...] [ARGUMENT...]\n\n"
+                                "Summarize and compare the counters of these virtual machines:\n ");
+        for (const Vm *const *vm = vms; *vm; vm++)
+            buffer_format(into, " %s%s", (*vm)->schema->name, vm[1] ? "," : "\n\nCommands:\n");
+        for (const CommandSpec *spec = command_specs; spec < command_specs + COMMAND_COUNT; spec++)
+            buffer_format(into, "  %s %-*s%s\n", spec->name, (int)(37 - strlen(spec->name)),
+                          spec->operands, spec->summary);
+    }
+    write_options(command, into);
+    buffer_add_string(into,
+                      "\nExit status: 0 done, 1 a rule failed, 2 anything else. See vmstats(1).\n");
+}
+
+void version_write(Buffer *into)
+{
+    buffer_add_string(into, "vmstats " VMSTATS_VERSION "\n");
+    for (const Vm *const *vm = vms; *vm; vm++) {
+        if (!(*vm)->resolver)
+            continue;
+        buffer_format(into, "built-in symbols: %s", (*vm)->schema->name);
+        for (const BuiltInSymbols *names = (*vm)->resolver->built_in; names->version; names++)
+            buffer_format(into, " %s", names->version);
+        buffer_add_string(into, "\n");
+    }
+}

@@ -1,0 +1,24 @@
+#ifndef VMSTATS_COMPARE_JOIN_H
+#define VMSTATS_COMPARE_JOIN_H
+
+#include "vmstats/compare.h"
+
+/* With fewer a side, not even two sets that do not overlap reach p < 0.05. */
+enum { LEAST_REPETITIONS = 4 };
+
+/* One run's sections for one VM: a section for each repetition, or just one. */
+typedef struct {
+    LIST(Section *) sections;
+    bool repeated;
+} Series;
+
+void series_release(Series *series);
+
+/* Returns a new, unfinished section with a cell for each series, matching tables and rows by name.
+ * Repetitions give their median, its spread and, against the first series, a p-value. */
+Section *join(const Schema *schema, const Series *runs, size_t run_count, RankTests *tests);
+
+/* Copies a table of a single run into a summary. */
+void join_copy_table(Section *into, const Table *table);
+
+#endif

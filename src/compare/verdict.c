@@ -1,0 +1,117 @@
+#include "verdict.h"
+
+typedef struct {
+    Finding finding;
+    size_t group; /* scores compare only within one VM and run */
+    size_t place; /* in the group, or at first in the order of arrival */
+} Entry;
+
+static int by_score_in_group(const void *left, const void *right)
+{
+    const Entry *a = left;
+    const Entry *b = right;
+    if (a->group != b->group)
+        return ORDER_OF(a->group, b->group);
+    int order = ORDER_OF(b->finding.score, a->finding.score);
+    return order ? order : ORDER_OF(a->place, b->place);
+}
+
+static int by_place(const void *left, const void *right)
+{
+    const Entry *a = left;
+    const Entry *b = right;
+    return a->place != b->place ? ORDER_OF(a->place, b->place) : ORDER_OF(a->group, b->group);
+}
+
+static size_t group_of(const Report *report, const Finding *finding)
+{
+    Text table = text_of(finding->table);
+    Text vm = text_take_field(&table, '.');
+    size_t section = 0;
+    while (!text_is(vm, report->sections.items[section]->schema->id))
+        section++;
+    return finding->run * report->sections.count + section;
+}
+
+/* Says what a finding is about, where a report has more than one run, VM or part. */
+static void add_context(Report *report, Finding *finding, size_t group)
+{
+    Buffer text = {0};
+    if (report->runs.count > 2)
+        buffer_format(&text, NAME("%s") ": ", report->runs.items[finding->run].label);
+    if (report->sections.count > 1)
+        buffer_format(&text,
+                      "%s: ", report->sections.items[group % report->sections.count]->schema->name);
+    if (finding->part)
+        buffer_format(&text, NAME("%s") ": ", finding->part);
+    buffer_format(&text, "%s%s", finding->text, text_ends(text_of(finding->text), ".") ? "" : ".");
+    finding->text = buffer_move_to(&text, &report->arena);
+}
+
+/* Each group gets its best in before any gets its second best. */
+static void pick_findings(Report *report, const Findings *findings)
+{
+    LIST(Entry) entries = {0};
+    for (size_t i = 0; i < findings->count; i++)
+        *LIST_APPEND(entries) =
+            (Entry){findings->items[i], group_of(report, &findings->items[i]), i};
+    LIST_SORT(entries, by_score_in_group);
+    for (size_t i = 0; i < entries.count; i++) {
+        Entry *entry = &entries.items[i];
+        entry->place = i > 0 && entry[-1].group == entry->group ? entry[-1].place + 1 : 0;
+    }
+    LIST_SORT(entries, by_place);
+    entries.count = entries.count < FINDING_LIMIT ? entries.count : FINDING_LIMIT;
+    for (size_t i = 0; i < entries.count; i++) {
+        add_context(report, &entries.items[i].finding, entries.items[i].group);
+        *LIST_APPEND(report->findings) = entries.items[i].finding;
+    }
+    free(entries.items);
+}
+
+static void add_tally(const Report *report, size_t run, Buffer *verdict)
+{
+    static const char *const phrases[] = {
+        [TONE_WORSE] = "for the worse", [TONE_BETTER] = "for the better"};
+    size_t counts[COUNT_OF(phrases)] = {0};
+    size_t all = 0;
+    for (size_t i = 0; i < report->findings.count; i++) {
+        const Finding *finding = &report->findings.items[i];
+        counts[finding->tone] += finding->run == run;
+        all += finding->run == run;
+    }
+    if (all == 0)
+        buffer_add_string(verdict, "no notable change");
+    else
+        buffer_format(verdict, "%zu notable change%s", all, plural((double)all));
+    for (Tone tone = TONE_WORSE; tone > TONE_NEUTRAL; tone--) {
+        if (counts[tone] && counts[tone] == all)
+            buffer_format(verdict, ", %s%s", all > 1 ? "all " : "", phrases[tone]);
+        else if (counts[tone])
+            buffer_format(verdict, ", %zu %s", counts[tone], phrases[tone]);
+    }
+}
+
+static void word_verdict(Report *report)
+{
+    Buffer verdict = {0};
+    for (size_t run = 1; run < report->runs.count; run++) {
+        buffer_format(&verdict, "%s" NAME("%s") " against " NAME("%s") ": ", run > 1 ? " " : "",
+                      report->runs.items[run].label, report->runs.items[0].label);
+        add_tally(report, run, &verdict);
+        const Row *yardstick = rank_yardstick(report->sections.items[0], run);
+        if (yardstick && report->sections.count == 1) {
+            buffer_add_string(&verdict, "; ");
+            phrase_of_metric(yardstick, run, &verdict);
+        }
+        buffer_add_string(&verdict, ".");
+    }
+    report->verdict = buffer_move_to(&verdict, &report->arena);
+}
+
+void verdict_conclude(Report *report, const Findings *findings)
+{
+    pick_findings(report, findings);
+    if (report->runs.count > 1)
+        word_verdict(report);
+}

@@ -1,0 +1,96 @@
+#include "json_input.h"
+
+enum { ALWAYS_FITTING_DIGITS = 18 };
+
+bool json_input_suspected(Text head)
+{
+    text_take(&head, BYTE_ORDER_MARK);
+    head = text_trim_start(head);
+    Text members = head;
+    if (!text_take(&members, "{") || !text_starts(text_trim_start(members), "\""))
+        return false;
+    Text first_line = text_take_field(&head, '\n');
+    if (text_trim(head).size == 0)
+        return true;
+    json_t *whole_line = json_loadb(first_line.at, first_line.size, 0, NULL);
+    json_decref(whole_line);
+    return whole_line == NULL;
+}
+
+/* jansson refuses a whole document for one integer beyond 63 bits, so those become strings. */
+static void quote_large_integers(Text text, Buffer *into)
+{
+    bool in_string = false;
+    while (text.size) {
+        Text token = {text.at, in_string && text.at[0] == '\\' && text.size > 1 ? 2 : 1};
+        in_string ^= text.at[0] == '"';
+        bool integer = !in_string && (is_digit(text.at[0]) || text.at[0] == '-');
+        for (bool number = integer; number && token.size < text.size; token.size += number) {
+            char next = text.at[token.size];
+            number = is_digit(next) || (next && strchr(".eE+-", next));
+            integer &= !number || is_digit(next);
+        }
+        uint64_t value = 0;
+        bool large = integer && token.size > ALWAYS_FITTING_DIGITS &&
+                     !(text_to_number(token, &value) && value <= INT64_MAX);
+        buffer_add_string(into, large ? "\"" : "");
+        buffer_add(into, token);
+        buffer_add_string(into, large ? "\"" : "");
+        text = text_after(text, token.size);
+    }
+}
+
+static json_t *parse(Text text, json_error_t *failure)
+{
+    json_t *document = json_loadb(text.at, text.size, JSON_REJECT_DUPLICATES, failure);
+    if (document || json_error_code(failure) != json_error_numeric_overflow)
+        return document;
+    Buffer quoted = {0};
+    quote_large_integers(text, &quoted);
+    document = json_loadb(quoted.bytes, quoted.size, JSON_REJECT_DUPLICATES, failure);
+    buffer_release(&quoted);
+    return document;
+}
+
+static bool has_a_marker(Text text)
+{
+    bool found = text_find(text, "\"" REPORT_FORMAT "\"");
+    for (const Vm *const *vm = vms; *vm; vm++) {
+        const NativeJson *native = (*vm)->native_json;
+        for (size_t i = 0; native && native->markers[i] && !found; i++)
+            found = text_find(text, native->markers[i]);
+    }
+    return found;
+}
+
+static bool read_native(json_t *document, Place place, Run *run)
+{
+    for (const Vm *const *vm = vms; *vm; vm++) {
+        if (!(*vm)->native_json || !(*vm)->native_json->claims(document))
+            continue;
+        Reader reader = {.record = sample_record(run_sample(run, NULL, NULL), (*vm)->schema->id),
+                         .warnings = &run->warnings,
+                         .place = place};
+        (*vm)->native_json->read(&reader, document);
+        return true;
+    }
+    return false;
+}
+
+bool json_input_read(Text text, Place place, Run *run, Buffer *why_not, Error *error)
+{
+    text_take(&text, BYTE_ORDER_MARK);
+    json_error_t failure;
+    json_t *document = parse(text, &failure);
+    if (!document) {
+        if (has_a_marker(text))
+            return error_set(error, "%s:%d: broken JSON (%s); fetch or make the file again",
+                             place.file, failure.line, failure.text);
+        buffer_format(why_not, "it is broken JSON (line %d: %s)", failure.line, failure.text);
+        return false;
+    }
+    bool read = saved_run_claims(document) ? saved_run_read(document, place, vm_find_id, run, error)
+                                           : read_native(document, place, run);
+    json_decref(document);
+    return read;
+}

@@ -1,0 +1,14 @@
+/* Inputs that are JSON: saved runs, and the sums of a VM's own tools. */
+#ifndef VMSTATS_GATHER_JSON_INPUT_H
+#define VMSTATS_GATHER_JSON_INPUT_H
+
+#include "vmstats/vm.h"
+
+/* Whether a stream that starts like this is one JSON document, and not a log of JSON lines. */
+bool json_input_suspected(Text head);
+
+/* Adds the document's samples and warnings to an unsettled run. Returns false with no error if
+ * the text is no JSON of ours; `why_not` then says what is wrong, if it is no JSON at all. */
+bool json_input_read(Text text, Place place, Run *run, Buffer *why_not, Error *error);
+
+#endif

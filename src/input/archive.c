@@ -1,0 +1,169 @@
+/* The formats that libarchive reads. All are read front to back, so pipes and nested archives
+ * need no temporary file; what the end of a tar or zip would have told is checked here. */
+#include "layers.h"
+
+#include <archive.h>
+#include <archive_entry.h>
+
+enum {
+    TAR_BLOCK = 512,
+    ZIP_END_SIZE = 22,
+    ZIP_END_COUNT_AT = 10,
+    ZIP_END_REACH = ZIP_END_SIZE + UINT16_MAX, /* a comment may follow the end record */
+};
+
+typedef struct {
+    Stream stream;
+    Stream *source;
+    const struct Format *format;
+    struct archive *archive;
+    size_t members;
+    Buffer tail; /* of a zip, the last bytes read */
+    char packed[LAYER_BUFFER];
+} ArchiveLayer;
+
+typedef struct Format {
+    const char *name;
+    int (*support)(struct archive *);
+    bool (*is_whole)(ArchiveLayer *); /* NULL for mere compression, which checks itself */
+} Format;
+
+/* libarchive takes a tar that is cut between two members for complete. */
+static bool tar_is_whole(ArchiveLayer *layer)
+{
+    la_int64_t after_last_member = archive_read_header_position(layer->archive);
+    return archive_filter_bytes(layer->archive, 0) - after_last_member >= TAR_BLOCK;
+}
+
+static size_t read_packed(ArchiveLayer *layer);
+
+/* A streamed zip may end early, or lose a member with a damaged header, without a complaint. */
+static bool zip_is_whole(ArchiveLayer *layer)
+{
+    while (read_packed(layer))
+        continue;
+    Text tail = buffer_text(&layer->tail);
+    const char *end = text_find_last(tail, "PK\005\006");
+    if (!end || text_end(tail) - end < ZIP_END_SIZE)
+        return false;
+    const unsigned char *count = (const unsigned char *)end + ZIP_END_COUNT_AT;
+    size_t announced = count[0] | (size_t)count[1] << 8;
+    return announced == UINT16_MAX || announced == (layer->members & UINT16_MAX);
+}
+
+static const Format formats[] = {
+    {"zstd", archive_read_support_filter_zstd, NULL},
+    {"xz", archive_read_support_filter_xz, NULL},
+    {"bzip2", archive_read_support_filter_bzip2, NULL},
+    {"tar", archive_read_support_format_tar, tar_is_whole},
+    {"zip", archive_read_support_format_zip_streamable, zip_is_whole},
+};
+
+static size_t read_packed(ArchiveLayer *layer)
+{
+    size_t got = stream_read(layer->source, layer->packed, LAYER_BUFFER);
+    if (layer->format->is_whole == zip_is_whole) {
+        Buffer *tail = &layer->tail;
+        if (tail->size > (size_t)4 * ZIP_END_REACH) {
+            memmove(tail->bytes, tail->bytes + tail->size - ZIP_END_REACH, ZIP_END_REACH);
+            buffer_truncate(tail, ZIP_END_REACH);
+        }
+        buffer_add(tail, (Text){layer->packed, got});
+    }
+    return got;
+}
+
+static la_ssize_t supply(struct archive *archive, void *context, const void **bytes)
+{
+    (void)archive;
+    ArchiveLayer *layer = context;
+    *bytes = layer->packed;
+    size_t got = read_packed(layer);
+    return layer->stream.error->failed ? ARCHIVE_FATAL : (la_ssize_t)got;
+}
+
+static size_t fail(ArchiveLayer *layer)
+{
+    return stream_fail_damaged(&layer->stream, layer->format->name,
+                               archive_error_string(layer->archive));
+}
+
+static size_t fill(Stream *stream, char *into, size_t size)
+{
+    ArchiveLayer *layer = (ArchiveLayer *)stream;
+    if (!layer->format->is_whole && archive_format(layer->archive) == ARCHIVE_FORMAT_EMPTY)
+        return 0;
+    la_ssize_t got = archive_read_data(layer->archive, into, size);
+    return got < 0 ? fail(layer) : (size_t)got;
+}
+
+static void release(Stream *stream)
+{
+    ArchiveLayer *layer = (ArchiveLayer *)stream;
+    archive_read_free(layer->archive);
+    buffer_release(&layer->tail);
+}
+
+static bool open_compressed(ArchiveLayer *layer)
+{
+    struct archive_entry *entry = NULL;
+    archive_read_support_format_raw(layer->archive);
+    archive_read_support_format_empty(layer->archive);
+    /* A stub too short for its filter would come back unchanged, as if it were text. */
+    return archive_read_open(layer->archive, layer, NULL, supply, NULL) == ARCHIVE_OK &&
+           archive_read_next_header(layer->archive, &entry) >= ARCHIVE_OK &&
+           archive_filter_code(layer->archive, 0) != ARCHIVE_FILTER_NONE;
+}
+
+Stream *archive_layer_new(Stream *source, const char *format)
+{
+    ArchiveLayer *layer = memory_new(1, sizeof *layer);
+    stream_init(&layer->stream, fill, source->name, source->error);
+    layer->stream.release = release;
+    layer->source = source;
+    layer->format = formats;
+    while (strcmp(layer->format->name, format) != 0)
+        layer->format++;
+    layer->archive = memory_require(archive_read_new());
+
+    /* ARCHIVE_WARN would mean running an outside program for the format. */
+    if (layer->format->support(layer->archive) != ARCHIVE_OK)
+        error_set(source->error, "%s: this libarchive was built without %s; unpack the file first",
+                  source->name, format);
+    else if (layer->format->is_whole
+                 ? archive_read_open(layer->archive, layer, NULL, supply, NULL) != ARCHIVE_OK
+                 : !open_compressed(layer))
+        fail(layer);
+    return &layer->stream;
+}
+
+bool archive_layer_next(Stream *stream, Member *member)
+{
+    ArchiveLayer *layer = (ArchiveLayer *)stream;
+    stream_init(stream, fill, layer->source->name, stream->error);
+    stream->release = release;
+    if (stream->error->failed)
+        return false;
+
+    struct archive_entry *entry = NULL;
+    int status = archive_read_next_header(layer->archive, &entry);
+    if (status == ARCHIVE_EOF) {
+        if (!layer->format->is_whole(layer))
+            stream_fail_damaged(stream, layer->format->name, "its end or a member is missing");
+        return false;
+    }
+    /* A warning is about a name or an attribute, never about the data. */
+    if (status != ARCHIVE_OK && status != ARCHIVE_WARN) {
+        fail(layer);
+        return false;
+    }
+    if (archive_entry_is_encrypted(entry))
+        return error_set(stream->error, "%s: the archive is encrypted; unpack it first",
+                         stream->name);
+    layer->members++;
+    const char *path = archive_entry_pathname(entry);
+    member->path = path ? path : "(unreadable name)";
+    member->is_link = archive_entry_hardlink(entry) || archive_entry_filetype(entry) == AE_IFLNK;
+    member->is_file = !member->is_link && archive_entry_filetype(entry) == AE_IFREG;
+    return true;
+}

@@ -1,0 +1,266 @@
+/* Hands out plain stretches of a stream in place, and each decorated line as a cleaned copy. */
+#include "vmstats/input.h"
+
+#include "decoration.h"
+#include "vmstats/base/scan.h"
+
+enum {
+    READ_SIZE = 128 << 10, /* small enough to be parsed while still in the cache */
+    CHANNEL_COUNT = 8,
+};
+
+/* GitLab may continue a line after lines of other streams, so each stream's last line waits. */
+typedef struct {
+    char name[sizeof "01O"];
+    uint64_t line; /* 0 while no line waits */
+    Buffer text;
+} Channel;
+
+struct Lines {
+    Stream *stream;
+    Warnings *warnings;
+    Place place; /* of the first line of `whole` */
+
+    char *memory;   /* a margin, LINE_LIMIT + READ_SIZE bytes, a supplied newline, a margin */
+    Text whole;     /* complete lines that are not handed out yet */
+    size_t partial; /* bytes after `whole` that still lack their line end */
+    bool unterminated;
+    bool lent_plain; /* the caller counts the lines of the last block, as it reads them anyway */
+
+    bool has_channels;
+    Buffer job_and_step;
+    Channel channels[CHANNEL_COUNT];
+    Buffer cleaned;
+};
+
+Lines *lines_new(void)
+{
+    Lines *lines = memory_new(1, sizeof *lines);
+    lines->memory = memory_new(BLOCK_MARGIN + LINE_LIMIT + READ_SIZE + 2 + BLOCK_MARGIN, 1);
+    return lines;
+}
+
+void lines_start(Lines *lines, Stream *stream, size_t input, Warnings *warnings)
+{
+    lines->stream = stream;
+    lines->warnings = warnings;
+    lines->place = (Place){input, stream->name, 1};
+    lines->whole = (Text){lines->memory + BLOCK_MARGIN, 0};
+    lines->partial = 0;
+    lines->unterminated = lines->lent_plain = lines->has_channels = false;
+    buffer_truncate(&lines->job_and_step, 0);
+    for (size_t i = 0; i < CHANNEL_COUNT; i++)
+        lines->channels[i].line = 0;
+}
+
+static void warn_of_long_line(Lines *lines, uint64_t line)
+{
+    warnings_add(lines->warnings, (Place){lines->place.input, lines->place.file, line},
+                 "a line over 1 MiB was skipped; no VM writes one, so check what else wrote here");
+}
+
+/* The size of the complete lines. A CR alone ends one too, but the last byte may precede an LF. */
+static size_t size_of_whole_lines(Text text)
+{
+    const char *newline = memchr(text.at, '\n', text.size) ? text_find_last(text, "\n") : NULL;
+    if (!newline && memchr(text.at, '\r', text.size))
+        newline = text_find_last((Text){text.at, text.size - 1}, "\r");
+    return newline ? (size_t)(newline - text.at) + 1 : 0;
+}
+
+/* Reads until `whole` holds a line. Returns false at the end of the stream. */
+static bool refill(Lines *lines)
+{
+    char *start = lines->memory + BLOCK_MARGIN;
+    size_t size = lines->partial;
+    memmove(start, text_end(lines->whole), size);
+    lines->whole = (Text){start, 0};
+    for (bool skipping = false;;) {
+        Text fresh = {start + size, stream_read(lines->stream, start + size, READ_SIZE)};
+        size += fresh.size;
+        if (fresh.size == 0) {
+            lines->partial = 0;
+            if (size == 0 || skipping || lines->stream->error->failed)
+                return false;
+            lines->unterminated = start[size - 1] != '\r';
+            start[size] = '\n';
+            lines->whole.size = size + 1;
+            return true;
+        }
+        size_t complete = size_of_whole_lines(fresh);
+        const char *first_end = complete ? memchr(fresh.at, '\n', fresh.size) : NULL;
+        if (complete && !first_end)
+            first_end = memchr(fresh.at, '\r', fresh.size);
+        if (!skipping && (first_end ? (size_t)(first_end - start) : size) > LINE_LIMIT) {
+            warn_of_long_line(lines, lines->place.line);
+            skipping = true;
+        }
+        if (first_end) {
+            /* Of a skipped line the end is kept, so that it still counts as an empty line. */
+            lines->whole = text_between(skipping ? first_end : start, fresh.at + complete);
+            lines->partial = fresh.size - complete;
+            return true;
+        }
+        size = skipping ? 0 : size;
+    }
+}
+
+static size_t start_of_line(Text text, size_t offset)
+{
+    while (offset > 0 && text.at[offset - 1] != '\n' && text.at[offset - 1] != '\r')
+        offset--;
+    return offset;
+}
+
+static Text take_line(Lines *lines)
+{
+    /* `whole` ends in a line end, so strcspn() stops inside it, if only after some NULs. */
+    Text line = {lines->whole.at, strcspn(lines->whole.at, "\r\n")};
+    while (line.at[line.size] == '\0')
+        line.size += 1 + strcspn(line.at + line.size + 1, "\r\n");
+    lines->whole = text_after(lines->whole, line.size);
+
+    /* Each pass through a tool on Windows may add one more CR. */
+    Text after_returns = lines->whole;
+    while (text_take(&after_returns, "\r"))
+        continue;
+    text_take(&after_returns, "\n");
+    lines->whole = after_returns;
+    lines->place.line++;
+    return line;
+}
+
+static void hand_out_cleaned(Lines *lines, Text line, uint64_t number, Block *block)
+{
+    Buffer *cleaned = &lines->cleaned;
+    buffer_truncate(cleaned, 0);
+    memset(buffer_reserve(cleaned, BLOCK_MARGIN + line.size + 1 + BLOCK_MARGIN), 0, BLOCK_MARGIN);
+    cleaned->size = BLOCK_MARGIN;
+    decoration_strip(line, cleaned);
+    buffer_add_string(cleaned, "\n");
+    memset(cleaned->bytes + cleaned->size, 0, BLOCK_MARGIN);
+    *block = (Block){text_after(buffer_text(cleaned), BLOCK_MARGIN), number, false};
+}
+
+static bool flush_channel(Lines *lines, Channel *channel, Block *block)
+{
+    if (channel->line == 0)
+        return false;
+    if (channel->text.size > LINE_LIMIT) {
+        warn_of_long_line(lines, channel->line);
+        buffer_truncate(&channel->text, 0);
+    }
+    hand_out_cleaned(lines, buffer_text(&channel->text), channel->line, block);
+    channel->line = 0;
+    return true;
+}
+
+static Channel *find_channel(Lines *lines, Text name)
+{
+    Channel *spare = &lines->channels[0];
+    for (Channel *channel = lines->channels; channel < lines->channels + CHANNEL_COUNT; channel++) {
+        if (channel->line && text_is(name, channel->name))
+            return channel;
+        spare = channel->line < spare->line ? channel : spare;
+    }
+    return spare;
+}
+
+/* Keeps a GitLab line back. Returns whether it displaced an earlier one into the block. */
+static bool hold(Lines *lines, const Prefix *prefix, Text line, uint64_t number, Block *block)
+{
+    Channel *channel = find_channel(lines, prefix->channel);
+    lines->has_channels = true;
+    if (prefix->continues && channel->line && text_is(prefix->channel, channel->name)) {
+        if (channel->text.size <= LINE_LIMIT)
+            buffer_add(&channel->text, line);
+        return false;
+    }
+    bool displaced = flush_channel(lines, channel, block);
+    memcpy(channel->name, prefix->channel.at, prefix->channel.size);
+    channel->line = number;
+    buffer_truncate(&channel->text, 0);
+    buffer_add(&channel->text, line);
+    return displaced;
+}
+
+static bool next_decorated(Lines *lines, Block *block)
+{
+    uint64_t number = lines->place.line;
+    Text line = take_line(lines);
+    Prefix prefix = decoration_take_prefix(&line);
+    if (prefix.channel.size)
+        return hold(lines, &prefix, line, number, block);
+    if (prefix.job_and_step.size) {
+        buffer_truncate(&lines->job_and_step, 0);
+        buffer_add(&lines->job_and_step, prefix.job_and_step);
+    } else if (!prefix.stamped) {
+        /* GitHub stamps a message once, so its further lines have only the job and step. */
+        text_take(&line, buffer_string(&lines->job_and_step));
+    }
+    hand_out_cleaned(lines, line, number, block);
+    block->unterminated = lines->unterminated && lines->whole.size == 0;
+    return true;
+}
+
+/* Returns whether the next line holds a marker. */
+static bool skip_to_marker(Lines *lines, const Markers *wanted)
+{
+    const char *found = markers_find(wanted, lines->whole);
+    Text skipped = lines->whole;
+    if (found)
+        skipped.size = start_of_line(skipped, (size_t)(found - skipped.at));
+    lines->place.line += scan_count_lines(skipped);
+    lines->whole = text_after(lines->whole, skipped.size);
+    return found != NULL;
+}
+
+bool lines_next(Lines *lines, const Markers *wanted, Block *block)
+{
+    if (lines->lent_plain)
+        lines->place.line = block->line;
+    lines->lent_plain = false;
+    while (lines->whole.size || refill(lines)) {
+        /* The first line tells a GitLab log, where a marker may be split over two lines. */
+        bool may_skip = wanted && lines->place.line > 1 && !lines->has_channels;
+        if (may_skip && !skip_to_marker(lines, wanted))
+            continue;
+        size_t plain = start_of_line(lines->whole, scan_decoration(lines->whole));
+        if (plain) {
+            *block = (Block){{lines->whole.at, plain}, lines->place.line, lines->unterminated};
+            lines->whole = text_after(lines->whole, plain);
+            lines->lent_plain = true;
+            return true;
+        }
+        if (next_decorated(lines, block))
+            return true;
+    }
+    for (size_t i = 0; i < CHANNEL_COUNT && !lines->stream->error->failed; i++) {
+        if (flush_channel(lines, &lines->channels[i], block))
+            return true;
+    }
+    return false;
+}
+
+uint64_t lines_read(const Lines *lines)
+{
+    return lines->place.line - 1;
+}
+
+void lines_free(Lines *lines)
+{
+    if (!lines)
+        return;
+    for (size_t i = 0; i < CHANNEL_COUNT; i++)
+        buffer_release(&lines->channels[i].text);
+    buffer_release(&lines->job_and_step);
+    buffer_release(&lines->cleaned);
+    free(lines->memory);
+    free(lines);
+}
+
+void block_skip(Block *block, size_t size)
+{
+    block->line += scan_count_lines((Text){block->rest.at, size});
+    block->rest = text_after(block->rest, size);
+}

@@ -1,0 +1,224 @@
+/* Tells what a stream holds from its first bytes, and peels it layer by layer. */
+#include "layers.h"
+
+#include <unistd.h>
+
+#define BOMB_BYTES ((uint64_t)1 << 30)
+enum { BOMB_RATIO = 1000 };
+
+typedef enum { COMPRESSED, ARCHIVE, ENCODED, UNSUPPORTED } Wrapping;
+
+typedef struct {
+    const char *format;
+    Wrapping wrapping;
+    Stream *(*open)(Stream *source, const char *format);
+    size_t offset, size;
+    const char *bytes;
+} Magic;
+
+#define AT(offset, bytes) offset, sizeof(bytes) - 1, bytes
+
+static const Magic magics[] = {
+    {"gzip", COMPRESSED, gzip_layer_new, AT(0, "\x1f\x8b")},
+    {"zstd", COMPRESSED, archive_layer_new, AT(0, "\x28\xb5\x2f\xfd")},
+    {"zstd", COMPRESSED, archive_layer_new, AT(0, "\x50\x2a\x4d\x18")}, /* as pzstd starts */
+    {"xz", COMPRESSED, archive_layer_new, AT(0, "\xfd\x37zXZ")},
+    {"bzip2", COMPRESSED, archive_layer_new, AT(4, "1AY&SY")},
+    {"zip", ARCHIVE, archive_layer_new, AT(0, "PK\003\004")},
+    {"tar", ARCHIVE, archive_layer_new, AT(257, "ustar\0")},
+    {"tar", ARCHIVE, archive_layer_new, AT(257, "ustar  \0")},
+    {"UTF-16LE", ENCODED, recoding_layer_new, AT(0, "\xff\xfe")},
+    {"UTF-16BE", ENCODED, recoding_layer_new, AT(0, "\xfe\xff")},
+    {"7-Zip", UNSUPPORTED, NULL, AT(0, "7z\xbc\xaf")},
+    {"lz4", UNSUPPORTED, NULL, AT(0, "\x04\x22\x4d\x18")},
+};
+
+static const Magic *identify(Stream *stream)
+{
+    Text head = stream_peek(stream);
+    for (const Magic *magic = magics; magic < magics + COUNT_OF(magics); magic++) {
+        if (head.size >= magic->offset + magic->size &&
+            memcmp(head.at + magic->offset, magic->bytes, magic->size) == 0)
+            return magic;
+    }
+    return NULL;
+}
+
+typedef struct {
+    const Unpacking *options;
+    const char *name;
+    uint64_t file_size;
+    const uint64_t *packed; /* stands in for the size of a pipe */
+    /* Bytes given out at each level; a .tar.gz has two, with the same bytes. */
+    uint64_t unpacked[2 * ARCHIVE_DEPTH_LIMIT + 2];
+} Unpacker;
+
+typedef struct {
+    size_t depth;  /* archives around the stream; a .tar.gz is one */
+    size_t levels; /* layers around the stream */
+    bool compressed;
+} Nesting;
+
+/* Passes bytes on unchanged, and stops an archive that unpacks without end. */
+typedef struct {
+    Stream stream;
+    Stream *source;
+    const Unpacker *unpacker;
+    uint64_t *unpacked;
+} Guard;
+
+static size_t fill_guarded(Stream *stream, char *into, size_t size)
+{
+    Guard *guard = (Guard *)stream;
+    const Unpacker *unpacker = guard->unpacker;
+    size_t got = stream_read(guard->source, into, size);
+    *guard->unpacked += got;
+    uint64_t packed = unpacker->file_size ? unpacker->file_size : *unpacker->packed;
+    if (*guard->unpacked > BOMB_BYTES && *guard->unpacked / BOMB_RATIO > packed) {
+        error_set(stream->error,
+                  "%s: unpacks to over 1 GiB and 1,000 times its size, which is the limit; "
+                  "if that is meant, unpack it first",
+                  unpacker->name);
+        return 0;
+    }
+    return got;
+}
+
+static void peel(Unpacker *unpacker, Stream *stream, Nesting nesting);
+
+/* NOLINTBEGIN(misc-no-recursion): bounded by ARCHIVE_DEPTH_LIMIT. */
+static void peel_guarded(Unpacker *unpacker, Stream *source, const char *name, Nesting nesting)
+{
+    Guard guard = {.source = source, .unpacker = unpacker};
+    guard.unpacked = &unpacker->unpacked[nesting.levels++];
+    stream_init(&guard.stream, fill_guarded, name, source->error);
+    peel(unpacker, &guard.stream, nesting);
+    stream_drain(&guard.stream);
+}
+
+static bool is_hidden(Text path)
+{
+    while (path.size) {
+        Text component = text_take_field(&path, '/');
+        if (text_starts(component, ".") && !text_is(component, ".") && !text_is(component, ".."))
+            return true;
+    }
+    return false;
+}
+
+static void peel_members(Unpacker *unpacker, Stream *archive, Nesting nesting)
+{
+    Buffer name = {0};
+    const char *archive_name = archive->name;
+    for (Member member; archive_layer_next(archive, &member);) {
+        Text path = text_of(member.path);
+        while (text_take(&path, "./") || text_take(&path, "/"))
+            continue;
+        buffer_truncate(&name, 0);
+        buffer_format(&name, "%s/%s", archive_name, path.at);
+        archive->name = buffer_string(&name);
+        if (member.is_link && !is_hidden(path))
+            warnings_add(unpacker->options->warnings,
+                         (Place){unpacker->options->input, archive->name, 0},
+                         "a link inside an archive was not followed; pack the file itself");
+        if (member.is_file && !is_hidden(path)) {
+            peel_guarded(unpacker, archive, archive->name, nesting);
+        } else {
+            /* Skipping would unpack it too, but out of the guard's sight. */
+            Guard guard = {.source = archive, .unpacker = unpacker};
+            guard.unpacked = &unpacker->unpacked[nesting.levels];
+            stream_init(&guard.stream, fill_guarded, archive_name, archive->error);
+            stream_drain(&guard.stream);
+        }
+    }
+    buffer_release(&name);
+}
+
+/* Decompresses on a second thread, which needs an error of its own. */
+static void peel_reading_ahead(Unpacker *unpacker, Stream *file, const Magic *magic,
+                               Nesting nesting)
+{
+    Error *error = file->error;
+    Error their_error = {0};
+    file->error = &their_error;
+    Stream *layer = magic->open(file, magic->format);
+    Stream *ahead = read_ahead_layer_new(layer, error);
+    peel_guarded(unpacker, ahead, file->name, nesting);
+    layer_free(ahead);
+    layer_free(layer);
+    file->error = error;
+}
+
+static void peel(Unpacker *unpacker, Stream *stream, Nesting nesting)
+{
+    const Unpacking *options = unpacker->options;
+    const Magic *magic = identify(stream);
+    if (stream->error->failed)
+        return;
+    if (!magic) {
+        options->visit(options->context, stream);
+        return;
+    }
+    if (magic->wrapping == UNSUPPORTED) {
+        error_set(stream->error, "%s: vmstats does not read %s; unpack the file first",
+                  stream->name, magic->format);
+        return;
+    }
+    bool compressed_tar = nesting.compressed && strcmp(magic->format, "tar") == 0;
+    nesting.depth += magic->wrapping != ENCODED && !compressed_tar;
+    nesting.compressed = magic->wrapping == COMPRESSED;
+    if (nesting.depth > ARCHIVE_DEPTH_LIMIT) {
+        error_set(stream->error,
+                  "%s: archives are nested more than %d deep, which is the limit; "
+                  "unpack the outer ones first",
+                  stream->name, ARCHIVE_DEPTH_LIMIT);
+        return;
+    }
+    /* A pipe could block the second thread for ever, and a failure would wait for it. */
+    if (nesting.compressed && nesting.levels == 0 && options->may_read_ahead &&
+        unpacker->file_size) {
+        peel_reading_ahead(unpacker, stream, magic, nesting);
+        return;
+    }
+    Stream *layer = magic->open(stream, magic->format);
+    if (magic->wrapping == ENCODED)
+        options->visit(options->context, layer);
+    else if (magic->wrapping == ARCHIVE)
+        peel_members(unpacker, layer, nesting);
+    else
+        peel_guarded(unpacker, layer, stream->name, nesting);
+    layer_free(layer);
+}
+/* NOLINTEND(misc-no-recursion) */
+
+bool unpack(FileStream *file, const Unpacking *unpacking)
+{
+    Unpacker unpacker = {.options = unpacking, .name = file->stream.name};
+    unpacker.file_size = S_ISREG(file->status.st_mode) ? (uint64_t)file->status.st_size : 0;
+    unpacker.packed = &file->bytes_read;
+    peel(&unpacker, &file->stream, (Nesting){0});
+    return !file->stream.error->failed;
+}
+
+bool file_read_text(const char *path, size_t limit, Buffer *into, Error *error)
+{
+    FileStream file;
+    int descriptor = file_open(path, error);
+    if (descriptor < 0)
+        return false;
+    if (file_stream_init(&file, descriptor, path, error)) {
+        const Magic *magic = identify(&file.stream);
+        bool encoded = magic && magic->wrapping == ENCODED;
+        Stream *text = encoded ? magic->open(&file.stream, magic->format) : &file.stream;
+        char mark[sizeof BYTE_ORDER_MARK - 1];
+        if (text_starts(stream_peek(text), BYTE_ORDER_MARK))
+            stream_read(text, mark, sizeof mark);
+        if (!stream_read_all(text, limit, into))
+            error_set(error, "%s: passes the limit of %zu MiB; check that it is the right file",
+                      path, limit >> 20);
+        if (encoded)
+            layer_free(text);
+    }
+    close(descriptor);
+    return !error->failed;
+}

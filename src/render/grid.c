@@ -1,0 +1,264 @@
+#include "grid.h"
+
+#include <math.h>
+
+typedef struct {
+    const Report *report;
+    const Table *table;
+    const ShownRows *shown;
+    bool brief, hide_unchanged;
+    Arena *arena;
+    Grid grid;
+    LIST(GridCell) cells; /* of the line in hand */
+} Layouter;
+
+static const char *keep(Layouter *layouter, Figure figure)
+{
+    return arena_copy(layouter->arena, text_of(figure.text));
+}
+
+/* Every line passes the same columns in the same order, and the first one declares them. */
+static void put(Layouter *layouter, GridColumn column, GridCell cell)
+{
+    if (layouter->grid.lines.count == 0)
+        *LIST_APPEND(layouter->grid.columns) = column;
+    *LIST_APPEND(layouter->cells) = cell;
+}
+
+static void put_text(Layouter *layouter, const char *title, Style style, const char *text)
+{
+    put(layouter, (GridColumn){.title = title, .style = style}, (GridCell){.text = text});
+}
+
+static void end_line(Layouter *layouter, const Row *row)
+{
+    GridCell *cells = arena_new(layouter->arena, layouter->cells.count, sizeof *cells);
+    memcpy(cells, layouter->cells.items, layouter->cells.count * sizeof *cells);
+    *LIST_APPEND(layouter->grid.lines) = (GridLine){row, cells};
+    layouter->cells.count = 0;
+}
+
+static const char *text_of_cell(Layouter *layouter, const Cell *cell, Unit unit)
+{
+    if (cell->kind == CELL_TEXT)
+        return cell->text;
+    if (cell->kind == CELL_NULL)
+        return unit == UNIT_TEXT ? "" : "-";
+    if (!cell->has_spread || cell->spread == 0)
+        return keep(layouter, figure_of(cell, unit));
+    return arena_format(layouter->arena, "%s \u00b1%s", figure_of(cell, unit).text,
+                        figure_of_fraction(cell->spread).text);
+}
+
+static bool is_shown(const Layouter *layouter, size_t column)
+{
+    if (layouter->brief && layouter->table->spec->columns[column].detail)
+        return false;
+    for (size_t i = 0; i < layouter->shown->rows.count; i++) {
+        const Cell *cells = row_cells(layouter->shown->rows.items[i], column);
+        for (size_t run = 0; run < layouter->table->section->run_count; run++) {
+            if (cells[run].kind != CELL_NULL)
+                return true;
+        }
+    }
+    return column == 0;
+}
+
+static void put_cell(Layouter *layouter, const Row *row, size_t column, const Cell *cell,
+                     double bar)
+{
+    Unit unit = row_unit(row, column);
+    put(layouter,
+        (GridColumn){.title = row->table->spec->columns[column].title,
+                     .style = unit == UNIT_TEXT ? STYLE_NAME : STYLE_NUMBER},
+        (GridCell){.text = text_of_cell(layouter, cell, unit), .bar = bar});
+}
+
+static void lay_out_summary(Layouter *layouter, const bool *shown)
+{
+    const Table *table = layouter->table;
+    size_t share = table_column(table, "share");
+    double largest = 0;
+    for (size_t i = 0; share != NAME_ABSENT && i < layouter->shown->rows.count; i++)
+        largest = fmax(largest, cell_number(row_cells(layouter->shown->rows.items[i], share)));
+    for (size_t i = 0; i < layouter->shown->rows.count; i++) {
+        const Row *row = layouter->shown->rows.items[i];
+        put_text(layouter, table->spec->key_title, STYLE_NAME, row->key);
+        for (size_t column = 0; column < table->column_count; column++) {
+            const Cell *cell = row_cells(row, column);
+            if (shown[column])
+                put_cell(layouter, row, column, cell,
+                         column == share && largest > 0 ? fmax(0, cell_number(cell) / largest) : 0);
+        }
+        if (row->metric)
+            put_text(layouter, "Meaning", STYLE_WORDS, row->metric->title);
+        end_line(layouter, row);
+    }
+}
+
+double grid_change_bar(const Cell *base, const Cell *head, Unit unit)
+{
+    double from = cell_number(base);
+    double to = cell_number(head);
+    if (!cell_changed(base, head) || isnan(to - from))
+        return 0;
+    double bar = unit_is_fraction(unit) ? to - from : (to - from) / fmax(fabs(from), fabs(to));
+    return fmax(-1, fmin(1, bar));
+}
+
+static void put_change(Layouter *layouter, const Row *row, size_t column, size_t run)
+{
+    static const char *const verdicts[] = {
+        [TONE_NEUTRAL] = "", [TONE_BETTER] = "better", [TONE_WORSE] = "worse"};
+    const Cell *base = row_cells(row, column);
+    const Cell *head = &base[run];
+    Unit unit = row_unit(row, column);
+    Cell delta = cell_difference(base, head);
+    bool changed = cell_changed(base, head);
+    Tone tone = changed ? tone_of(row_better(row, column), cell_number(&delta)) : TONE_NEUTRAL;
+    const char *change = keep(layouter, unit_is_fraction(unit) && delta.kind != CELL_NULL
+                                            ? figure_of_delta(&delta, unit)
+                                            : figure_of_change(base, head));
+    if (head->has_p && !changed && cell_number(&delta) != 0)
+        change = "~";
+    put_text(layouter, "Delta", STYLE_NUMBER,
+             unit_is_fraction(unit) ? "" : keep(layouter, figure_of_delta(&delta, unit)));
+    put(layouter, (GridColumn){.title = "Change", .diverges = true},
+        (GridCell){change, tone, grid_change_bar(base, head, unit)});
+    put(layouter, (GridColumn){.title = "", .style = STYLE_WORDS},
+        (GridCell){verdicts[tone], tone, 0});
+    put_text(layouter, "p", STYLE_NUMBER,
+             !head->has_p      ? ""
+             : head->p < 0.001 ? "<0.001"
+                               : arena_format(layouter->arena, "%.3f", head->p));
+}
+
+static bool is_compared(const Table *table, size_t column)
+{
+    Unit unit = table->spec->columns[column].unit;
+    return unit_is_amount(unit) || unit == UNIT_RATE || unit == UNIT_RATIO || unit == UNIT_BY_ROW;
+}
+
+/* Shares, numbers and texts follow a row's first line, as they were in the last run. */
+static void put_remarks(Layouter *layouter, const Row *row, const bool *shown, bool is_first_line)
+{
+    const Table *table = layouter->table;
+    size_t last = table->section->run_count - 1;
+    for (size_t column = 0; column < table->column_count; column++) {
+        const Cell *cells = row_cells(row, column);
+        Unit unit = row_unit(row, column);
+        if (!shown[column] || is_compared(table, column) || (unit == UNIT_SHARE && layouter->brief))
+            continue;
+        size_t run = last;
+        while (run > 0 && cells[run].kind == CELL_NULL)
+            run--;
+        Cell delta = cell_difference(&cells[0], &cells[last]);
+        const char *text = unit == UNIT_SHARE ? keep(layouter, figure_of_delta(&delta, unit))
+                                              : text_of_cell(layouter, &cells[run], unit);
+        put_text(layouter, table->spec->columns[column].title,
+                 unit == UNIT_TEXT ? STYLE_NAME : STYLE_NUMBER, is_first_line ? text : "");
+    }
+    if (row->metric && !layouter->brief)
+        put_text(layouter, "Meaning", STYLE_WORDS, row->metric->title);
+}
+
+static void lay_out_comparison(Layouter *layouter, const bool *shown)
+{
+    const Table *table = layouter->table;
+    size_t compared = 0;
+    for (size_t column = 0; column < table->column_count; column++)
+        compared += shown[column] && is_compared(table, column);
+    layouter->grid.key_columns += compared > 1;
+    for (size_t i = 0; i < layouter->shown->rows.count; i++) {
+        const Row *row = layouter->shown->rows.items[i];
+        size_t lines_before = layouter->grid.lines.count;
+        for (size_t column = 0; column < table->column_count; column++) {
+            const Cell *cells = row_cells(row, column);
+            bool changed = row_column_changed(row, column);
+            bool is_void = column > 0 && !changed && cells[0].kind == CELL_NULL;
+            if (!shown[column] || !is_compared(table, column) || is_void ||
+                (layouter->hide_unchanged && !changed))
+                continue;
+            put_text(layouter, table->spec->key_title, STYLE_NAME, row->key);
+            if (compared > 1)
+                put_text(layouter, "Figure", STYLE_WORDS, table->spec->columns[column].title);
+            for (size_t run = 0; run < table->section->run_count; run++) {
+                put(layouter,
+                    (GridColumn){.title = layouter->report->runs.items[run].label,
+                                 .title_is_name = true},
+                    (GridCell){.text = text_of_cell(layouter, &cells[run], row_unit(row, column))});
+                if (run > 0)
+                    put_change(layouter, row, column, run);
+            }
+            put_remarks(layouter, row, shown, layouter->grid.lines.count == lines_before);
+            end_line(layouter, row);
+        }
+    }
+}
+
+/* Such as the p-values of a comparison without repetitions. */
+static void drop_empty_columns(Grid *grid)
+{
+    size_t kept = grid->key_columns;
+    for (size_t column = kept; column < grid->columns.count; column++) {
+        bool used = false;
+        for (size_t line = 0; line < grid->lines.count && !used; line++)
+            used = *grid->lines.items[line].cells[column].text;
+        for (size_t line = 0; line < grid->lines.count && used; line++)
+            grid->lines.items[line].cells[kept] = grid->lines.items[line].cells[column];
+        if (used)
+            grid->columns.items[kept++] = grid->columns.items[column];
+    }
+    grid->columns.count = grid->columns.count ? kept : 0;
+}
+
+static const char *describe_left_out(const Table *table, const ShownRows *shown, Arena *arena)
+{
+    Buffer text = {0};
+    if (shown->cut)
+        buffer_format(&text, "%s more row%s", figure_of_count((double)shown->cut).text,
+                      plural((double)shown->cut));
+    if (shown->cut && !isnan(shown->cut_share))
+        buffer_format(&text, ", with %s of the %s", figure_of_fraction(shown->cut_share).text,
+                      table->section->run_count > 1 ? "change" : "total");
+    if (shown->unchanged)
+        buffer_format(&text, "%s%s unchanged row%s", text.size ? "; " : "",
+                      figure_of_count((double)shown->unchanged).text,
+                      plural((double)shown->unchanged));
+    const char *sentence = text.size ? arena_format(arena, "Not shown: %s.", text.bytes) : NULL;
+    buffer_release(&text);
+    return sentence;
+}
+
+Grid grid_of(const Report *report, const Table *table, const ShownRows *shown, bool brief,
+             bool hide_unchanged, Arena *arena)
+{
+    Layouter layouter = {report,
+                         table,
+                         shown,
+                         brief,
+                         hide_unchanged,
+                         arena,
+                         .grid = {.table = table, .key_columns = 1}};
+    bool *columns = arena_new(arena, table->column_count, sizeof *columns);
+    for (size_t column = 0; column < table->column_count; column++)
+        columns[column] = is_shown(&layouter, column);
+    (table->section->run_count > 1 ? lay_out_comparison : lay_out_summary)(&layouter, columns);
+    drop_empty_columns(&layouter.grid);
+    free(layouter.cells.items);
+
+    /* A row whose only changes are in columns left out has no line, and counts as cut. */
+    ShownRows told = *shown;
+    told.cut += shown->rows.count;
+    for (size_t i = 0; i < layouter.grid.lines.count; i++)
+        told.cut -=
+            i == 0 || layouter.grid.lines.items[i].row != layouter.grid.lines.items[i - 1].row;
+    layouter.grid.left_out = describe_left_out(table, &told, arena);
+    return layouter.grid;
+}
+
+void grid_release(Grid *grid)
+{
+    free(grid->columns.items);
+    free(grid->lines.items);
+}

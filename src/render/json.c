@@ -1,0 +1,234 @@
+/* The JSON report, which scripts depend on: man/json.md and man/report.schema.json describe it. */
+#include "page.h"
+
+#include <math.h>
+
+static const char *const unit_names[] = {
+    [UNIT_COUNT] = "count",    [UNIT_BYTES] = "bytes",         [UNIT_MICROSECONDS] = "microseconds",
+    [UNIT_SHARE] = "fraction", [UNIT_CUMULATIVE] = "fraction", [UNIT_RATE] = "fraction",
+    [UNIT_RATIO] = "ratio",    [UNIT_NUMBER] = "number",       [UNIT_TEXT] = "text",
+    [UNIT_BY_ROW] = "mixed"};
+
+static const char *const better_names[] = {
+    [BETTER_NEITHER] = NULL, [BETTER_LOWER] = "lower", [BETTER_HIGHER] = "higher"};
+
+static json_t *real_or_null(double real)
+{
+    return isfinite(real) ? json_real(real) : json_null();
+}
+
+static json_t *value_of(const Cell *cell)
+{
+    if (cell->kind == CELL_TEXT)
+        return json_string(cell->text);
+    if (cell->kind == CELL_INTEGER && cell->magnitude <= INT64_MAX)
+        return json_integer(cell->negative ? -(json_int_t)cell->magnitude
+                                           : (json_int_t)cell->magnitude);
+    return real_or_null(cell_number(cell));
+}
+
+static json_t *prose_of(const char *prose)
+{
+    if (!prose)
+        return NULL;
+    Buffer plain = {0};
+    buffer_add_plain_prose(&plain, prose);
+    json_t *string = json_string(buffer_string(&plain));
+    buffer_release(&plain);
+    return string;
+}
+
+static json_t *spread_of(const Cell *cell)
+{
+    return real_or_null(cell->has_spread ? cell->spread : NAN);
+}
+
+static json_t *comparison_of(const Cell *cells, size_t run_count, bool repeated)
+{
+    json_t *values = json_array();
+    json_t *deltas = json_array();
+    json_t *changes = json_array();
+    json_t *ps = repeated ? json_array() : NULL;
+    json_t *spreads = repeated ? json_array() : NULL;
+    for (size_t run = 0; run < run_count; run++) {
+        Cell delta = run ? cell_difference(&cells[0], &cells[run]) : (Cell){0};
+        json_array_append_new(values, value_of(&cells[run]));
+        json_array_append_new(deltas, value_of(&delta));
+        json_array_append_new(changes,
+                              real_or_null(run ? cell_change(&cells[0], &cells[run]) : NAN));
+        if (repeated) {
+            json_array_append_new(ps, real_or_null(cells[run].has_p ? cells[run].p : NAN));
+            json_array_append_new(spreads, spread_of(&cells[run]));
+        }
+    }
+    return json_pack("{s:o, s:o, s:o, s:o*, s:o*}", "values", values, "delta", deltas, "change",
+                     changes, "p", ps, "spread", spreads);
+}
+
+static json_t *describe(const char *id, const char *title, Unit unit, Better better)
+{
+    return json_pack("{s:s, s:s, s:s, s:s*}", "id", id, "title", title, "unit", unit_names[unit],
+                     "better", better_names[better]);
+}
+
+static void add_row(json_t *json, const Row *row, bool repeated)
+{
+    const Table *table = row->table;
+    size_t run_count = table->section->run_count;
+    json_t *cells = json_object();
+    json_t *spreads = repeated && run_count == 1 ? json_object() : NULL;
+    for (size_t column = 0; column < table->column_count; column++) {
+        const Cell *cell = row_cells(row, column);
+        const char *id = table->spec->columns[column].id;
+        json_object_set_new_nocheck(
+            cells, id, run_count > 1 ? comparison_of(cell, run_count, repeated) : value_of(cell));
+        if (spreads)
+            json_object_set_new_nocheck(spreads, id, spread_of(cell));
+    }
+    json_object_set_new(json_object_get(json, "rows"), row->key, cells);
+    if (spreads)
+        json_object_set_new(json_object_get(json, "spread"), row->key, spreads);
+    const Metric *metric = row->metric;
+    if (metric)
+        json_array_append_new(json_object_get(json, "metrics"),
+                              describe(metric->key, metric->title, metric->unit, metric->better));
+}
+
+static json_t *table_of(const Table *table, const ShownRows *shown, bool repeated)
+{
+    json_t *columns = json_array();
+    for (const Column *column = table->spec->columns; column->id; column++)
+        json_array_append_new(columns,
+                              describe(column->id, column->title, column->unit, column->better));
+    json_t *cut = shown->cut ? json_pack("{s:I, s:o}", "rows", (json_int_t)shown->cut, "share",
+                                         real_or_null(shown->cut_share))
+                             : NULL;
+    json_t *json = json_pack(
+        "{s:s, s:s, s:o, s:o*, s:o, s:o*, s:o*}", "title", table->title, "help", table->spec->help,
+        "columns", columns, "metrics", table->rows.items[0]->metric ? json_array() : NULL, "rows",
+        json_object(), "spread", repeated && table->section->run_count == 1 ? json_object() : NULL,
+        "cut", cut);
+    for (size_t i = 0; i < shown->rows.count; i++)
+        add_row(json, shown->rows.items[i], repeated);
+    return json;
+}
+
+static json_t *tables_of(const Report *report, const Selection *selection)
+{
+    json_t *tables = json_object();
+    for (size_t i = 0; i < report->sections.count; i++) {
+        const Section *section = report->sections.items[i];
+        for (size_t at = 0; at < section->tables.count; at++) {
+            const Table *table = section->tables.items[at];
+            if (!selection_has_table(selection, table))
+                continue;
+            bool limited = selection->top && !table->rows.items[0]->metric;
+            ShownRows shown = selection_rows(
+                selection, table, (RowLimits){.most_rows = limited ? selection->top : SIZE_MAX});
+            if (shown.rows.count)
+                json_object_set_new(tables, table->id,
+                                    table_of(table, &shown, report->runs.items[0].repetitions > 0));
+            free(shown.rows.items);
+        }
+    }
+    return tables;
+}
+
+static json_t *runs_of(const Report *report)
+{
+    json_t *runs = json_array();
+    for (size_t i = 0; i < report->runs.count; i++) {
+        const RunNote *run = &report->runs.items[i];
+        json_t *vms = json_array();
+        for (const VmNote *vm = run->vms; vm < run->vms + run->vm_count; vm++)
+            json_array_append_new(vms, json_pack("{s:s, s:s?, s:I, s:s?}", "vm", vm->schema->id,
+                                                 "version", vm->version, "dumps",
+                                                 (json_int_t)vm->dumps, "symbols", vm->symbols));
+        json_array_append_new(
+            runs, json_pack("{s:s, s:o, s:o*, s:o*}", "label", run->label, "vms", vms, "parts",
+                            run->parts ? count_to_json(run->parts) : NULL, "repetitions",
+                            run->repetitions ? count_to_json(run->repetitions) : NULL));
+    }
+    return runs;
+}
+
+static json_t *rules_of(const Report *report)
+{
+    json_t *rules = json_array();
+    for (size_t i = 0; i < report->rules.count; i++) {
+        const RuleResult *rule = &report->rules.items[i];
+        json_t *cells = json_array();
+        for (size_t at = 0; at < rule->offences.count; at++) {
+            const Offence *offence = &rule->offences.items[at];
+            const Row *row = offence->row;
+            if (at == 0 || offence[-1].row != row || offence[-1].column != offence->column)
+                json_array_append_new(cells,
+                                      json_sprintf("%s/%s/%s", row->table->id, row->key,
+                                                   row->table->spec->columns[offence->column].id));
+        }
+        json_array_append_new(rules, json_pack("{s:s, s:b, s:o, s:o*}", "rule", rule->text,
+                                               "passed", rule->offences.count == 0, "cells", cells,
+                                               "note", prose_of(rule->note)));
+    }
+    return rules;
+}
+
+static json_t *findings_of(const Report *report)
+{
+    static const char *const effects[] = {
+        [TONE_NEUTRAL] = NULL, [TONE_BETTER] = "better", [TONE_WORSE] = "worse"};
+    json_t *findings = json_array();
+    for (size_t i = 0; i < report->findings.count; i++) {
+        const Finding *finding = &report->findings.items[i];
+        json_array_append_new(
+            findings, json_pack("{s:o, s:s, s:s, s:s, s:s*, s:s*, s:s*}", "text",
+                                prose_of(finding->text), "table", finding->table, "row",
+                                finding->row, "column", finding->column, "part", finding->part,
+                                "run", finding->run ? report->runs.items[finding->run].label : NULL,
+                                "effect", effects[finding->tone]));
+    }
+    return findings;
+}
+
+static json_t *warnings_of(const Report *report)
+{
+    json_t *warnings = json_array();
+    Warning *sorted = warnings_sorted(&report->warnings);
+    for (const Warning *warning = sorted; warning < sorted + report->warnings.list.count; warning++)
+        json_array_append_new(
+            warnings, json_pack("{s:o, s:s?, s:o?, s:o}", "text", prose_of(warning->text), "file",
+                                warning->first.file, "line",
+                                warning->first.line ? count_to_json(warning->first.line) : NULL,
+                                "count", count_to_json(warning->count)));
+    free(sorted);
+    return warnings;
+}
+
+static int append(const char *bytes, size_t size, void *buffer)
+{
+    buffer_add(buffer, (Text){bytes, size});
+    return 0;
+}
+
+void render_json_value(json_t *value, Buffer *into)
+{
+    /* With 15 digits 0.1 stays 0.1. A # only occurs in strings, where an escape is harmless. */
+    Buffer text = {0};
+    json_dump_callback(memory_require(value), append, &text,
+                       JSON_INDENT(1) | JSON_REAL_PRECISION(15));
+    buffer_add_without_ci_commands(into, buffer_text(&text), "\\u005b");
+    buffer_add_string(into, "\n");
+    buffer_release(&text);
+    json_decref(value);
+}
+
+void render_json(const Report *report, const Rendering *rendering, Buffer *into)
+{
+    render_json_value(json_pack("{s:s, s:i, s:o, s:o*, s:o, s:o, s:o, s:o, s:o*}", "format",
+                                REPORT_FORMAT, "version", REPORT_VERSION, "runs", runs_of(report),
+                                "verdict", prose_of(report->verdict), "rules", rules_of(report),
+                                "findings", findings_of(report), "warnings", warnings_of(report),
+                                "tables", tables_of(report, rendering->selection), "counters",
+                                rendering->saved ? saved_run_write(rendering->saved) : NULL),
+                      into);
+}

@@ -1,0 +1,78 @@
+#include "terminal.h"
+
+#include <stdio.h>
+
+enum { INDENT = 2 };
+
+static void start_block(Terminal *terminal, const char *title)
+{
+    if (terminal->out->size)
+        terminal_end_line(terminal);
+    if (title)
+        terminal_wrap(terminal, title, INK_BOLD, INK_FAINT, INDENT);
+}
+
+static void write_findings(Terminal *terminal, const Paragraphs *findings)
+{
+    start_block(terminal, "Findings");
+    for (size_t i = 0; i < findings->count; i++) {
+        char number[sizeof "18446744073709551615."];
+        snprintf(number, sizeof number, "%zu.", i + 1);
+        terminal_move_to(terminal, INDENT + strlen("1.") - strlen(number));
+        terminal_write(terminal, text_of(number), ink_of(findings->items[i].tone));
+        terminal_move_to(terminal, terminal->column + 1);
+        terminal_wrap(terminal, findings->items[i].text, INK_PLAIN, INK_CYAN, terminal->column);
+    }
+}
+
+static void write_warnings(Terminal *terminal, const Paragraphs *warnings)
+{
+    start_block(terminal, "Warnings");
+    for (size_t i = 0; i < warnings->count; i++) {
+        terminal_move_to(terminal, INDENT);
+        terminal_write(terminal, text_of("! "), INK_YELLOW);
+        terminal_wrap(terminal, warnings->items[i].text, INK_PLAIN, INK_YELLOW, terminal->column);
+    }
+}
+
+static void write_aside(Terminal *terminal, const char *text)
+{
+    terminal_move_to(terminal, INDENT);
+    terminal_wrap(terminal, text, INK_FAINT, INK_FAINT, INDENT);
+}
+
+static void write_table(Terminal *terminal, const Grid *grid, bool brief)
+{
+    Buffer title = {0};
+    buffer_format(&title, "%s " NAME("[%s]"), grid->table->title, grid->table->id);
+    start_block(terminal, buffer_string(&title));
+    buffer_release(&title);
+    write_aside(terminal, grid->table->spec->help);
+    terminal_write_grid(terminal, grid, brief);
+    if (grid->left_out)
+        write_aside(terminal, grid->left_out);
+}
+
+void render_plain(const Page *page, const Rendering *rendering, Buffer *into)
+{
+    Terminal terminal = {.out = into, .rendering = rendering};
+    for (size_t i = 0; i < page->runs.count; i++)
+        terminal_wrap(&terminal, page->runs.items[i].text, INK_PLAIN, INK_BOLD, INDENT);
+    if (page->verdicts.count)
+        start_block(&terminal, NULL);
+    for (size_t i = 0; i < page->verdicts.count; i++) {
+        const Paragraph *verdict = &page->verdicts.items[i];
+        Ink ink = verdict->tone ? ink_of(verdict->tone) : INK_BOLD;
+        terminal_wrap(&terminal, verdict->text, ink, ink, INDENT);
+    }
+    if (page->findings.count)
+        write_findings(&terminal, &page->findings);
+    if (page->warnings.count)
+        write_warnings(&terminal, &page->warnings);
+    for (size_t i = 0; i < page->grids.count; i++)
+        write_table(&terminal, &page->grids.items[i], page->brief);
+    if (page->closing) {
+        start_block(&terminal, NULL);
+        terminal_wrap(&terminal, page->closing, INK_FAINT, INK_FAINT, 0);
+    }
+}

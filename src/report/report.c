@@ -1,0 +1,51 @@
+#include "vmstats/report.h"
+
+Table *report_find_table(const Report *report, const char *id)
+{
+    for (size_t i = 0; i < report->sections.count; i++) {
+        const Section *section = report->sections.items[i];
+        Text rest = text_of(id);
+        if (text_take(&rest, section->schema->id) && text_take(&rest, "."))
+            return section_find_table(section, rest.at);
+    }
+    return NULL;
+}
+
+size_t report_failed_rules(const Report *report)
+{
+    size_t failed = 0;
+    for (size_t i = 0; i < report->rules.count; i++)
+        failed += report->rules.items[i].offences.count > 0;
+    return failed;
+}
+
+void report_describe_offence(const Report *report, const Offence *offence, Buffer *into)
+{
+    const Row *row = offence->row;
+    const Cell *base = row_cells(row, offence->column);
+    const Cell *head = &base[offence->run];
+    Unit unit = row_unit(row, offence->column);
+    buffer_format(into, NAME("%s/%s/%s") " is %s", row->table->id, row->key,
+                  row->table->spec->columns[offence->column].id, figure_of(head, unit).text);
+    if (offence->run == 0)
+        return;
+    Cell delta = cell_difference(base, head);
+    buffer_format(into, " in " NAME("%s") ", from %s (%s", report->runs.items[offence->run].label,
+                  figure_of(base, unit).text, figure_of_delta(&delta, unit).text);
+    buffer_format(into, ", %s)", figure_of_change(base, head).text);
+}
+
+void report_release(Report *report)
+{
+    for (size_t i = 0; i < report->sections.count; i++)
+        section_free(report->sections.items[i]);
+    for (size_t i = 0; i < report->rules.count; i++)
+        free(report->rules.items[i].offences.items);
+    free(report->sections.items);
+    free(report->runs.items);
+    free(report->rules.items);
+    free(report->findings.items);
+    warnings_release(&report->warnings);
+    arena_release(&report->arena);
+    *report = (Report){0};
+}

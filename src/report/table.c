@@ -1,0 +1,131 @@
+#include "vmstats/report.h"
+
+#include <assert.h>
+
+const Column overview_columns[] = {{"value", "Value", UNIT_BY_ROW, BETTER_NEITHER, false}, {0}};
+
+const Column cost_columns[] = {{"count", "Count", UNIT_COUNT, BETTER_LOWER, false},
+                               {"share", "Share", UNIT_SHARE, BETTER_NEITHER, false},
+                               {0}};
+
+const Column tally_columns[] = {{"count", "Count", UNIT_COUNT, BETTER_NEITHER, false},
+                                {"share", "Share", UNIT_SHARE, BETTER_NEITHER, false},
+                                {0}};
+
+Row *table_row(Table *table, Text key)
+{
+    Section *section = table->section;
+    if (!text_is_printable(key))
+        key = text_of(arena_copy_printable(&section->arena, key));
+    size_t number = names_intern(&table->keys, key);
+    if (number < table->rows_by_key.count)
+        return table->rows_by_key.items[number];
+
+    Row *row = arena_new(&section->arena, 1, sizeof *row);
+    row->table = table;
+    row->key = table->keys.keys.items[number].at;
+    row->cells = arena_new(&section->arena, table->column_count * section->run_count, sizeof(Cell));
+    row->weight = 1;
+    *LIST_APPEND(table->rows_by_key) = row;
+    *LIST_APPEND(table->rows) = row;
+    return row;
+}
+
+Row *table_find_row(const Table *table, const char *key)
+{
+    size_t number = table ? names_find(&table->keys, text_of(key)) : NAME_ABSENT;
+    return number == NAME_ABSENT ? NULL : table->rows_by_key.items[number];
+}
+
+size_t table_column(const Table *table, const char *column)
+{
+    for (size_t i = 0; i < table->column_count; i++) {
+        if (strcmp(table->spec->columns[i].id, column) == 0)
+            return i;
+    }
+    return NAME_ABSENT;
+}
+
+uint64_t table_total(Table *table)
+{
+    uint64_t total = 0;
+    for (size_t i = 0; i < table->rows.count; i++)
+        total = section_sum(table->section, total, table->rows.items[i]->cells->magnitude);
+    return total;
+}
+
+void table_set_shares(Table *table, uint64_t whole)
+{
+    for (size_t i = 0; i < table->rows.count; i++) {
+        Row *row = table->rows.items[i];
+        row_set_ratio(row, "share", cell_number(row->cells), (double)whole);
+    }
+}
+
+Cell *row_cell(const Row *row, const char *column)
+{
+    size_t number = table_column(row->table, column);
+    assert(number != NAME_ABSENT);
+    return row_cells(row, number);
+}
+
+double row_number(const Row *row, const char *column)
+{
+    return cell_number(row_cell(row, column));
+}
+
+void row_set(Row *row, const char *column, Cell cell)
+{
+    *row_cell(row, column) = cell;
+}
+
+void row_add(Row *row, const char *column, uint64_t count)
+{
+    Cell *cell = row_cell(row, column);
+    *cell = cell_of_count(section_sum(row->table->section, cell->magnitude, count));
+}
+
+void row_set_ratio(Row *row, const char *column, double top, double bottom)
+{
+    row_set(row, column, bottom != 0 ? cell_of_real(top / bottom) : (Cell){0});
+}
+
+void row_set_text(Row *row, const char *column, Text text)
+{
+    const char *copy = arena_copy_printable(&row->table->section->arena, text);
+    row_set(row, column, (Cell){.kind = CELL_TEXT, .text = copy});
+}
+
+Unit row_unit(const Row *row, size_t column)
+{
+    Unit unit = row->table->spec->columns[column].unit;
+    return unit == UNIT_BY_ROW ? row->metric->unit : unit;
+}
+
+Better row_better(const Row *row, size_t column)
+{
+    const Column *spec = &row->table->spec->columns[column];
+    return spec->unit == UNIT_BY_ROW ? row->metric->better : spec->better;
+}
+
+bool row_column_changed(const Row *row, size_t column)
+{
+    const Cell *cells = row_cells(row, column);
+    for (size_t run = 1; run < row->table->section->run_count; run++) {
+        if (cell_changed(&cells[0], &cells[run]))
+            return true;
+    }
+    return false;
+}
+
+bool row_changed(const Row *row)
+{
+    for (size_t column = 0; column < row->table->column_count; column++) {
+        /* A share moves whenever another row does, and a line number with any edit above it. */
+        Unit unit = row_unit(row, column);
+        bool own_figure = unit_is_amount(unit) || unit == UNIT_RATE || unit == UNIT_RATIO;
+        if ((own_figure || column == 0) && row_column_changed(row, column))
+            return true;
+    }
+    return false;
+}

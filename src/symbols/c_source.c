@@ -1,0 +1,141 @@
+#include "vmstats/symbols.h"
+
+typedef struct {
+    CSource *source;
+    const char *heading;
+    size_t disabled; /* the depth of conditionals, counted from an `#if 0` */
+} Parser;
+
+static void splice_lines(Text file, Buffer *into)
+{
+    while (file.size) {
+        Text line = text_trim_end(text_take_field(&file, '\n'));
+        bool continued = text_take_suffix(&line, "\\");
+        buffer_add(into, line);
+        buffer_add_string(into, continued ? "" : "\n");
+    }
+}
+
+/* Takes a string or character literal. One left open ends with its line. */
+static Text take_literal(Text *text)
+{
+    size_t size = 1;
+    while (size < text->size && text->at[size] != text->at[0] && text->at[size] != '\n')
+        size += text->at[size] == '\\' && size + 1 < text->size ? 2 : 1;
+    size += size < text->size && text->at[size] != '\n';
+    Text literal = {text->at, size};
+    *text = text_after(*text, size);
+    return literal;
+}
+
+static bool take_comment(Text *text, Text *comment)
+{
+    if (text_take(text, "//")) {
+        Text rest = *text;
+        *comment = text_take_field(&rest, '\n');
+        *text = text_after(*text, comment->size);
+    } else if (!text_take(text, "/*")) {
+        return false;
+    } else if (!text_split(*text, "*/", comment, text)) {
+        *comment = *text;
+        *text = text_after(*text, text->size);
+    }
+    return true;
+}
+
+/* Takes one line of code, with a space for each comment. */
+static void take_line(Parser *parser, Text *text, Buffer *line)
+{
+    Text comment = {0};
+    while (text->size && !text_take(text, "\n")) {
+        if (take_comment(text, &comment)) {
+            buffer_add_string(line, " ");
+        } else if (text->at[0] == '"' || text->at[0] == '\'') {
+            buffer_add(line, take_literal(text));
+        } else {
+            buffer_add(line, (Text){text->at, 1});
+            *text = text_after(*text, 1);
+        }
+    }
+    if (comment.size && text_trim(buffer_text(line)).size == 0)
+        parser->heading = arena_copy(&parser->source->arena, text_trim(comment));
+}
+
+static void read_directive(Parser *parser, Text line)
+{
+    Text directive = text_take_word(&line);
+    line = text_trim(line);
+    if (parser->disabled) {
+        if (text_starts(directive, "if"))
+            parser->disabled++;
+        else if (text_is(directive, "endif") ||
+                 (parser->disabled == 1 && text_starts(directive, "el")))
+            parser->disabled--;
+        return;
+    }
+    parser->disabled = text_is(directive, "if") && text_is(line, "0");
+    Text name = text_take_word(&line);
+    if (!text_is(directive, "define") || name.size == 0 || text_starts(line, "("))
+        return;
+    CSource *source = parser->source;
+    *LIST_APPEND(source->defines) = (Define){.name = arena_copy(&source->arena, name),
+                                             .body = arena_copy(&source->arena, text_trim(line)),
+                                             .heading = parser->heading,
+                                             .file = source->files};
+}
+
+void c_source_add(CSource *source, Text file)
+{
+    Parser parser = {.source = source, .heading = ""};
+    Buffer spliced = {0};
+    Buffer line = {0};
+    splice_lines(file, &spliced);
+    for (Text rest = buffer_text(&spliced); rest.size;) {
+        buffer_truncate(&line, 0);
+        take_line(&parser, &rest, &line);
+        Text code = text_trim(buffer_text(&line));
+        if (text_take(&code, "#"))
+            read_directive(&parser, text_trim_start(code));
+        else if (!parser.disabled)
+            buffer_format(&source->code, "%.*s ", TEXT_ARGS(code));
+    }
+    source->files++;
+    buffer_release(&spliced);
+    buffer_release(&line);
+}
+
+Text c_source_initializer(const CSource *source, const char *array)
+{
+    Text rest = buffer_text(&source->code);
+    for (Text before; text_split(rest, array, &before, &rest);) {
+        if (!text_take(&rest, "["))
+            continue;
+        text_take_field(&rest, ']');
+        rest = text_trim_start(rest);
+        if (text_take(&rest, "="))
+            return text_take_field(&rest, '}');
+    }
+    return text_of("");
+}
+
+bool c_initializer_take(Text *initializer, Text *index, Text *value)
+{
+    while (initializer->size) {
+        Text element = text_take_field(initializer, ',');
+        text_take_field(&element, '[');
+        *index = text_trim(text_take_field(&element, ']'));
+        text_take_field(&element, '=');
+        *value = text_trim(element);
+        if (index->size && value->size)
+            return true;
+    }
+    return false;
+}
+
+void c_source_release(CSource *source)
+{
+    free(source->defines.items);
+    buffer_release(&source->code);
+    arena_release(&source->arena);
+    *source = (CSource){0};
+}

@@ -1,0 +1,193 @@
+#include "keys.h"
+
+#include <stdio.h>
+
+/* In a pattern, % is a name, # a number and * the rest of the key. */
+static const struct Pattern {
+    const char *text;
+    KeyKind kind;
+    const char *histogram;
+} patterns[] = {
+    {"opcode[%].pair_count[%]", KEY_PAIR, NULL},
+    {"opcode[%].execution_count", KEY_EXECUTIONS, NULL},
+    {"opcode[%].specializable", KEY_MARK, NULL},
+    {"opcode[%].specialization.hit", KEY_HIT, NULL},
+    {"opcode[%].specialization.miss", KEY_MISS, NULL},
+    {"opcode[%].specialization.deferred", KEY_DEFERRED, NULL},
+    {"opcode[%].specialization.deopt", KEY_DEOPT, NULL},
+    {"opcode[%].specialization.success", KEY_SUCCESS, NULL},
+    {"opcode[%].specialization.failure", KEY_FAILURE, NULL},
+    {"opcode[%].specialization.failure_kinds[#]", KEY_FAILURE_KIND, NULL},
+    {"uop[%].pair_count[%]", KEY_UOP_PAIR, NULL},
+    {"uops[%].execution_count", KEY_UOP_EXECUTIONS, NULL},
+    {"uops[%].specialization.miss", KEY_UOP_MISS, NULL},
+    {"unsupported_opcode[%].count", KEY_UNSUPPORTED, NULL},
+    {"error_in_opcode[%].count", KEY_ERROR, NULL},
+    {"Calls via PyEval_EvalFrame[#]", KEY_EVAL_CALL, NULL},
+    {"GC[#] *", KEY_GC, NULL},
+    {"Trace length[#]", KEY_HISTOGRAM, "histogram.trace_length"},
+    {"Optimized trace length[#]", KEY_HISTOGRAM, "histogram.optimized_trace_length"},
+    {"Trace run length[#]", KEY_HISTOGRAM, "histogram.trace_run_length"},
+    {"Trace total memory size[#]", KEY_HISTOGRAM, "histogram.trace_total_memory_size"},
+    {"Calls to *", KEY_CALLS, NULL},
+    {"Frames pushed", KEY_CALLS, NULL},
+    {"Frame objects created", KEY_CALLS, NULL},
+    {"Object *", KEY_OBJECTS, NULL},
+    {"Optimization *", KEY_OPTIMIZATION, NULL},
+    {"Optimizer *", KEY_OPTIMIZATION, NULL},
+    {"Executors *", KEY_OPTIMIZATION, NULL},
+    {"JIT *", KEY_OPTIMIZATION, NULL},
+    {"Rare event (%)", KEY_RARE_EVENT, NULL},
+    {"Mutex sleeps (%)", KEY_THREADING, NULL},
+    {"QSBR polls (%)", KEY_THREADING, NULL},
+    {"World stops (%)", KEY_THREADING, NULL},
+};
+
+static bool match(const struct Pattern *pattern, Text name, Key *key)
+{
+    Text *capture = &key->first;
+    for (const char *at = pattern->text; *at; at++) {
+        uint64_t number = 0;
+        if (*at == '*') {
+            *capture = name;
+            return name.size > 0;
+        }
+        if (*at == '%' || *at == '#') {
+            *capture = text_take_word(&name);
+            if (capture->size == 0 || (*at == '#' && !text_to_number(*capture, &number)))
+                return false;
+            capture = &key->second;
+        } else if (name.size && name.at[0] == *at) {
+            name = text_after(name, 1);
+        } else {
+            return false;
+        }
+    }
+    return name.size == 0;
+}
+
+Key key_parse(Text name)
+{
+    for (size_t i = 0; i < COUNT_OF(patterns); i++) {
+        Key key = {.kind = patterns[i].kind, .histogram = patterns[i].histogram};
+        if (match(&patterns[i], name, &key))
+            return key;
+    }
+    return (Key){.kind = KEY_OTHER};
+}
+
+enum { BINARY_SUBSCR, GET_ITER, CALL_FUNCTION_EX, CALLS, EVAL_CALLS, INCREFS, MORTAL_INCREFS };
+
+static const char *const telling_keys[] = {
+    [BINARY_SUBSCR] = "opcode[BINARY_SUBSCR].specializable",
+    [GET_ITER] = "opcode[GET_ITER].specializable",
+    [CALL_FUNCTION_EX] = "opcode[CALL_FUNCTION_EX].specializable",
+    [CALLS] = "Calls to PyEval_EvalDefault",
+    [EVAL_CALLS] = "Calls via PyEval_EvalFrame[0]",
+    [INCREFS] = "Object increfs",
+    [MORTAL_INCREFS] = "Object mortal increfs",
+};
+
+static unsigned telling_bit(Text name)
+{
+    for (unsigned i = 0; i < COUNT_OF(telling_keys); i++) {
+        if (text_is(name, telling_keys[i]))
+            return 1U << i;
+    }
+    return 0;
+}
+
+static bool saw(const Signs *signs, unsigned telling_key)
+{
+    return signs->seen & (1U << telling_key);
+}
+
+bool key_is_a_sign(Text name, Key key)
+{
+    return key.kind == KEY_MARK || telling_bit(name);
+}
+
+void signs_note(Signs *signs, Text name, Key key)
+{
+    signs->seen |= telling_bit(name);
+    if (!key_is_of_opcode(key))
+        return;
+    uint64_t number = 0;
+    bool numeric = text_to_number(key.first, &number);
+    signs->numeric |= numeric;
+    signs->named |= !numeric;
+    if (numeric && key.kind == KEY_MARK && number <= UINT8_MAX)
+        signs->marked_numbers[number / 64] |= (uint64_t)1 << number % 64;
+}
+
+static const struct NumericRelease {
+    const char *name;
+    bool has_eval_calls;
+    uint8_t marked[16]; /* ends in 0 */
+} numeric_releases[] = {
+    {"3.11", false, {25, 60, 92, 93, 95, 106, 107, 116, 122, 160, 166, 171}},
+    {"3.12", true, {25, 26, 27, 60, 92, 93, 95, 106, 107, 116, 122, 123, 141, 171}},
+};
+
+static Version release(const char *name, bool is_certain)
+{
+    Version version = {.is_release = true, .is_certain = is_certain};
+    snprintf(version.name, sizeof version.name, "%s", name);
+    return version;
+}
+
+static Version numeric_version(const Signs *signs)
+{
+    const uint64_t *marked = signs->marked_numbers;
+    for (size_t i = 0; i < COUNT_OF(numeric_releases); i++) {
+        const struct NumericRelease *candidate = &numeric_releases[i];
+        uint64_t expected[COUNT_OF(signs->marked_numbers)] = {0};
+        for (const uint8_t *number = candidate->marked; *number; number++)
+            expected[*number / 64] |= (uint64_t)1 << *number % 64;
+        uint64_t any = 0;
+        uint64_t missing = 0;
+        uint64_t foreign = 0;
+        for (size_t word = 0; word < COUNT_OF(expected); word++) {
+            any |= marked[word];
+            missing |= expected[word] & ~marked[word];
+            foreign |= marked[word] & ~expected[word];
+        }
+        /* A dump that is cut off among its opcodes can only show some of the marks. */
+        bool fits = saw(signs, CALLS)
+                        ? !missing && (candidate->has_eval_calls || !saw(signs, EVAL_CALLS))
+                        : any != 0;
+        if (fits && !foreign)
+            return release(candidate->name, !missing);
+    }
+
+    /* Builds that mark other numbers also number their opcodes otherwise: keep them apart. */
+    uint64_t digest = 0;
+    for (size_t word = 0; word < COUNT_OF(signs->marked_numbers); word++)
+        digest = (digest ^ (digest >> 32) ^ marked[word]) * 0x9e3779b97f4a7c15U;
+    Version version = {0};
+    snprintf(version.name, sizeof version.name, "development build %04x", (unsigned)(digest >> 48));
+    return version;
+}
+
+static Version named_version(const Signs *signs)
+{
+    const char *later = saw(signs, CALL_FUNCTION_EX) ? "3.15" : "3.14";
+    bool marks_later = saw(signs, GET_ITER) || saw(signs, CALL_FUNCTION_EX);
+    if (saw(signs, BINARY_SUBSCR) && marks_later) {
+        Version version = release("3.13", false);
+        version.also = later;
+        return version;
+    }
+    if (marks_later || saw(signs, MORTAL_INCREFS))
+        return release(later, saw(signs, GET_ITER) && saw(signs, MORTAL_INCREFS));
+    return release("3.13", saw(signs, BINARY_SUBSCR) && saw(signs, INCREFS));
+}
+
+Version signs_version(const Signs *signs)
+{
+    if (!signs->numeric)
+        return named_version(signs);
+    Version version = numeric_version(signs);
+    version.also = signs->named ? "3.13 or later" : NULL;
+    return version;
+}

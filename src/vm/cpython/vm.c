@@ -1,0 +1,18 @@
+#include "cpython.h"
+
+static const char *const markers[] = {"].specializ", "].execution_count", "].pair_count[", NULL};
+
+const Vm cpython_vm = {
+    .schema = &cpython_schema,
+    .how_to_get = "build with --enable-pystats, make /tmp/py_stats, and run `python -X pystats`",
+    .markers = markers,
+    .reader_size = sizeof(CpythonReader),
+    .read = cpython_read,
+    .end_file = cpython_end_file,
+    .close = cpython_close,
+    .tabulate = cpython_tabulate,
+    .explain = cpython_explain,
+    .default_folder = "/tmp/py_stats",
+    .resolver = &cpython_resolver,
+    .native_json = &cpython_native_json,
+};

@@ -1,0 +1,225 @@
+#include "dart.h"
+
+/* Recent SDKs number slow paths as if five instructions did not precede GraphEntry in their list,
+ * so each is printed under another instruction's name. These pairs hold for 3.11 and 3.12. */
+static const struct {
+    const char *printed, *owner;
+} shifted_owners[] = {
+    {"DoubleToSmi", "CheckStackOverflow"},
+    {"Utf8Scan", "GenericCheckBound"},
+    {"DoubleTestOp", "CheckNull"},
+    {"NativeEntry", "Box"},
+    {"Constraint", "BinaryInt64Op"},
+    {"InstanceOf", "LoadStaticField"},
+    {"InstantiateTypeArguments", "LoadField"},
+    {"TestRange", "CheckFieldImmutability"},
+    {"CheckClass", "DoubleToInteger"},
+};
+
+static const struct {
+    const char *printed, *row;
+} total_lines[] = {{"unaccounted", "unaccounted"},
+                   {"alignment", "alignment"},
+                   {"instruction object header", "object_header"},
+                   {"instructions", "instructions"},
+                   {"in total", "total"}},
+  function_lines[] = {
+      {" return-constant functions", "return_constant"},
+      {" return-constant-with-load-field functions", "return_constant_with_load_field"},
+      {" wasteful functions", "wasteful"}};
+
+static void add(Reader *reader, const char *table, Text row, const char *column, uint64_t value)
+{
+    COUNTERS_ADD(&reader->record->counters, value, MERGE_SUM, text_of(table), row, text_of(column));
+}
+
+static void add_slow_path(Reader *reader, Text name, bool shifted, uint64_t bytes, uint64_t count)
+{
+    if (!text_take(&name, "SlowPath:") &&
+        !(text_take(&name, "<slow-path:") && text_take_suffix(&name, ">")))
+        return;
+    Buffer owner = {0};
+    for (size_t i = 0; shifted && i < COUNT_OF(shifted_owners); i++) {
+        if (text_is(name, shifted_owners[i].printed))
+            buffer_add_string(&owner, shifted_owners[i].owner);
+    }
+    if (owner.size == 0)
+        buffer_format(&owner, "%.*s%s", TEXT_ARGS(name), shifted ? "?" : "");
+    add(reader, "slow_paths", buffer_text(&owner), "bytes", bytes);
+    add(reader, "slow_paths", buffer_text(&owner), "count", count);
+    buffer_release(&owner);
+}
+
+static void settle(DartReader *self)
+{
+    Reader *reader = &self->reader;
+    if (!self->open)
+        return;
+    /* Nearly every function checks for stack overflow, and has a slow path for it. */
+    bool shifted = counters_has(&self->bytes, "SlowPath:DoubleToSmi") &&
+                   !counters_has(&self->bytes, "SlowPath:CheckStackOverflow");
+    uint64_t listed = 0;
+    for (size_t i = 0; i < counters_count(&self->bytes); i++) {
+        Text name = counters_name(&self->bytes, i);
+        uint64_t bytes = counters_value(&self->bytes, i);
+        uint64_t count = counters_value(&self->counts, i);
+        add(reader, "instructions", name, "bytes", bytes);
+        add(reader, "instructions", name, "count", count);
+        add_slow_path(reader, name, shifted, bytes, count);
+        counters_accumulate(&reader->record->counters, &listed, bytes);
+    }
+    bool incomplete = !self->has_total || !self->has_instructions || self->instructions != listed;
+    if (incomplete)
+        warnings_add(
+            reader->warnings, self->start,
+            "this Dart dump is cut off or an excerpt: its total is missing, or its entries "
+            "do not add up; use the whole dump");
+    add(reader, "overview", text_of("dumps"), "value", 1);
+    add(reader, "overview", text_of("incomplete_dumps"), "value", incomplete);
+    add(reader, "overview", text_of("shifted_dumps"), "value", shifted);
+    add(reader, "overview", text_of("bytes"), "value", self->has_total ? self->total : listed);
+
+    reader->record->counters.full |= self->bytes.full;
+    counters_release(&self->bytes);
+    counters_release(&self->counts);
+    *self = (DartReader){.reader = *reader, .dumps = self->dumps + 1};
+}
+
+static void open_dump(DartReader *self, bool repeats_an_entry)
+{
+    if (self->has_total || repeats_an_entry)
+        settle(self);
+    if (!self->open)
+        self->start = self->reader.place;
+    self->open = true;
+}
+
+/* Takes "  4943 bytes", for the word "bytes". */
+static bool take_figure(Text *line, const char *word, uint64_t *figure)
+{
+    Text digits;
+    Text rest;
+    if (!text_split(*line, word, &digits, &rest) ||
+        !text_to_grouped_number(text_trim(digits), figure))
+        return false;
+    *line = rest;
+    return true;
+}
+
+/* The text after the last % before `anchor`. Whatever precedes it is the log's own. */
+static bool after_percentage(Text line, const char *anchor, Text *rest)
+{
+    const char *percent = anchor ? text_find_last(text_between(line.at, anchor), "%") : NULL;
+    if (percent)
+        *rest = text_trim_start(text_between(percent + 1, text_end(line)));
+    return percent != NULL;
+}
+
+/* A word processor turns the hyphen into a dash. */
+static bool take_dash(Text *line)
+{
+    *line = text_trim_start(*line);
+    return text_take(line, "-") || text_take(line, "\u2013") || text_take(line, "\u2014") ||
+           text_take(line, "\u2212");
+}
+
+static bool take_entry(DartReader *self, Text line, const char *anchor)
+{
+    uint64_t bytes = 0;
+    uint64_t count = 0;
+    Text name = text_between(anchor + strlen("bytes/entry"), text_end(line));
+    if (!after_percentage(line, anchor, &line) || !take_figure(&line, " bytes ", &bytes) ||
+        !take_figure(&line, " count ", &count) || !take_dash(&name) || name.size == 0)
+        return false;
+    name = text_trim(name);
+    open_dump(self, names_has(&self->bytes.names, name));
+    counters_add(&self->bytes, name, bytes, MERGE_SUM);
+    counters_add(&self->counts, name, count, MERGE_SUM);
+    return true;
+}
+
+static bool take_total(DartReader *self, Text line)
+{
+    uint64_t bytes = 0;
+    if (!after_percentage(line, text_find_last(line, " bytes "), &line))
+        return false;
+    bool negative = take_dash(&line);
+    if (!take_figure(&line, " bytes ", &bytes))
+        return false;
+    for (size_t i = 0; i < COUNT_OF(total_lines); i++) {
+        if (!text_is(line, total_lines[i].printed))
+            continue;
+        open_dump(self, false);
+        add(&self->reader, "totals", text_of(total_lines[i].row), negative ? "minus" : "bytes",
+            bytes);
+        if (text_is(line, "instructions")) {
+            self->has_instructions = true;
+            self->instructions = bytes;
+        } else if (text_is(line, "in total")) {
+            self->has_total = true;
+            self->total = bytes;
+        }
+        return true;
+    }
+    return false;
+}
+
+static bool take_functions(Reader *reader, Text line)
+{
+    for (size_t i = 0; i < COUNT_OF(function_lines); i++) {
+        Text digits;
+        Text rest;
+        uint64_t count = 0;
+        if (!text_split(line, function_lines[i].printed, &digits, &rest))
+            continue;
+        text_split_last(digits, " ", &rest, &digits);
+        if (!text_to_grouped_number(digits, &count))
+            return false;
+        add(reader, "functions", text_of(function_lines[i].row), "count", count);
+        return true;
+    }
+    return false;
+}
+
+static bool take_snapshot_size(Reader *reader, Text line)
+{
+    Text before;
+    uint64_t bytes = 0;
+    if (!text_split_last(line, "(CodeSize):", &before, &line) ||
+        !text_to_grouped_number(text_trim(line), &bytes))
+        return false;
+    const char *start = text_end(before);
+    while (start > before.at && is_word_char(start[-1]))
+        start--;
+    if (start < text_end(before))
+        add(reader, "snapshot", text_between(start, text_end(before)), "bytes", bytes);
+    return start < text_end(before);
+}
+
+static bool take_line(Reader *reader, Text line)
+{
+    DartReader *self = (DartReader *)reader;
+    const char *anchor = text_find(line, "bytes/entry");
+    bool taken = anchor ? take_entry(self, line, anchor)
+                        : take_total(self, line) || take_functions(reader, line) ||
+                              take_snapshot_size(reader, line);
+    if (anchor && !taken && self->open)
+        reader_warn_of_damage(reader);
+    reader->found |= taken;
+    reader->in_dump = self->open && !self->has_total;
+    return taken || (anchor && self->open);
+}
+
+void dart_read(Reader *reader, Block *block)
+{
+    reader_take_lines(reader, block, take_line);
+}
+
+void dart_end_file(Reader *reader)
+{
+    DartReader *self = (DartReader *)reader;
+    settle(self);
+    /* --print_snapshot_sizes may be all that a build was given. */
+    reader->record->dumps += self->dumps ? self->dumps : reader->found;
+    self->dumps = 0;
+}

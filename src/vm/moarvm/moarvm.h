@@ -1,0 +1,37 @@
+/* The parts of the MoarVM VM, which vm.c puts together. */
+#ifndef VMSTATS_VM_MOARVM_H
+#define VMSTATS_VM_MOARVM_H
+
+#include "graph.h"
+
+/* What the batch in hand has announced, and not yet given. */
+typedef struct {
+    uint64_t snapshots, plans, specializations;
+    bool plan_header;
+} Owed;
+
+typedef struct {
+    Reader reader;
+    Log log;
+    bool started;
+    enum { BETWEEN_RECORDS, IN_SNAPSHOT, IN_PLAN, IN_SPECIALIZATION, IN_GUARD_TREE } state;
+    Owed owed;
+    bool cut_inside_line;
+    uint64_t heading_line; /* of the last "Received Logs", which needs its underline */
+    uint64_t wait_line;    /* of the last wait, while no batch has followed it */
+
+    Frame *frame; /* of the open snapshot or plan */
+    Snapshot snapshot;
+    PlanKind plan_kind;
+    bool plan_is_for_osr;
+    Specialization specialization;
+    bool is_logging_pass;
+} SpeshReader;
+
+void moarvm_read(Reader *reader, Block *block);
+void moarvm_end_file(Reader *reader);
+
+void moarvm_tabulate(Section *section, const Record *record, const Symbols *symbols);
+void moarvm_explain(Section *section);
+
+#endif

@@ -1,0 +1,304 @@
+/* The records of a spesh log. Each counts only once it is complete. */
+#include "moarvm.h"
+
+#include "vmstats/base/scan.h"
+
+#define RECORD_END "=========="
+#define GRAPHS_END "========"
+
+enum { LARGEST_SNAPSHOT = 64 << 20 };
+
+static void end_log(SpeshReader *self)
+{
+    Reader *reader = &self->reader;
+    const Owed *owed = &self->owed;
+    Log *log = &self->log;
+    if (self->started) {
+        log->totals.truncated = self->cut_inside_line || self->state != BETWEEN_RECORDS ||
+                                owed->plan_header || owed->snapshots || owed->plans ||
+                                owed->specializations;
+        if (log->totals.truncated)
+            warnings_add(reader->warnings, (Place){reader->place.input, reader->place.file, 0},
+                         "this spesh log is cut off, as is usual after " QUOTED(
+                             "exit") " or a kill; "
+                                     "what is complete is reported");
+        if (self->specialization.graphs.count)
+            log->unfinished = self->specialization.graphs.items[0].frame;
+        log_finish(log);
+        reader->record->dumps++;
+    }
+    specialization_release(&self->specialization);
+    buffer_release(&self->snapshot.lines);
+    *self = (SpeshReader){.reader = *reader};
+    reader->in_dump = false;
+}
+
+static void start_log(SpeshReader *self)
+{
+    self->log.out = &self->reader.record->counters;
+    self->started = self->reader.found = self->reader.in_dump = true;
+}
+
+static void pay(uint64_t *owed)
+{
+    *owed -= *owed > 0;
+}
+
+/* The VM prints microseconds with %d, so a wait of over 35.8 minutes comes out negative. */
+static bool take_microseconds(Text *line, uint64_t *microseconds)
+{
+    bool wrapped = text_take(line, "-");
+    if (!text_take_number(line, microseconds) || !text_take(line, "us"))
+        return false;
+    *microseconds = wrapped ? (uint32_t) - *microseconds : *microseconds;
+    return true;
+}
+
+static bool take_snapshot_line(SpeshReader *self, Text line)
+{
+    if (text_is(line, RECORD_END)) {
+        log_add_snapshot(&self->log, self->frame, &self->snapshot);
+        pay(&self->owed.snapshots);
+        self->state = BETWEEN_RECORDS;
+        return true;
+    }
+    if (text_take(&line, "Total hits: "))
+        return text_to_number(line, &self->snapshot.hits);
+    if (text_take(&line, "OSR hits: "))
+        return text_to_number(line, &self->snapshot.osr_hits);
+    return text_starts(line, "Callsite 0x") || text_starts(line, "Positional flags: ");
+}
+
+static bool take_plan_line(SpeshReader *self, Text line)
+{
+    uint64_t hits = 0;
+    if (text_is(line, RECORD_END)) {
+        self->log.totals.plans++;
+        self->log.plans[self->plan_kind]++;
+        self->log.plans_for_osr[self->plan_kind] += self->plan_is_for_osr;
+        self->frame->planned[self->plan_kind] = true;
+        pay(&self->owed.plans);
+        self->state = BETWEEN_RECORDS;
+        return true;
+    }
+    if (!text_take(&line, "Which received ") &&
+        !text_take(&line, "It was planned due to the callsite receiving "))
+        return text_starts(line, "The ") || text_starts(line, "Callsite 0x");
+    self->plan_is_for_osr |= text_take_number(&line, &hits) && text_starts(line, " OSR hits");
+    return true;
+}
+
+static bool take_specialization_line(SpeshReader *self, Text line)
+{
+    Log *log = &self->log;
+    if (specialization_take_heading(&self->specialization, log, line))
+        return true;
+    /* Before 2017.08 there is no line of times, and only the rule ends the record. */
+    uint64_t microseconds = 0;
+    bool timed =
+        text_take(&line, "Specialization took ") && take_microseconds(&line, &microseconds);
+    if (!timed && !text_is(line, GRAPHS_END))
+        return false;
+    if (self->is_logging_pass && !timed)
+        log->totals.logging_passes++;
+    else
+        log->last_finished = specialization_commit(&self->specialization, log, microseconds);
+    specialization_release(&self->specialization);
+    pay(&self->owed.specializations);
+    self->state = BETWEEN_RECORDS;
+    return true;
+}
+
+static bool open_snapshot_or_plan(SpeshReader *self, Text line)
+{
+    static const char *const plan_starts[PLAN_KIND_COUNT] = {"Certain ", "Observed ", "Derived "};
+    if (text_take(&line, "Latest statistics for ")) {
+        self->frame = log_frame(&self->log, line);
+        buffer_truncate(&self->snapshot.lines, 0);
+        self->snapshot =
+            (Snapshot){.batch = self->log.totals.batches, .lines = self->snapshot.lines};
+        self->state = self->frame ? IN_SNAPSHOT : BETWEEN_RECORDS;
+        if (!self->frame)
+            reader_warn_of_damage(&self->reader);
+        return true;
+    }
+    for (PlanKind kind = 0; kind < PLAN_KIND_COUNT; kind++) {
+        if (!text_take(&line, plan_starts[kind]))
+            continue;
+        text_take(&line, "type ");
+        self->frame = text_take(&line, "specialization of ") ? log_frame(&self->log, line) : NULL;
+        self->plan_kind = kind;
+        self->plan_is_for_osr = false;
+        self->state = self->frame ? IN_PLAN : BETWEEN_RECORDS;
+        return self->frame != NULL;
+    }
+    return false;
+}
+
+static bool open_specialization(SpeshReader *self, Text line)
+{
+    self->is_logging_pass = text_starts(line, "Inserting logging for specialization of '");
+    if (!(self->is_logging_pass || text_starts(line, "Specialization of '") ||
+          text_starts(line, "Finished specialization of '")) ||
+        !text_find(line, "' (cuid: "))
+        return false;
+    self->state = IN_SPECIALIZATION;
+    return true;
+}
+
+/* "135 frames had their statistics updated in 981us." and the like. */
+static bool take_announcement(SpeshReader *self, Text line)
+{
+    Log *log = &self->log;
+    uint64_t count = 0;
+    uint64_t microseconds = 0;
+    if (!text_take_number(&line, &count))
+        return false;
+    if (text_take(&line, " frames had their statistics updated in ") &&
+        take_microseconds(&line, &microseconds)) {
+        log->totals.batches++;
+        log_add(log, &log->totals.stats_us, microseconds);
+        self->owed = (Owed){.snapshots = count, .plan_header = true};
+        self->wait_line = 0;
+        return true;
+    }
+    if (text_take(&line, " specialization(s) will be produced (planned in ") &&
+        take_microseconds(&line, &microseconds)) {
+        log_add(log, &log->totals.plan_us, microseconds);
+        self->owed = (Owed){self->owed.snapshots, count, count, false};
+        return true;
+    }
+    return false;
+}
+
+static bool take_times(SpeshReader *self, Text line)
+{
+    Log *log = &self->log;
+    uint64_t figure = 0;
+    if (text_take(&line, "Was waiting ") && take_microseconds(&line, &figure)) {
+        log_add(log, &log->totals.wait_us, figure);
+        self->wait_line = self->reader.place.line;
+        return true;
+    }
+    if (text_take(&line, "    Bytecode size: ") && text_take_number(&line, &figure)) {
+        log_add(log, &log->totals.jit_bytes, figure);
+        return true;
+    }
+    bool failed = text_take(&line, "JIT was not ");
+    if (!(failed || text_take(&line, "JIT was ")) || !log->last_finished ||
+        !text_take(&line, "successful and compilation took ") || !take_microseconds(&line, &figure))
+        return false;
+    log->totals.jit_ok += !failed;
+    log->totals.jit_failed += failed;
+    log->last_finished->jit_failed += failed;
+    log_add(log, &log->totals.jit_us, figure);
+    log_add(log, &log->last_finished->jit_us, figure);
+    return true;
+}
+
+static bool take_line_between_records(SpeshReader *self, Text line)
+{
+    if (line.size == 0 || line.at[0] == '=' || text_starts(line, "skip:"))
+        return true;
+    if (text_starts(line, "Latest guard tree for '")) {
+        self->state = IN_GUARD_TREE;
+        return true;
+    }
+    return open_snapshot_or_plan(self, line) || open_specialization(self, line) ||
+           take_announcement(self, line) || take_times(self, line);
+}
+
+/* Logs that were joined into one stream are counted each by itself. A log ends in a wait that no
+ * batch follows, or is cut off inside a record. */
+static void take_batch_start(SpeshReader *self)
+{
+    bool ended = self->wait_line && self->heading_line <= self->wait_line + 2;
+    if (ended || self->state != BETWEEN_RECORDS)
+        end_log(self);
+    start_log(self);
+}
+
+static bool take_line(SpeshReader *self, Text line)
+{
+    if (text_is(line, "Received Logs") || (!self->started && text_ends(line, "Received Logs"))) {
+        self->heading_line = self->reader.place.line;
+        return true;
+    }
+    if (self->heading_line && self->heading_line + 1 == self->reader.place.line &&
+        text_is(line, "=============")) {
+        take_batch_start(self);
+        return true;
+    }
+    if (!self->started && open_specialization(self, line))
+        start_log(self);
+    else if (!self->started)
+        return false;
+    else if (self->state == IN_SNAPSHOT)
+        return take_snapshot_line(self, line);
+    else if (self->state == IN_PLAN)
+        return take_plan_line(self, line);
+    else if (self->state == IN_SPECIALIZATION)
+        return take_specialization_line(self, line);
+    else if (self->state == BETWEEN_RECORDS)
+        return take_line_between_records(self, line);
+    else if (text_is(line, GRAPHS_END))
+        self->state = BETWEEN_RECORDS;
+    else
+        return line.size && is_digit(line.at[0]);
+    return true;
+}
+
+/* Passes over the indented bulk of a record with block searches. */
+static void take_body(SpeshReader *self, Block *block)
+{
+    if (self->state == IN_SPECIALIZATION) {
+        specialization_take_body(&self->specialization, block);
+        return;
+    }
+    size_t indented = scan_unindented(block->rest);
+    if (self->state == IN_SNAPSHOT && self->snapshot.lines.size > LARGEST_SNAPSHOT) {
+        reader_warn(&self->reader, "a snapshot over 64 MiB was skipped; check the log for damage");
+        self->state = BETWEEN_RECORDS;
+    } else if (self->state == IN_SNAPSHOT) {
+        buffer_add(&self->snapshot.lines, (Text){block->rest.at, indented});
+    }
+    block_skip(block, indented);
+}
+
+/* A line without its newline is dropped, unless it shows by itself that it is whole. */
+static bool is_whole_without_newline(const SpeshReader *self, Text line)
+{
+    if (self->state == IN_GUARD_TREE || self->state == IN_SPECIALIZATION)
+        return text_is(line, GRAPHS_END) && self->specialization.part != IN_CODE;
+    return self->state == BETWEEN_RECORDS &&
+           (line.size == 0 || text_ends(line, "on the log queue.") || text_ends(line, "us)."));
+}
+
+void moarvm_read(Reader *reader, Block *block)
+{
+    SpeshReader *self = (SpeshReader *)reader;
+    if (block->unterminated && self->started && block->rest.size &&
+        !is_whole_without_newline(self, text_trim_end(block->rest))) {
+        self->cut_inside_line = true;
+        return;
+    }
+    while (block->rest.size && !reader->record->counters.full) {
+        if (self->state != BETWEEN_RECORDS)
+            take_body(self, block);
+        if (block->rest.size == 0)
+            return;
+        Text rest = block->rest;
+        reader->place.line = block->line;
+        bool taken = take_line(self, text_trim_end(text_take_field(&rest, '\n')));
+        reader->in_dump = self->started || self->heading_line == block->line;
+        if (!taken)
+            return;
+        block->rest = rest;
+        block->line++;
+    }
+}
+
+void moarvm_end_file(Reader *reader)
+{
+    end_log((SpeshReader *)reader);
+}

@@ -1,0 +1,12 @@
+#include "vmstats/vm.h"
+
+void reader_warn(Reader *reader, const char *prose)
+{
+    warnings_add(reader->warnings, reader->place, "%s", prose);
+}
+
+void reader_warn_of_damage(Reader *reader)
+{
+    reader_warn(reader, "a damaged line of a dump was skipped, so its count is missing; "
+                        "keep other output apart from the dump");
+}

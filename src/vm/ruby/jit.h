@@ -1,0 +1,47 @@
+/* The statistics of YJIT and ZJIT (yjit.rb, zjit.rb), which share a layout. Their counters are
+ *     scalar NAME        row LIST NAME        total LIST        cut LIST
+ * with tabs between the fields. LIST is a title without "Top-N", "(...)" or "reasons:". */
+#ifndef VMSTATS_VM_RUBY_JIT_H
+#define VMSTATS_VM_RUBY_JIT_H
+
+#include "hash.h"
+
+#define EXIT_OPS "most frequent exit ops"
+#define C_CALLS "most frequent C calls"
+#define ISEQ_CALLS "most frequent ISEQ calls"
+
+typedef struct {
+    Buffer title; /* empty while no list is open */
+    bool counted; /* it announced its rows, unlike a list of reasons */
+    uint64_t announced, rows, sum, total, smallest;
+} JitList;
+
+typedef struct {
+    Reader reader;
+    Counters dump; /* one dump, or several that are interleaved */
+    Place start;
+    uint64_t starts, ends;
+    bool has_scalar, unpadded;
+    JitList list;
+    HashText hash;
+    Counters snapshot; /* the last hash, which a later dump may include */
+} JitReader;
+
+void yjit_read(Reader *reader, Block *block);
+void zjit_read(Reader *reader, Block *block);
+void jit_end_file(Reader *reader);
+void jit_close(Reader *reader);
+
+/* Ignores the ratios that a dump prints, which cannot be added. */
+void jit_add_scalar(Counters *counters, Text name, const char *suffix, uint64_t value);
+void jit_add_row(Counters *counters, Text list, Text name, uint64_t value);
+
+/* Reads the entries of RubyVM::YJIT.runtime_stats. */
+void yjit_read_hash(Text entries, Counters *into);
+
+void yjit_tabulate(Section *section, const Record *record, const Symbols *symbols);
+void zjit_tabulate(Section *section, const Record *record, const Symbols *symbols);
+void yjit_explain(Section *section);
+void zjit_explain(Section *section);
+
+#endif

@@ -1,0 +1,295 @@
+#include "jit.h"
+
+enum {
+    YJIT_LIST_LIMIT = 20,
+    SCALAR_EDGE = 32, /* both JITs pad their scalars at least to this column */
+    SHORTEST_ADDRESS = 8,
+};
+
+typedef struct {
+    const char *banner, *last_scalar;
+    const char *const *hash_keys; /* NULL if it prints no hash */
+} Dialect;
+
+static const char *const yjit_hash_keys[] = {"inline_code_size", NULL};
+static const Dialect yjit = {"***YJIT: Printing YJIT statistics on exit***", "yjit_insns_count",
+                             yjit_hash_keys};
+static const Dialect zjit = {"***ZJIT: Printing ZJIT statistics on exit***", "zjit_insn_count",
+                             NULL};
+
+static const char first_scalars[] = "num_send|send_count|bindings_allocations";
+static const char gauges[] = "max_*|live_*|*_size|*_bytes|object_shape_count|code_region_overhead";
+static const char ratios[] =
+    "ratio_in_*|*_ratio|avg_len_in_yjit|versions_per_block|bytes_per_context";
+
+static bool name_matches(const char *patterns, Text name)
+{
+    Buffer string = {0};
+    buffer_add(&string, name);
+    bool matches = glob_matches_any(patterns, buffer_string(&string));
+    buffer_release(&string);
+    return matches;
+}
+
+void jit_add_scalar(Counters *counters, Text name, const char *suffix, uint64_t value)
+{
+    if (name_matches(ratios, name))
+        return;
+    Buffer full = {0};
+    buffer_format(&full, "scalar\t%.*s%s", TEXT_ARGS(name), suffix);
+    counters_add(counters, buffer_text(&full), value,
+                 name_matches(gauges, name) ? MERGE_MAX : MERGE_SUM);
+    buffer_release(&full);
+}
+
+void jit_add_row(Counters *counters, Text list, Text name, uint64_t value)
+{
+    /* Addresses differ from run to run: #<Class:0x00007f15c4d96198> becomes #<Class:0x>. */
+    Buffer stable = {0};
+    for (Text before; text_split(name, "0x", &before, &name);) {
+        size_t digits = 0;
+        while (digits < name.size && name.at[digits] && strchr("0123456789abcdef", name.at[digits]))
+            digits++;
+        buffer_format(&stable, "%.*s0x", TEXT_ARGS(before));
+        name = text_after(name, digits >= SHORTEST_ADDRESS ? digits : 0);
+    }
+    buffer_add(&stable, name);
+    COUNTERS_ADD(counters, value, MERGE_SUM, text_of("row"), list, buffer_text(&stable));
+    buffer_release(&stable);
+}
+
+static void close_list(JitReader *self)
+{
+    JitList *list = &self->list;
+    bool short_of_rows = list->counted && list->rows < list->announced;
+    /* YJIT stops at 20 rows, unless they ran down to 0. ZJIT has several limits, but a total. */
+    bool at_limit = list->total ? list->sum < list->total
+                                : list->announced >= YJIT_LIST_LIMIT && list->smallest > 0;
+    if (list->title.size && (short_of_rows || at_limit))
+        COUNTERS_ADD(&self->dump, 1, MERGE_MAX, text_of("cut"), buffer_text(&list->title));
+    if (short_of_rows && self->starts == 1)
+        reader_warn(&self->reader,
+                    "a list of this JIT dump lacks some of its rows; use the whole dump");
+    buffer_truncate(&list->title, 0);
+    *list = (JitList){.title = list->title, .smallest = UINT64_MAX};
+}
+
+static void commit(JitReader *self, Counters *counters, uint64_t dumps)
+{
+    counters_merge(&self->reader.record->counters, counters);
+    self->reader.record->dumps += dumps;
+    counters_release(counters);
+}
+
+/* A hash can be printed at any time, and the counts go on: it is dropped if `next` includes it. */
+static void settle_snapshot(JitReader *self, const Counters *next)
+{
+    if (counters_count(&self->snapshot) == 0)
+        return;
+    if (next && snapshot_continues(&self->snapshot, next)) {
+        counters_release(&self->snapshot);
+        return;
+    }
+    if (next)
+        reader_warn(&self->reader, "counts fell after a hash of YJIT's statistics, so a reset or "
+                                   "another process is assumed and both are added; the sum "
+                                   "overstates otherwise");
+    commit(self, &self->snapshot, 1);
+}
+
+static void settle_dump(JitReader *self)
+{
+    if (self->starts == 0)
+        return;
+    close_list(self);
+    if (self->ends < self->starts)
+        warnings_add(self->reader.warnings, self->start,
+                     "this JIT dump is cut off before its last counter, so counts are missing or "
+                     "short; use the whole dump");
+    settle_snapshot(self, &self->dump);
+    commit(self, &self->dump, self->starts);
+    self->starts = self->ends = 0;
+}
+
+static void take_banner(JitReader *self)
+{
+    Reader *reader = &self->reader;
+    if (self->ends < self->starts)
+        reader_warn(reader, "JIT dumps are interleaved or cut; their counters still add up, but "
+                            "rows of lists may be misplaced; give each process its own file");
+    else if (self->starts)
+        reader_warn(reader, "several JIT dumps are added up; a forked child repeats its parent's "
+                            "counts, so the sum may overstate");
+    if (self->ends >= self->starts) {
+        settle_dump(self);
+        self->start = reader->place;
+        self->has_scalar = self->unpadded = false;
+    }
+    close_list(self);
+    self->starts++;
+    reader->found = true;
+}
+
+/* Both JITs group digits with commas, so a dot makes a decimal, which is never a counter. */
+static bool to_count(Text digits, uint64_t *count)
+{
+    return !text_find(digits, ".") && text_to_grouped_number(text_trim(digits), count);
+}
+
+static bool take_percentage(Text *text)
+{
+    Text share;
+    if (!text_ends(*text, "%)") || !text_split_last(*text, "(", text, &share))
+        return false;
+    *text = text_trim_end(*text);
+    return true;
+}
+
+static bool take_title(JitReader *self, Text line)
+{
+    uint64_t announced = 0;
+    uint64_t total = 0;
+    Text remark = text_of("");
+    bool counted = text_take(&line, "Top-");
+    if (counted ? !text_take_number(&line, &announced) || !text_take_suffix(&line, "):") ||
+                      !text_split_last(line, " (", &line, &remark)
+                : self->ends >= self->starts || text_starts(line, " ") ||
+                      !text_take_suffix(&line, " reasons:"))
+        return false;
+    close_list(self);
+    JitList *list = &self->list;
+    buffer_add(&list->title, text_trim(line));
+    if (text_split(remark, " of total ", &line, &remark) && to_count(remark, &total))
+        COUNTERS_ADD(&self->dump, total, MERGE_SUM, text_of("total"), buffer_text(&list->title));
+    *list = (JitList){list->title, counted, announced, .total = total, .smallest = UINT64_MAX};
+    return true;
+}
+
+/* "  95,942 (40.7%): name" or "  name: 95,942 (29.4%)"; the share, and in 3.1 the colon, may lack.
+ */
+static bool split_row(Text line, Text *name, uint64_t *count)
+{
+    Text figures;
+    if (text_split(line, ": ", &figures, name)) {
+        take_percentage(&figures);
+        if (to_count(figures, count))
+            return true;
+    }
+    bool has_share = take_percentage(&line);
+    if (!text_split_last(line, " ", name, &figures) || !to_count(figures, count))
+        return false;
+    *name = text_trim(*name);
+    return (text_take_suffix(name, ":") || has_share) && name->size;
+}
+
+static bool take_row(JitReader *self, Text line)
+{
+    JitList *list = &self->list;
+    /* A paste may have lost the indentation, but the first scalar has no share. */
+    bool indented = text_starts(line, " ") || (!self->has_scalar && text_ends(line, "%)"));
+    bool expected =
+        list->counted ? list->rows < list->announced && (indented || self->unpadded) : indented;
+    Text name;
+    uint64_t count = 0;
+    if (list->title.size == 0 || !expected || !split_row(line, &name, &count))
+        return false;
+    jit_add_row(&self->dump, buffer_text(&list->title), name, count);
+    list->rows++;
+    counters_accumulate(&self->dump, &list->sum, count);
+    list->smallest = count < list->smallest ? count : list->smallest;
+    return true;
+}
+
+static bool take_scalar(JitReader *self, const Dialect *dialect, Text line)
+{
+    take_percentage(&line);
+    bool padded = line.size >= SCALAR_EDGE;
+    line = text_trim_start(line);
+    Text name = text_take_word(&line);
+    if (name.size == 0 || !is_letter(name.at[0]) || !text_take(&line, ":"))
+        return false;
+    /* The padding tells a scalar from a program's `rows: 5`, unless a paste has squeezed it. */
+    self->unpadded |= !padded && !self->has_scalar && name_matches(first_scalars, name);
+    bool in_dump = self->ends < self->starts || text_is(name, "total_exits");
+    if (!in_dump || !(padded || self->unpadded))
+        return false;
+
+    bool in_ms = text_take_suffix(&line, "ms");
+    uint64_t value = 0;
+    if (to_count(line, &value))
+        jit_add_scalar(&self->dump, name, in_ms ? "_ms" : "", value);
+    else if (!name_matches(ratios, name) && !text_find(line, "."))
+        reader_warn_of_damage(&self->reader);
+    self->has_scalar = true;
+    self->ends += text_is(name, dialect->last_scalar);
+    return true;
+}
+
+static bool take_hash(JitReader *self, const Dialect *dialect, Text line)
+{
+    HashProgress progress = dialect->hash_keys
+                                ? hash_collect(&self->hash, &self->reader, line, dialect->hash_keys)
+                                : HASH_ABSENT;
+    if (progress == HASH_COMPLETE) {
+        Counters counters = {0};
+        yjit_read_hash(buffer_text(&self->hash.text), &counters);
+        if (counters_count(&counters)) {
+            settle_snapshot(self, &counters);
+            self->snapshot = counters;
+            self->reader.found = true;
+        }
+    }
+    return progress != HASH_ABSENT;
+}
+
+static bool take_line(JitReader *self, const Dialect *dialect, Text line)
+{
+    bool taken = text_ends(line, dialect->banner);
+    if (taken)
+        take_banner(self);
+    else if (self->hash.depth || text_find(line, "{"))
+        taken = take_hash(self, dialect, line);
+    if (!taken && self->starts)
+        taken = take_title(self, line) || take_row(self, line) || take_scalar(self, dialect, line);
+
+    /* YJIT's lists follow its last scalar, and are found again by their markers. */
+    const JitList *list = &self->list;
+    self->reader.in_dump = self->ends < self->starts || self->hash.depth ||
+                           (list->counted && list->rows < list->announced);
+    return taken;
+}
+
+static bool take_yjit_line(Reader *reader, Text line)
+{
+    return take_line((JitReader *)reader, &yjit, line);
+}
+
+static bool take_zjit_line(Reader *reader, Text line)
+{
+    return take_line((JitReader *)reader, &zjit, line);
+}
+
+void yjit_read(Reader *reader, Block *block)
+{
+    reader_take_lines(reader, block, take_yjit_line);
+}
+
+void zjit_read(Reader *reader, Block *block)
+{
+    reader_take_lines(reader, block, take_zjit_line);
+}
+
+void jit_end_file(Reader *reader)
+{
+    JitReader *self = (JitReader *)reader;
+    hash_abandon(&self->hash, reader);
+    settle_dump(self);
+    settle_snapshot(self, NULL);
+}
+
+void jit_close(Reader *reader)
+{
+    JitReader *self = (JitReader *)reader;
+    buffer_release(&self->list.title);
+    buffer_release(&self->hash.text);
+}
