@@ -25,6 +25,9 @@ typedef struct {
     bool bars, color;
 } Rendering;
 
+/* Whether this is the default terminal view, which has main tables only. */
+bool render_shows_main_tables_only(Format format, const Selection *selection);
+
 /* Fills an empty buffer. Fails only if not even the verdict fits in max_bytes. */
 bool render(const Report *report, const Rendering *rendering, Buffer *into, Error *error);
 

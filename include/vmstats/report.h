@@ -129,6 +129,7 @@ struct Section {
     LIST(Table *) tables_by_id;
     LIST(Finding) findings;
     Warnings warnings;
+    bool lean;       /* a VM may leave out large tables that are neither main nor behind a finding */
     bool overflowed; /* a figure passed 64 bits, so the section must not be shown */
 
     /* Topics of which a run can tell nothing, so that their absence there is no finding. */
@@ -226,6 +227,7 @@ typedef struct {
 
 /* Empty when zeroed. */
 typedef struct {
+    bool lean; /* nothing will look beyond the main tables; set before the report is built */
     Arena arena;
     LIST(RunNote) runs;
     LIST(Section *) sections;

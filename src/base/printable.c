@@ -24,6 +24,8 @@ static bool is_printable(int32_t character)
 
 bool text_is_printable(Text text)
 {
+    while (text.size && text.at[0] >= ' ' && text.at[0] <= '~')
+        text = text_after(text, 1);
     while (text.size) {
         if (!is_printable(take_character(&text)))
             return false;

@@ -41,11 +41,12 @@ bool text_split_last(Text text, const char *separator, Text *before, Text *after
 
 Text text_take_word(Text *text)
 {
-    Text word = {text->at, 0};
-    while (word.size < text->size && is_word_char(text->at[word.size]))
-        word.size++;
-    *text = text_after(*text, word.size);
-    return word;
+    Text word = *text;
+    size_t size = 0;
+    while (size < word.size && is_word_char(word.at[size]))
+        size++;
+    *text = text_after(word, size);
+    return (Text){word.at, size};
 }
 
 /* Appends the leading digits to *number. Returns how many there were, or 0 on overflow. */

@@ -82,6 +82,15 @@ static bool add_native_json(Invocation *invocation, const Run *run)
                      output->path);
 }
 
+static bool needs_main_tables_only(const Invocation *invocation, const Rules *rules)
+{
+    bool only = rules->list.count == 0;
+    for (size_t i = 0; i < invocation->outputs.list.count; i++)
+        only &= render_shows_main_tables_only(invocation->outputs.list.items[i].format,
+                                              &invocation->options.selection);
+    return only;
+}
+
 static bool read_and_render(Invocation *invocation, const Plan *plan, const Rules *rules,
                             const Symbols *given)
 {
@@ -99,6 +108,7 @@ static bool read_and_render(Invocation *invocation, const Plan *plan, const Rule
     invocation->lacks_counters = result == GATHER_FOUND_NOTHING;
     if (result == GATHERED)
         resolve_symbols(plan, given);
+    invocation->report.lean = needs_main_tables_only(invocation, rules);
     bool done = result == GATHERED &&
                 report_build(&invocation->report, plan->runs, plan->run_count, error) &&
                 rules_apply(rules, &invocation->report, error) &&

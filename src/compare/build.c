@@ -38,6 +38,7 @@ static Section *tabulate(Builder *builder, const Run *run, const Sample *sample)
 {
     const Symbols *symbols = &sample_find(run->total, id_of(builder))->symbols;
     Section *section = section_new(builder->vm->schema, 1);
+    section->lean = builder->report->lean;
     builder->vm->tabulate(section, sample_find(sample, id_of(builder)), symbols);
     section_finish(section);
     if (symbols->disputed)

@@ -16,6 +16,12 @@ bool page_is_brief(const Rendering *rendering)
     return rendering->format == FORMAT_TABLE && !selection->all && selection->tables.count == 0;
 }
 
+bool render_shows_main_tables_only(Format format, const Selection *selection)
+{
+    return page_is_brief(&(Rendering){.format = format, .selection = selection}) &&
+           selection->rows.count == 0;
+}
+
 static Importance importance_of(const Table *table)
 {
     if (table->spec == table->section->schema->tables && table->rows.items[0]->metric)
@@ -48,7 +54,7 @@ static Extent whole_extent(const Report *report, const Rendering *rendering)
             extent.tables[importance_of(section->tables.items[table])] +=
                 selection_has_table(selection, section->tables.items[table]);
     }
-    if (page_is_brief(rendering) && selection->rows.count == 0)
+    if (render_shows_main_tables_only(rendering->format, selection))
         extent.tables[TABLE_MINOR] = 0;
     return extent;
 }
@@ -189,6 +195,8 @@ static void add_grid(Page *page, const Rendering *rendering, const Extent *exten
                         .hide_unchanged =
                             compares && !selection->all && rendering->format != FORMAT_HTML,
                         .hide_details = page->brief};
+    if (importance == TABLE_MINOR && render_shows_main_tables_only(rendering->format, selection))
+        return;
     if (tally->shown[importance]++ >= extent->tables[importance]) {
         tally->omitted++;
         return;
@@ -234,9 +242,9 @@ static void add_closing(Page *page, const Rendering *rendering, const Extent *ex
                             ? "No selected row changed; --all shows unchanged rows too."
                             : "No row of this report matches --table and --row.";
     else if (page->brief)
-        page->closing =
-            arena_format(arena, "%s%s%sFor more, use --table ID, --all or -o report.html.",
-                         missing.size ? "Not shown: " : "", list, missing.size ? ". " : "");
+        page->closing = arena_format(
+            arena, "%s%s%sFor the other tables and rows, use --all, --table ID or -o report.html.",
+            missing.size ? "Not shown: " : "", list, missing.size ? ". " : "");
     else if (missing.size)
         page->closing = arena_format(arena, "Not shown: %s.", list);
     buffer_release(&missing);

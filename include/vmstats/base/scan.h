@@ -1,13 +1,8 @@
-/* The searches that touch every byte of an input. They use SSE2 where there is any, and plain C
- * elsewhere or when VMSTATS_PORTABLE is defined. None reads outside its text. */
+/* The searches that touch every byte of an input. None reads outside its text. */
 #ifndef VMSTATS_BASE_SCAN_H
 #define VMSTATS_BASE_SCAN_H
 
 #include "vmstats/base/text.h"
-
-#if defined(__SSE2__) && !defined(VMSTATS_PORTABLE)
-#define VMSTATS_SSE2 1
-#endif
 
 size_t scan_count_lines(Text text);
 

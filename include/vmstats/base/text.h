@@ -14,6 +14,9 @@ typedef struct {
     size_t size;
 } Text;
 
+/* The initializer of a Text that is a string literal. */
+#define TEXT(literal) {literal, sizeof(literal) - 1}
+
 /* The arguments for a "%.*s". */
 #define TEXT_ARGS(text) (int)(text).size, (text).at
 
@@ -92,12 +95,13 @@ static inline bool is_digit(char c)
 
 static inline bool is_letter(char c)
 {
-    return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
+    return (c | 0x20) >= 'a' && (c | 0x20) <= 'z';
 }
 
 static inline bool is_word_char(char c)
 {
-    return is_letter(c) || is_digit(c) || c == '_';
+    /* No branch: names mix these classes at random. */
+    return (int)is_letter(c) | (int)is_digit(c) | (c == '_');
 }
 
 static inline bool is_blank(char c)

@@ -33,7 +33,6 @@ void cpython_close(Reader *reader);
 /* Adds a key's value by its merge rule. Returns what counters_add() does. */
 size_t cpython_add_counter(Reader *reader, Text name, Key key, uint64_t value);
 
-Signs cpython_signs_of(const Counters *counters);
 void cpython_add_layouts(Record *record, const Version *version, Place place);
 
 void cpython_tabulate(Section *section, const Record *record, const Symbols *symbols);

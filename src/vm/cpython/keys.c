@@ -3,21 +3,28 @@
 #include <stdio.h>
 
 /* In a pattern, % is a name, # a number and * the rest of the key. */
-static const struct Pattern {
+typedef struct {
     const char *text;
     KeyKind kind;
     const char *histogram;
-} patterns[] = {
-    {"opcode[%].pair_count[%]", KEY_PAIR, NULL},
-    {"opcode[%].execution_count", KEY_EXECUTIONS, NULL},
-    {"opcode[%].specializable", KEY_MARK, NULL},
-    {"opcode[%].specialization.hit", KEY_HIT, NULL},
-    {"opcode[%].specialization.miss", KEY_MISS, NULL},
-    {"opcode[%].specialization.deferred", KEY_DEFERRED, NULL},
-    {"opcode[%].specialization.deopt", KEY_DEOPT, NULL},
-    {"opcode[%].specialization.success", KEY_SUCCESS, NULL},
-    {"opcode[%].specialization.failure", KEY_FAILURE, NULL},
-    {"opcode[%].specialization.failure_kinds[#]", KEY_FAILURE_KIND, NULL},
+} Pattern;
+
+/* What follows "opcode[NAME]". */
+static const Pattern opcode_patterns[] = {
+    {".pair_count[%]", KEY_PAIR, NULL},
+    {".specializable", KEY_MARK, NULL},
+    {".execution_count", KEY_EXECUTIONS, NULL},
+    {".specialization.hit", KEY_HIT, NULL},
+    {".specialization.miss", KEY_MISS, NULL},
+    {".specialization.deferred", KEY_DEFERRED, NULL},
+    {".specialization.deopt", KEY_DEOPT, NULL},
+    {".specialization.success", KEY_SUCCESS, NULL},
+    {".specialization.failure", KEY_FAILURE, NULL},
+    {".specialization.failure_kinds[#]", KEY_FAILURE_KIND, NULL},
+    {0},
+};
+
+static const Pattern other_patterns[] = {
     {"uop[%].pair_count[%]", KEY_UOP_PAIR, NULL},
     {"uops[%].execution_count", KEY_UOP_EXECUTIONS, NULL},
     {"uops[%].specialization.miss", KEY_UOP_MISS, NULL},
@@ -41,23 +48,22 @@ static const struct Pattern {
     {"Mutex sleeps (%)", KEY_THREADING, NULL},
     {"QSBR polls (%)", KEY_THREADING, NULL},
     {"World stops (%)", KEY_THREADING, NULL},
+    {0},
 };
 
-static bool match(const struct Pattern *pattern, Text name, Key *key)
+static bool match(const char *pattern, Text name, Text *capture, Text *next_capture)
 {
-    Text *capture = &key->first;
-    for (const char *at = pattern->text; *at; at++) {
-        uint64_t number = 0;
-        if (*at == '*') {
+    for (uint64_t number = 0; *pattern; pattern++) {
+        if (*pattern == '*') {
             *capture = name;
             return name.size > 0;
         }
-        if (*at == '%' || *at == '#') {
+        if (*pattern == '%' || *pattern == '#') {
             *capture = text_take_word(&name);
-            if (capture->size == 0 || (*at == '#' && !text_to_number(*capture, &number)))
+            if (capture->size == 0 || (*pattern == '#' && !text_to_number(*capture, &number)))
                 return false;
-            capture = &key->second;
-        } else if (name.size && name.at[0] == *at) {
+            capture = next_capture;
+        } else if (name.size && name.at[0] == *pattern) {
             name = text_after(name, 1);
         } else {
             return false;
@@ -68,9 +74,14 @@ static bool match(const struct Pattern *pattern, Text name, Key *key)
 
 Key key_parse(Text name)
 {
-    for (size_t i = 0; i < COUNT_OF(patterns); i++) {
-        Key key = {.kind = patterns[i].kind, .histogram = patterns[i].histogram};
-        if (match(&patterns[i], name, &key))
+    Text opcode = {0};
+    bool is_of_opcode = text_take(&name, "opcode[");
+    if (is_of_opcode && ((opcode = text_take_word(&name)).size == 0 || !text_take(&name, "]")))
+        return (Key){.kind = KEY_OTHER};
+    for (const Pattern *pattern = is_of_opcode ? opcode_patterns : other_patterns; pattern->text;
+         pattern++) {
+        Key key = {.kind = pattern->kind, .first = opcode, .histogram = pattern->histogram};
+        if (match(pattern->text, name, is_of_opcode ? &key.second : &key.first, &key.second))
             return key;
     }
     return (Key){.kind = KEY_OTHER};
@@ -78,20 +89,20 @@ Key key_parse(Text name)
 
 enum { BINARY_SUBSCR, GET_ITER, CALL_FUNCTION_EX, CALLS, EVAL_CALLS, INCREFS, MORTAL_INCREFS };
 
-static const char *const telling_keys[] = {
-    [BINARY_SUBSCR] = "opcode[BINARY_SUBSCR].specializable",
-    [GET_ITER] = "opcode[GET_ITER].specializable",
-    [CALL_FUNCTION_EX] = "opcode[CALL_FUNCTION_EX].specializable",
-    [CALLS] = "Calls to PyEval_EvalDefault",
-    [EVAL_CALLS] = "Calls via PyEval_EvalFrame[0]",
-    [INCREFS] = "Object increfs",
-    [MORTAL_INCREFS] = "Object mortal increfs",
+static const Text telling_keys[] = {
+    [BINARY_SUBSCR] = TEXT("opcode[BINARY_SUBSCR].specializable"),
+    [GET_ITER] = TEXT("opcode[GET_ITER].specializable"),
+    [CALL_FUNCTION_EX] = TEXT("opcode[CALL_FUNCTION_EX].specializable"),
+    [CALLS] = TEXT("Calls to PyEval_EvalDefault"),
+    [EVAL_CALLS] = TEXT("Calls via PyEval_EvalFrame[0]"),
+    [INCREFS] = TEXT("Object increfs"),
+    [MORTAL_INCREFS] = TEXT("Object mortal increfs"),
 };
 
 static unsigned telling_bit(Text name)
 {
     for (unsigned i = 0; i < COUNT_OF(telling_keys); i++) {
-        if (text_is(name, telling_keys[i]))
+        if (text_same(name, telling_keys[i]))
             return 1U << i;
     }
     return 0;
@@ -104,11 +115,13 @@ static bool saw(const Signs *signs, unsigned telling_key)
 
 bool key_is_a_sign(Text name, Key key)
 {
-    return key.kind == KEY_MARK || telling_bit(name);
+    return key.kind == KEY_MARK || (!key_is_of_opcode(key) && telling_bit(name));
 }
 
 void signs_note(Signs *signs, Text name, Key key)
 {
+    if (key.kind == KEY_PAIR || key.kind == KEY_UOP_PAIR) /* most keys, and they tell nothing more */
+        return;
     signs->seen |= telling_bit(name);
     if (!key_is_of_opcode(key))
         return;

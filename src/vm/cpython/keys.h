@@ -58,7 +58,7 @@ typedef struct {
     bool numeric, named;
 } Signs;
 
-/* Whether signs_note() needs this key. It also needs one key of an opcode, of any kind. */
+/* Whether signs_note() needs this key. It also needs one figure of any opcode. */
 bool key_is_a_sign(Text name, Key key);
 void signs_note(Signs *signs, Text name, Key key);
 

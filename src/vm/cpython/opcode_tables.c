@@ -125,15 +125,17 @@ static void add_failure_kind(Builder *builder, Key key, uint64_t count, Buffer *
     }
 }
 
-static void collect(Builder *builder, const Counters *counters)
+static void collect(Builder *builder, const Counters *counters, const Key *keys)
 {
     Buffer scratch = {0};
     for (size_t i = 0; i < counters_count(counters); i++) {
         Text name = counters_name(counters, i);
         uint64_t count = counters_value(counters, i);
         bool unknown = text_take(&name, UNKNOWN_FIELD "\t");
-        Key key = key_parse(name);
+        Key key = unknown ? key_parse(name) : keys[i];
         if (!key_is_of_opcode(key) || count == 0)
+            continue;
+        if (key.kind == KEY_PAIR && builder->section->lean)
             continue;
         if (unknown)
             opcode_of(builder, key.first)->deferred_unknown = true;
@@ -355,11 +357,11 @@ static void add_metrics(const Builder *builder)
         section_metric(section, "specialized_share", *row_cell(hits, "share"));
 }
 
-void cpython_tabulate_opcodes(Section *section, const Counters *counters,
+void cpython_tabulate_opcodes(Section *section, const Counters *counters, const Key *keys,
                               const Vocabulary *vocabulary)
 {
     Builder builder = {.section = section, .vocabulary = vocabulary};
-    collect(&builder, counters);
+    collect(&builder, counters, keys);
     link_families(&builder);
     bool knows_members = vocabulary->terms[TERM_MEMBER].list.count > 0 &&
                          (!builder.numeric || vocabulary->terms[TERM_OPCODE].list.count > 0);

@@ -128,7 +128,8 @@ static void take_counter(CpythonReader *self, Text line, Text name, Key key, uin
                                              : TALLY_REST;
     if (key.kind != KEY_MARK && key.kind != KEY_OTHER)
         group->tallies[tally] += value;
-    bool only_adds = key.kind != KEY_OTHER && !key_is_a_sign(name, key) && !is_a_last_key(name);
+    bool only_adds = key.kind != KEY_OTHER && !key_is_a_sign(name, key) &&
+                     (key_is_of_opcode(key) || !is_a_last_key(name));
     if (only_adds && counter != NAME_ABSENT)
         line_cache_learn(&self->cache, line, counter, tally);
 }
@@ -190,26 +191,38 @@ static bool take_line(CpythonReader *self, Text line)
     return true;
 }
 
+static void note_taken(CpythonReader *self, uint64_t first_line, uint64_t next_line)
+{
+    if (next_line == first_line)
+        return;
+    self->lines_taken += next_line - first_line;
+    self->next_line = next_line;
+    self->reader.in_dump = self->reader.found = true;
+}
+
 void cpython_read(Reader *reader, Block *block)
 {
     CpythonReader *self = (CpythonReader *)reader;
+    Lookahead ahead;
+    ahead.next = ahead.count = 0;
     while (block->rest.size) {
         uint64_t first_line = block->line;
         if (is_open(&self->group))
-            line_cache_take(&self->cache, block, self->group.tallies);
-        if (block->line == first_line) {
-            Text rest = block->rest;
-            reader->place.line = block->line;
-            if (!take_line(self, text_trim_end(text_take_field(&rest, '\n')))) {
-                reader->in_dump = is_open(&self->group);
-                return;
-            }
-            block->rest = rest;
-            block->line++;
+            line_cache_take(&self->cache, &ahead, block, self->group.tallies);
+        else
+            ahead.count = 0;
+        note_taken(self, first_line, block->line);
+        if (block->rest.size == 0)
+            return;
+        Text rest = block->rest;
+        reader->place.line = block->line;
+        if (!take_line(self, text_trim_end(text_take_field(&rest, '\n')))) {
+            reader->in_dump = is_open(&self->group);
+            return;
         }
-        self->lines_taken += block->line - first_line;
-        self->next_line = block->line;
-        reader->in_dump = reader->found = true;
+        block->rest = rest;
+        block->line++;
+        note_taken(self, reader->place.line, block->line);
     }
 }
 
@@ -232,16 +245,4 @@ void cpython_end_file(Reader *reader)
 void cpython_close(Reader *reader)
 {
     line_cache_close(&((CpythonReader *)reader)->cache, &reader->record->counters);
-}
-
-Signs cpython_signs_of(const Counters *counters)
-{
-    Signs signs = {0};
-    for (size_t i = 0; i < counters_count(counters); i++) {
-        Text name = counters_name(counters, i);
-        Key key = key_parse(name);
-        if (key.kind == KEY_EXECUTIONS || (key.kind != KEY_PAIR && key_is_a_sign(name, key)))
-            signs_note(&signs, name, key);
-    }
-    return signs;
 }

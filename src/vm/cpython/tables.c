@@ -164,12 +164,12 @@ static void add_uop(Section *section, const Counters *counters, Key key, uint64_
 }
 
 static void add_counter(Section *section, const Counters *counters, const Vocabulary *vocabulary,
-                        size_t number, Buffer *scratch)
+                        size_t number, Key key, Buffer *scratch)
 {
     Text name = counters_name(counters, number);
     uint64_t count = counters_value(counters, number);
-    Key key = key_parse(name);
-    if (key_is_of_opcode(key) || key.kind == KEY_UOP_MISS || text_starts(name, UNKNOWN_FIELD "\t"))
+    if (key_is_of_opcode(key) || key.kind == KEY_UOP_MISS || text_starts(name, UNKNOWN_FIELD "\t") ||
+        (key.kind == KEY_UOP_PAIR && section->lean))
         return;
     switch (key.kind) {
     case KEY_UOP_EXECUTIONS:
@@ -275,10 +275,8 @@ static void add_metrics(Section *section, const Record *record)
     }
 }
 
-static void check_names(Section *section, const Counters *counters, const Symbols *symbols)
+static void check_names(Section *section, Version version, const Symbols *symbols)
 {
-    Signs signs = cpython_signs_of(counters);
-    Version version = signs_version(&signs);
     Text origin = text_of(symbols->origin ? symbols->origin : "");
     bool built_in = text_take(&origin, "built-in ");
     if (symbols->rank == SYMBOLS_BUILT_IN && !version.is_certain)
@@ -298,16 +296,23 @@ void cpython_tabulate(Section *section, const Record *record, const Symbols *sym
     const Counters *counters = &record->counters;
     Vocabulary vocabulary = {0};
     vocabulary_fill(&vocabulary, symbols->text);
-    cpython_tabulate_opcodes(section, counters, &vocabulary);
+    Key *keys = memory_new(counters_count(counters), sizeof *keys);
+    Signs signs = {0};
+    for (size_t i = 0; i < counters_count(counters); i++) {
+        keys[i] = key_parse(counters_name(counters, i));
+        signs_note(&signs, counters_name(counters, i), keys[i]);
+    }
+    cpython_tabulate_opcodes(section, counters, keys, &vocabulary);
 
     Buffer scratch = {0};
     for (size_t i = 0; i < counters_count(counters); i++) {
         buffer_truncate(&scratch, 0);
-        add_counter(section, counters, &vocabulary, i, &scratch);
+        add_counter(section, counters, &vocabulary, i, keys[i], &scratch);
     }
     buffer_release(&scratch);
+    free(keys);
     set_shares(section, counters);
     add_metrics(section, record);
-    check_names(section, counters, symbols);
+    check_names(section, signs_version(&signs), symbols);
     vocabulary_release(&vocabulary);
 }

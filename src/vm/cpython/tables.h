@@ -5,8 +5,9 @@
 #include "cpython.h"
 #include "vocabulary.h"
 
-/* The tables of opcodes: execution, pairs, families, failure kinds and effectiveness. */
-void cpython_tabulate_opcodes(Section *section, const Counters *counters,
+/* The tables of opcodes: execution, pairs, families, failure kinds and effectiveness.
+ * `keys` has one for each counter. */
+void cpython_tabulate_opcodes(Section *section, const Counters *counters, const Key *keys,
                               const Vocabulary *vocabulary);
 
 /* Tracing and late-2023 builds count things twice, and a share above 100% would only mislead. */

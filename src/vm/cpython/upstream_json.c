@@ -82,9 +82,10 @@ static void mark_unknown(Reader *reader, Text name)
 }
 
 /* Returns whether the member adds to a count. */
-static bool read_member(Reader *reader, Text name, const json_t *json, uint64_t *fewest_marks)
+static bool read_member(Reader *reader, Text name, const json_t *json, Signs *signs, uint64_t *fewest_marks)
 {
     Key key = key_parse(name);
+    signs_note(signs, name, key);
     uint64_t value = 0;
     bool fits = count_from_json(json, &value);
     if (key.kind == KEY_DEFERRED && json_is_integer(json)) {
@@ -110,10 +111,11 @@ static void read_document(Reader *reader, json_t *document)
     Record *record = reader->record;
     uint64_t fewest_marks = UINT32_MAX;
     bool counted = false;
+    Signs signs = {0};
     for (void *at = json_object_iter(document); at; at = json_object_iter_next(document, at)) {
         Text name = text_trim(text_of(json_object_iter_key(at)));
         if (!text_starts(name, "_") && text_is_printable(name))
-            counted |= read_member(reader, name, json_object_iter_value(at), &fewest_marks);
+            counted |= read_member(reader, name, json_object_iter_value(at), &signs, &fewest_marks);
     }
     if (!counted)
         return;
@@ -124,7 +126,6 @@ static void read_document(Reader *reader, json_t *document)
         files > UINT32_MAX)
         files = fewest_marks < UINT32_MAX ? fewest_marks : 1;
     record->dumps = files;
-    Signs signs = cpython_signs_of(&record->counters);
     Version version = signs_version(&signs);
     cpython_add_layouts(record, &version, reader->place);
     read_names(record, document);
