@@ -1,10 +1,11 @@
-# make               build/vmstats
-# make check         the tests, under ASan and UBSan
-# make check-threads the tests of threaded code, under ThreadSanitizer
-# make check-browser the HTML report, in Chromium
-# make check-package the Debian package, the source archive and the completions
-# make lint, format  the linters; the formatter
-# make bench, fuzz   see man/performance.md and man/architecture.md
+# make                build/vmstats
+# make check          the tests, under ASan and UBSan; SUITE=name runs one suite
+# make check-portable the C tests, without vector instructions
+# make check-threads  the tests of threaded code, under ThreadSanitizer
+# make check-browser  the HTML report, in Chromium
+# make check-package  the Debian package, the source archive and the completions
+# make lint, format   the linters; the formatter
+# make bench, fuzz    see man/performance.md and man/architecture.md
 # make install, uninstall, dist, distcheck, deb
 
 PREFIX ?= /usr/local
@@ -15,31 +16,37 @@ SANITIZE ?= -fsanitize=address,undefined -fno-sanitize-recover=all
 
 VERSION := $(shell sed -n 's/.*define VMSTATS_VERSION "\(.*\)"/\1/p' src/cli/help.c)
 WARNINGS := -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wvla
-LIBRARIES := jansson libcmark libarchive zlib libutf8proc
+LIBRARIES := jansson libcmark zlib libutf8proc
 
 # Homebrew keeps libarchive and zlib out of pkg-config's sight.
 BREW := $(shell brew --prefix 2>/dev/null)
 FIND := $(if $(BREW),PKG_CONFIG_PATH="$(BREW)/opt/libarchive/lib/pkgconfig:$(BREW)/opt/zlib/lib/pkgconfig:$$PKG_CONFIG_PATH") $(PKG_CONFIG)
+
+# libarchive is not linked, but loaded when an archive is met: see src/input/libarchive.h.
+LIBARCHIVE_FOLDER := $(shell $(FIND) --variable=libdir libarchive 2>/dev/null)
+LIBARCHIVE_FILE ?= $(firstword $(sort $(wildcard $(LIBARCHIVE_FOLDER)/libarchive.so.* $(LIBARCHIVE_FOLDER)/libarchive.*.dylib)))
+
 SOURCE_FLAGS := -std=c11 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -Iinclude -Isrc -pthread $(WARNINGS) \
-    $(shell $(FIND) --cflags $(LIBRARIES) libxxhash 2>/dev/null)
-LIBS := $(shell $(FIND) --libs $(LIBRARIES) 2>/dev/null) -lm -pthread $(if $(BREW),$(if $(filter Darwin,$(shell uname)),-liconv))
-CHECK_FLAGS = $(shell $(FIND) --cflags check)
-CHECK_LIBS = $(shell $(FIND) --libs check)
+    -DLIBARCHIVE_FILE='"$(LIBARCHIVE_FILE)"' $(shell $(FIND) --cflags $(LIBRARIES) libarchive libxxhash 2>/dev/null)
+LIBS := $(shell $(FIND) --libs $(LIBRARIES) 2>/dev/null) -lm -pthread $(if $(filter Darwin,$(shell uname)),-liconv,-ldl)
 
 C_FILES := $(sort $(wildcard src/*.c src/*/*.c src/*/*/*.c))
 HEADERS := $(wildcard include/*/*.h include/*/*/*.h src/*/*.h src/*/*/*.h)
-TOOLS := $(wildcard src/tools/*.c)
-TESTS := $(filter %_test.c src/testing/%,$(C_FILES))
-CORE := $(filter-out src/main.c $(TESTS) $(TOOLS),$(C_FILES))
+FUZZER := src/testing/fuzzer.c
+TESTS := $(filter-out $(FUZZER),$(filter %_test.c src/testing/%,$(C_FILES)))
+CORE := $(filter-out src/main.c $(TESTS) $(FUZZER),$(C_FILES))
 DATA := src/render/report.css src/render/report.js $(wildcard src/vm/cpython/names/*.tsv)
+SCRIPTS = .ci/run $(shell grep -ls '^\#!/bin/sh' scripts/*)
 
 objects = $(patsubst src/%.c,$(BUILD)/objects/%.o,$(1))
 CORE_OBJECTS := $(call objects,$(CORE)) $(BUILD)/objects/embedded.o
 
-.PHONY: all packages check check-threads check-browser check-package lint format bench fuzz \
-    install uninstall dist distcheck deb clean
+.PHONY: all packages objects check check-portable check-threads check-browser check-package lint \
+    lint-types lint-text format bench fuzz install uninstall dist distcheck deb clean
 .DELETE_ON_ERROR:
 .SECONDARY:
+
+# ---- Building ----
 
 all: $(BUILD)/vmstats
 
@@ -48,6 +55,14 @@ packages:
 
 $(BUILD)/vmstats: $(call objects,src/main.c) $(CORE_OBJECTS)
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBS)
+
+$(BUILD)/tests: $(call objects,$(TESTS)) $(CORE_OBJECTS)
+	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBS) $(shell $(FIND) --libs check)
+
+$(BUILD)/fuzzer: $(call objects,$(FUZZER) src/testing/fuzz_targets.c src/testing/harness.c) $(CORE_OBJECTS)
+	$(CC) $(CFLAGS) $(LDFLAGS) -fsanitize=fuzzer -o $@ $^ $(LIBS)
+
+$(call objects,$(TESTS)): SOURCE_FLAGS += $(shell $(FIND) --cflags check)
 
 $(BUILD)/objects/%.o: src/%.c | packages
 	@mkdir -p $(@D)
@@ -58,7 +73,97 @@ $(BUILD)/objects/embedded.o: $(DATA) scripts/embed include/vmstats/vm.h | packag
 	scripts/embed >$(@:.o=.c)
 	$(CC) $(SOURCE_FLAGS) $(CPPFLAGS) $(CFLAGS) -c -o $@ $(@:.o=.c)
 
+objects: $(call objects,$(C_FILES))
+
 -include $(patsubst %.o,%.d,$(call objects,$(C_FILES)))
 
 clean:
 	rm -rf $(BUILD)
+
+# ---- Checking. Each variant of the program is built in a folder of its own. ----
+
+variant = $(MAKE) --no-print-directory BUILD=$(BUILD)/$(1) CFLAGS='-O1 -g $(2)' $(addprefix $(BUILD)/$(1)/,$(3))
+
+# Tests under a cap on memory need the plain program, since ASan reserves terabytes.
+check: all
+	@scripts/install-packages --check test
+	+$(call variant,sanitized,$(SANITIZE),vmstats tests)
+	$(BUILD)/sanitized/tests $(BUILD)/sanitized $(BUILD)/vmstats $(SUITE)
+
+check-portable: all
+	+$(call variant,portable,$(SANITIZE) -DVMSTATS_PORTABLE,vmstats tests)
+	$(BUILD)/portable/tests $(BUILD)/portable $(BUILD)/vmstats scan line_cache lines cases
+
+check-threads: all
+	+$(call variant,threads,-fsanitize=thread,vmstats tests)
+	TSAN_OPTIONS=halt_on_error=1 $(BUILD)/threads/tests $(BUILD)/threads $(BUILD)/vmstats threads
+
+check-browser: all
+	node scripts/check-browser.mjs $(BUILD)/vmstats
+
+check-package: all
+	+MAKE='$(MAKE)' scripts/check-package $(BUILD) $(VERSION)
+
+# Tracing comparisons would make every run several times slower.
+COVERAGE := -fsanitize=fuzzer-no-link -fno-sanitize-coverage=trace-cmp
+
+fuzz:
+	+$(call variant,fuzzing,$(SANITIZE) $(COVERAGE),fuzzer) CC=clang
+	scripts/fuzz $(BUILD)/fuzzing $(TARGETS)
+
+bench: all
+	@scripts/install-packages --check bench
+	@scripts/bench $(BUILD)/vmstats $(BUILD)/bench $(ROWS)
+
+lint: lint-text lint-types $(patsubst src/%.c,$(BUILD)/tidy/%,$(C_FILES))
+
+lint-text:
+	clang-format --dry-run -Werror $(C_FILES) $(HEADERS)
+	shellcheck $(SCRIPTS)
+	mandoc -Tlint man/vmstats.1
+
+lint-types:
+	$(MAKE) --no-print-directory BUILD=$(BUILD)/gcc CC=gcc CFLAGS='-O2 -Werror' objects
+	$(MAKE) --no-print-directory BUILD=$(BUILD)/clang CC=clang CFLAGS='-Werror' objects
+
+$(BUILD)/tidy/%: src/%.c $(HEADERS) .clang-tidy
+	clang-tidy --quiet $< -- $(SOURCE_FLAGS) -fno-caret-diagnostics
+	@mkdir -p $(@D) && touch $@
+
+format:
+	clang-format -i $(C_FILES) $(HEADERS)
+
+# ---- Installing ----
+
+SHARE = $(DESTDIR)$(PREFIX)/share
+ZSH_FUNCTIONS ?= zsh/site-functions
+
+install: all
+	mkdir -p "$(DESTDIR)$(PREFIX)/bin" "$(SHARE)/man/man1" "$(SHARE)/doc/vmstats/man" \
+	    "$(SHARE)/bash-completion/completions" "$(SHARE)/$(ZSH_FUNCTIONS)" "$(SHARE)/fish/vendor_completions.d"
+	install -m 755 $(BUILD)/vmstats "$(DESTDIR)$(PREFIX)/bin"
+	install -m 644 man/vmstats.1 "$(SHARE)/man/man1"
+	install -m 644 README.md "$(SHARE)/doc/vmstats"
+	install -m 644 $(filter-out man/vmstats.1,$(wildcard man/*)) "$(SHARE)/doc/vmstats/man"
+	$(BUILD)/vmstats completions bash >"$(SHARE)/bash-completion/completions/vmstats"
+	$(BUILD)/vmstats completions zsh >"$(SHARE)/$(ZSH_FUNCTIONS)/_vmstats"
+	$(BUILD)/vmstats completions fish >"$(SHARE)/fish/vendor_completions.d/vmstats.fish"
+
+uninstall:
+	rm -f "$(DESTDIR)$(PREFIX)/bin/vmstats" "$(SHARE)/man/man1/vmstats.1" \
+	    "$(SHARE)/bash-completion/completions/vmstats" "$(SHARE)/$(ZSH_FUNCTIONS)/_vmstats" \
+	    "$(SHARE)/fish/vendor_completions.d/vmstats.fish"
+	rm -rf "$(SHARE)/doc/vmstats"
+
+dist:
+	rm -rf $(BUILD)/dist
+	mkdir -p $(BUILD)/dist/vmstats-$(VERSION)
+	cp -R .ci .clang-format .clang-tidy Makefile README.md include man scripts src testdata $(BUILD)/dist/vmstats-$(VERSION)
+	tar czf $(BUILD)/vmstats-$(VERSION).tar.gz -C $(BUILD)/dist vmstats-$(VERSION)
+	rm -rf $(BUILD)/dist
+
+distcheck: dist
+	+MAKE='$(MAKE)' scripts/distcheck $(BUILD)/vmstats-$(VERSION).tar.gz
+
+deb: all
+	+MAKE='$(MAKE)' scripts/make-deb $(BUILD) $(VERSION) $(LIBARCHIVE_FILE)

@@ -129,7 +129,7 @@ struct Section {
     LIST(Table *) tables_by_id;
     LIST(Finding) findings;
     Warnings warnings;
-    bool lean;       /* a VM may leave out large tables that are neither main nor behind a finding */
+    bool lean; /* a VM may leave out large tables that are neither main nor behind a finding */
     bool overflowed; /* a figure passed 64 bits, so the section must not be shown */
 
     /* Topics of which a run can tell nothing, so that their absence there is no finding. */
@@ -209,6 +209,7 @@ typedef struct {
 
 typedef struct {
     const char *label;
+    const char *heading; /* in a comparison: the label or, of a long one, what tells it apart */
     VmNote *vms;
     size_t vm_count;
     size_t parts, repetitions; /* 0 without the option */

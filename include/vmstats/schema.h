@@ -101,10 +101,8 @@ typedef struct {
 /* The overview is the same for every VM, but for its help. */
 extern const Column overview_columns[];
 #define OVERVIEW_TABLE(help_text)                                                                  \
-    {                                                                                              \
-        .id = "overview", .title = "Overview", .help = (help_text), .key_title = "Figure",         \
-        .columns = overview_columns, .order = ORDER_BY_RANK, .main = true                          \
-    }
+    .id = "overview", .title = "Overview", .help = (help_text), .key_title = "Figure",             \
+    .columns = overview_columns, .order = ORDER_BY_RANK, .main = true
 
 /* The commonest sets of columns: `count` and `share`, where less is better or nothing is. */
 extern const Column cost_columns[];

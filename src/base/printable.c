@@ -24,8 +24,13 @@ static bool is_printable(int32_t character)
 
 bool text_is_printable(Text text)
 {
-    while (text.size && text.at[0] >= ' ' && text.at[0] <= '~')
-        text = text_after(text, 1);
+    /* Eight bytes at a time, while adding 1 and taking 32 away leave each within ASCII. */
+    const uint64_t ones = UINT64_MAX / UINT8_MAX;
+    for (uint64_t word = 0; text.size >= sizeof word; text = text_after(text, sizeof word)) {
+        memcpy(&word, text.at, sizeof word);
+        if ((word | (word + ones) | (word - ' ' * ones)) & 0x80 * ones)
+            break;
+    }
     while (text.size) {
         if (!is_printable(take_character(&text)))
             return false;

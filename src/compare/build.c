@@ -1,6 +1,7 @@
 /* Builds a report VM by VM: each part's section, for its findings, and then the whole's. */
 #include "join.h"
 #include "parts.h"
+#include "run_notes.h"
 #include "verdict.h"
 #include "vmstats/vm.h"
 
@@ -26,8 +27,8 @@ static void pass_on_warnings(Builder *builder, const Run *run, const Warnings *w
     for (size_t i = 0; i < warnings->list.count; i++) {
         Warning warning = warnings->list.items[i];
         if (builder->run_count > 1)
-            warning.text = arena_format(&builder->report->arena, "in " NAME("%s") ", %s",
-                                        run->label, warning.text);
+            warning.text = arena_format(&builder->report->arena,
+                                        "in " NAME("%s") ", %s", run->label, warning.text);
         warning.count = once ? 1 : warning.count;
         if (!once || !names_has(&into->texts, text_of(warning.text)))
             warnings_count(into, warning);
@@ -85,7 +86,7 @@ static Series series_of(Builder *builder, const Run *run, const Part *parts, siz
                 &builder->report->warnings, (Place){0},
                 "the parts of " NAME("%s") " differ in their number of repetitions, so the "
                                            "whole uses only the first %zu of each",
-                run->label, repetition);
+                                     run->label, repetition);
         sample_release(&sum);
     }
     return series;
@@ -207,54 +208,12 @@ static void build_section(Builder *builder)
     }
 }
 
-static RunNote note_of(const Run *run, Arena *arena)
-{
-    RunNote note = {.label = arena_copy_printable(arena, text_of(run->label))};
-    note.vms = arena_new(arena, VM_LIMIT, sizeof *note.vms);
-    for (const Vm *const *vm = vms; *vm; vm++) {
-        const Record *record = sample_find(run->total, (*vm)->schema->id);
-        if (!record)
-            continue;
-        const char *version = record_version(record);
-        const char *origin = record->symbols.origin;
-        note.vms[note.vm_count++] =
-            (VmNote){(*vm)->schema, version ? arena_copy(arena, text_of(version)) : NULL,
-                     origin ? arena_copy(arena, text_of(origin)) : NULL, record->dumps};
-    }
-    for (size_t i = 0, in_part = 0; i < run->samples.count; i++) {
-        const Sample *sample = run->samples.items[i];
-        bool new_part =
-            sample->part && (i == 0 || strcmp(sample->part, run->samples.items[i - 1]->part) != 0);
-        note.parts += new_part;
-        in_part = new_part ? 1 : in_part + 1;
-        if (sample->repetition && in_part > note.repetitions)
-            note.repetitions = in_part;
-    }
-    return note;
-}
-
-static void refuse_unrelated_runs(const Report *report, Error *error)
-{
-    Buffer holdings = {0};
-    for (size_t run = 0; run < report->runs.count; run++) {
-        const RunNote *note = &report->runs.items[run];
-        buffer_format(&holdings, "%s%s holds", run ? ", " : "", note->label);
-        for (size_t i = 0; i < note->vm_count; i++)
-            buffer_format(&holdings, "%s %s (%s)", i ? " and" : "", note->vms[i].schema->name,
-                          note->vms[i].schema->id);
-    }
-    error_set(error, "the runs have no VM in common: %s; compare dumps of the same VM",
-              buffer_string(&holdings));
-    buffer_release(&holdings);
-}
-
 bool report_build(Report *report, const Run *runs, size_t run_count, Error *error)
 {
     Builder builder = {.report = report, .runs = runs, .run_count = run_count, .error = error};
-    for (size_t run = 0; run < run_count; run++) {
-        *LIST_APPEND(report->runs) = note_of(&runs[run], &report->arena);
+    run_notes_add(report, runs, run_count);
+    for (size_t run = 0; run < run_count; run++)
         pass_on_warnings(&builder, &runs[run], &runs[run].warnings, false);
-    }
     for (const Vm *const *vm = vms; *vm && !error->failed; vm++) {
         builder.vm = *vm;
         size_t holders = 0;
@@ -268,7 +227,7 @@ bool report_build(Report *report, const Run *runs, size_t run_count, Error *erro
                          (*vm)->schema->name);
     }
     if (report->sections.count == 0)
-        refuse_unrelated_runs(report, error);
+        run_notes_refuse_unrelated(report, error);
     if (!error->failed)
         verdict_conclude(report, &builder.findings);
     free(builder.findings.items);

@@ -27,6 +27,11 @@ static const char *topic_of(const Row *row)
     return row->topic ? row->topic : row->key;
 }
 
+static bool same_topic(const Row *a, const Row *b)
+{
+    return strcmp(topic_of(a), topic_of(b)) == 0;
+}
+
 const Row *rank_yardstick(const Section *section, size_t run)
 {
     const char *const *keys = section->schema->yardsticks;
@@ -206,7 +211,7 @@ static const Row *find_reason(const Ranker *ranker, const Change *change)
             const Row *row = table->rows.items[at];
             double push =
                 excess_of(ranker, row->cells) * row->weight * (change->delta > 0 ? 1 : -1);
-            if (push > most && strcmp(topic_of(row), topic_of(change->row)) == 0) {
+            if (push > most && same_topic(row, change->row)) {
                 reason = row;
                 most = push;
             }
@@ -219,7 +224,11 @@ static const Row *find_reason(const Ranker *ranker, const Change *change)
 static bool absorb(Change *kept, size_t kept_count, const Change *change)
 {
     for (Change *earlier = kept; earlier < kept + kept_count; earlier++) {
-        if (strcmp(topic_of(earlier->row), topic_of(change->row)) != 0)
+        for (size_t i = 0; i < earlier->companion_count && i < MOST_COMPANIONS; i++) {
+            if (same_topic(earlier->companions[i], change->row) && !change->signal->reasons)
+                return true;
+        }
+        if (!same_topic(earlier->row, change->row))
             continue;
         double ratio = change->delta / earlier->delta;
         if (earlier->signal == change->signal && !earlier->replaced && ratio < -0.5 && ratio > -2)
@@ -228,15 +237,20 @@ static bool absorb(Change *kept, size_t kept_count, const Change *change)
     }
     if (change->signal->kind == SIGNAL_STATE || change->signal->reasons)
         return false;
+    Change *closest = NULL;
+    double least_gap = SAME_AMOUNT;
     for (Change *earlier = kept; earlier < kept + kept_count; earlier++) {
-        if (fabs(change->delta / earlier->delta - 1) > SAME_AMOUNT)
-            continue;
-        if (earlier->companion_count < MOST_COMPANIONS)
-            earlier->companions[earlier->companion_count] = change->row;
-        earlier->companion_count++;
-        return true;
+        double gap = fabs(change->delta / earlier->delta - 1);
+        if (gap < least_gap) {
+            closest = earlier;
+            least_gap = gap;
+        }
     }
-    return false;
+    if (closest && closest->companion_count < MOST_COMPANIONS)
+        closest->companions[closest->companion_count] = change->row;
+    if (closest)
+        closest->companion_count++;
+    return closest != NULL;
 }
 
 static int compare_changes(const void *left, const void *right)

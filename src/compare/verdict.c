@@ -97,7 +97,8 @@ static void word_verdict(Report *report)
     Buffer verdict = {0};
     for (size_t run = 1; run < report->runs.count; run++) {
         buffer_format(&verdict, "%s" NAME("%s") " against " NAME("%s") ": ", run > 1 ? " " : "",
-                      report->runs.items[run].label, report->runs.items[0].label);
+                                                                 report->runs.items[run].label,
+                                                                 report->runs.items[0].label);
         add_tally(report, run, &verdict);
         const Row *yardstick = rank_yardstick(report->sections.items[0], run);
         if (yardstick && report->sections.count == 1) {

@@ -1,3 +1,4 @@
+#include "json_input.h"
 #include "worker.h"
 
 #include <errno.h>
@@ -174,6 +175,7 @@ GatherResult gather(const Input *inputs, size_t count, const Gathering *gatherin
     pthread_mutex_init(&queue.lock, NULL);
     pthread_mutex_init(&workshop->lock, NULL);
 
+    json_input_prepare();
     size_t thread_count = 0;
     if (survey(&queue, &thread_count))
         run_threads(&queue, thread_count);

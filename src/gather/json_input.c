@@ -2,6 +2,26 @@
 
 enum { ALWAYS_FITTING_DIGITS = 18 };
 
+/* A document is thousands of small blocks that end together, and much of the time of reading it
+ * would go into malloc() and free(). While a thread sets this, jansson allocates from it. */
+static _Thread_local Arena *document_arena;
+
+static void *allocate(size_t size)
+{
+    return document_arena ? arena_new(document_arena, size, 1) : memory_resize(NULL, size, 1);
+}
+
+static void deallocate(void *memory)
+{
+    if (!document_arena)
+        free(memory);
+}
+
+void json_input_prepare(void)
+{
+    json_set_alloc_funcs(allocate, deallocate);
+}
+
 bool json_input_suspected(Text head)
 {
     text_take(&head, BYTE_ORDER_MARK);
@@ -77,9 +97,8 @@ static bool read_native(json_t *document, Place place, Run *run)
     return false;
 }
 
-bool json_input_read(Text text, Place place, Run *run, Buffer *why_not, Error *error)
+static bool read_document(Text text, Place place, Run *run, Buffer *why_not, Error *error)
 {
-    text_take(&text, BYTE_ORDER_MARK);
     json_error_t failure;
     json_t *document = parse(text, &failure);
     if (!document) {
@@ -89,8 +108,17 @@ bool json_input_read(Text text, Place place, Run *run, Buffer *why_not, Error *e
         buffer_format(why_not, "it is broken JSON (line %d: %s)", failure.line, failure.text);
         return false;
     }
-    bool read = saved_run_claims(document) ? saved_run_read(document, place, vm_find_id, run, error)
-                                           : read_native(document, place, run);
-    json_decref(document);
+    return saved_run_claims(document) ? saved_run_read(document, place, vm_find_id, run, error)
+                                      : read_native(document, place, run);
+}
+
+bool json_input_read(Text text, Place place, Run *run, Buffer *why_not, Error *error)
+{
+    Arena arena = {0};
+    text_take(&text, BYTE_ORDER_MARK);
+    document_arena = &arena;
+    bool read = read_document(text, place, run, why_not, error);
+    document_arena = NULL;
+    arena_release(&arena);
     return read;
 }

@@ -4,6 +4,9 @@
 
 #include "vmstats/vm.h"
 
+/* To be called before any thread uses the functions below. */
+void json_input_prepare(void);
+
 /* Whether a stream that starts like this is one JSON document, and not a log of JSON lines. */
 bool json_input_suspected(Text head);
 

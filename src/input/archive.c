@@ -1,9 +1,7 @@
 /* The formats that libarchive reads. All are read front to back, so pipes and nested archives
  * need no temporary file; what the end of a tar or zip would have told is checked here. */
 #include "layers.h"
-
-#include <archive.h>
-#include <archive_entry.h>
+#include "libarchive.h"
 
 enum {
     TAR_BLOCK = 512,
@@ -24,15 +22,15 @@ typedef struct {
 
 typedef struct Format {
     const char *name;
-    int (*support)(struct archive *);
+    ArchiveSupport **support;
     bool (*is_whole)(ArchiveLayer *); /* NULL for mere compression, which checks itself */
 } Format;
 
 /* libarchive takes a tar that is cut between two members for complete. */
 static bool tar_is_whole(ArchiveLayer *layer)
 {
-    la_int64_t after_last_member = archive_read_header_position(layer->archive);
-    return archive_filter_bytes(layer->archive, 0) - after_last_member >= TAR_BLOCK;
+    la_int64_t after_last_member = libarchive.read_header_position(layer->archive);
+    return libarchive.filter_bytes(layer->archive, 0) - after_last_member >= TAR_BLOCK;
 }
 
 static size_t read_packed(ArchiveLayer *layer);
@@ -52,11 +50,11 @@ static bool zip_is_whole(ArchiveLayer *layer)
 }
 
 static const Format formats[] = {
-    {"zstd", archive_read_support_filter_zstd, NULL},
-    {"xz", archive_read_support_filter_xz, NULL},
-    {"bzip2", archive_read_support_filter_bzip2, NULL},
-    {"tar", archive_read_support_format_tar, tar_is_whole},
-    {"zip", archive_read_support_format_zip_streamable, zip_is_whole},
+    {"zstd", &libarchive.read_support_filter_zstd, NULL},
+    {"xz", &libarchive.read_support_filter_xz, NULL},
+    {"bzip2", &libarchive.read_support_filter_bzip2, NULL},
+    {"tar", &libarchive.read_support_format_tar, tar_is_whole},
+    {"zip", &libarchive.read_support_format_zip_streamable, zip_is_whole},
 };
 
 static size_t read_packed(ArchiveLayer *layer)
@@ -85,34 +83,35 @@ static la_ssize_t supply(struct archive *archive, void *context, const void **by
 static size_t fail(ArchiveLayer *layer)
 {
     return stream_fail_damaged(&layer->stream, layer->format->name,
-                               archive_error_string(layer->archive));
+                               libarchive.error_string(layer->archive));
 }
 
 static size_t fill(Stream *stream, char *into, size_t size)
 {
     ArchiveLayer *layer = (ArchiveLayer *)stream;
-    if (!layer->format->is_whole && archive_format(layer->archive) == ARCHIVE_FORMAT_EMPTY)
+    if (!layer->format->is_whole && libarchive.format(layer->archive) == ARCHIVE_FORMAT_EMPTY)
         return 0;
-    la_ssize_t got = archive_read_data(layer->archive, into, size);
+    la_ssize_t got = libarchive.read_data(layer->archive, into, size);
     return got < 0 ? fail(layer) : (size_t)got;
 }
 
 static void release(Stream *stream)
 {
     ArchiveLayer *layer = (ArchiveLayer *)stream;
-    archive_read_free(layer->archive);
+    if (layer->archive)
+        libarchive.read_free(layer->archive);
     buffer_release(&layer->tail);
 }
 
 static bool open_compressed(ArchiveLayer *layer)
 {
     struct archive_entry *entry = NULL;
-    archive_read_support_format_raw(layer->archive);
-    archive_read_support_format_empty(layer->archive);
+    libarchive.read_support_format_raw(layer->archive);
+    libarchive.read_support_format_empty(layer->archive);
     /* A stub too short for its filter would come back unchanged, as if it were text. */
-    return archive_read_open(layer->archive, layer, NULL, supply, NULL) == ARCHIVE_OK &&
-           archive_read_next_header(layer->archive, &entry) >= ARCHIVE_OK &&
-           archive_filter_code(layer->archive, 0) != ARCHIVE_FILTER_NONE;
+    return libarchive.read_open(layer->archive, layer, NULL, supply, NULL) == ARCHIVE_OK &&
+           libarchive.read_next_header(layer->archive, &entry) >= ARCHIVE_OK &&
+           libarchive.filter_code(layer->archive, 0) != ARCHIVE_FILTER_NONE;
 }
 
 Stream *archive_layer_new(Stream *source, const char *format)
@@ -124,14 +123,20 @@ Stream *archive_layer_new(Stream *source, const char *format)
     layer->format = formats;
     while (strcmp(layer->format->name, format) != 0)
         layer->format++;
-    layer->archive = memory_require(archive_read_new());
+    if (libarchive_load()) {
+        error_set(source->error,
+                  "%s: reading %s needs libarchive (%s); install it, or unpack the file first",
+                  source->name, format, libarchive_load());
+        return &layer->stream;
+    }
+    layer->archive = memory_require(libarchive.read_new());
 
     /* ARCHIVE_WARN would mean running an outside program for the format. */
-    if (layer->format->support(layer->archive) != ARCHIVE_OK)
+    if ((*layer->format->support)(layer->archive) != ARCHIVE_OK)
         error_set(source->error, "%s: this libarchive was built without %s; unpack the file first",
                   source->name, format);
     else if (layer->format->is_whole
-                 ? archive_read_open(layer->archive, layer, NULL, supply, NULL) != ARCHIVE_OK
+                 ? libarchive.read_open(layer->archive, layer, NULL, supply, NULL) != ARCHIVE_OK
                  : !open_compressed(layer))
         fail(layer);
     return &layer->stream;
@@ -146,7 +151,7 @@ bool archive_layer_next(Stream *stream, Member *member)
         return false;
 
     struct archive_entry *entry = NULL;
-    int status = archive_read_next_header(layer->archive, &entry);
+    int status = libarchive.read_next_header(layer->archive, &entry);
     if (status == ARCHIVE_EOF) {
         if (!layer->format->is_whole(layer))
             stream_fail_damaged(stream, layer->format->name, "its end or a member is missing");
@@ -157,13 +162,14 @@ bool archive_layer_next(Stream *stream, Member *member)
         fail(layer);
         return false;
     }
-    if (archive_entry_is_encrypted(entry))
+    if (libarchive.entry_is_encrypted(entry))
         return error_set(stream->error, "%s: the archive is encrypted; unpack it first",
                          stream->name);
     layer->members++;
-    const char *path = archive_entry_pathname(entry);
+    const char *path = libarchive.entry_pathname(entry);
     member->path = path ? path : "(unreadable name)";
-    member->is_link = archive_entry_hardlink(entry) || archive_entry_filetype(entry) == AE_IFLNK;
-    member->is_file = !member->is_link && archive_entry_filetype(entry) == AE_IFREG;
+    member->is_link =
+        libarchive.entry_hardlink(entry) || libarchive.entry_filetype(entry) == AE_IFLNK;
+    member->is_file = !member->is_link && libarchive.entry_filetype(entry) == AE_IFREG;
     return true;
 }

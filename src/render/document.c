@@ -32,8 +32,8 @@ static bool is_cited(const Writer *writer, const Table *table)
 
 static bool is_on_page(const Page *page, const Row *row)
 {
-    for (const Grid *grid = page->grids.items; grid < page->grids.items + page->grids.count;
-         grid++) {
+    for (size_t number = 0; number < page->grids.count; number++) {
+        const Grid *grid = &page->grids.items[number];
         for (size_t i = 0; grid->table == row->table && i < grid->lines.count; i++) {
             if (grid->lines.items[i].row == row)
                 return true;
@@ -59,8 +59,7 @@ static void add_paragraph(Writer *writer, cmark_node *parent, const Paragraph *p
         node = tree_add_inline(node, "</span>", "<span class=\"%s\">", classes[paragraph->tone]);
     tree_add_prose(strong ? tree_add(node, CMARK_NODE_STRONG) : node, paragraph->text,
                    writer->format);
-    if (!writer->is_html || !paragraph->row || writer->page->grids.count == 0 ||
-        !is_on_page(writer->page, paragraph->row))
+    if (!writer->is_html || !paragraph->row ||        !is_on_page(writer->page, paragraph->row))
         return;
     if (!anchor_of(writer, paragraph->row))
         *LIST_APPEND(writer->cited) = paragraph->row;

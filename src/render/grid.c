@@ -162,6 +162,18 @@ static void put_remarks(Layouter *layouter, const Row *row, const bool *shown, b
         put_text(layouter, "Meaning", STYLE_WORDS, row->metric->title);
 }
 
+/* The default terminal view has room for such a change only in a row's first count. */
+static bool is_slight(const Row *row, size_t column)
+{
+    const double least_bar = 0.01;
+    const Cell *cells = row_cells(row, column);
+    for (size_t run = 1; run < row->table->section->run_count; run++) {
+        if (fabs(grid_change_bar(cells, &cells[run], row_unit(row, column))) >= least_bar)
+            return false;
+    }
+    return true;
+}
+
 static void lay_out_comparison(Layouter *layouter, const bool *shown)
 {
     const Table *table = layouter->table;
@@ -179,12 +191,16 @@ static void lay_out_comparison(Layouter *layouter, const bool *shown)
             if (!shown[column] || !is_compared(table, column) || is_void ||
                 (layouter->hide_unchanged && !changed))
                 continue;
+            bool is_aside = layouter->grid.lines.count > lines_before ||
+                            (row_unit(row, column) == UNIT_RATE && !row->metric);
+            if (layouter->brief && is_aside && is_slight(row, column))
+                continue;
             put_text(layouter, table->spec->key_title, STYLE_NAME, row->key);
             if (compared > 1)
                 put_text(layouter, "Figure", STYLE_WORDS, table->spec->columns[column].title);
             for (size_t run = 0; run < table->section->run_count; run++) {
                 put(layouter,
-                    (GridColumn){.title = layouter->report->runs.items[run].label,
+                    (GridColumn){.title = layouter->report->runs.items[run].heading,
                                  .title_is_name = true},
                     (GridCell){.text = text_of_cell(layouter, &cells[run], row_unit(row, column))});
                 if (run > 0)

@@ -53,6 +53,14 @@ static size_t keys_end(const Band *band)
     return INDENT + band->widths[0] + (band->grid->key_columns > 1 ? GAP + band->widths[1] : 0);
 }
 
+/* "better" or "worse" has no title, and must stay beside its change. */
+static size_t width_of_remark(const Band *band, size_t column)
+{
+    const Grid *grid = band->grid;
+    bool is_remark = column < grid->columns.count && !*grid->columns.items[column].title;
+    return is_remark ? GAP + band->widths[column] : 0;
+}
+
 /* Takes the next columns that fit. Texts always come along, as they can move below their line. */
 static void choose_columns(Band *band)
 {
@@ -62,7 +70,8 @@ static void choose_columns(Band *band)
     band->bar_column = SIZE_MAX;
     for (band->first = band->end; band->end < grid->columns.count; band->end++) {
         size_t needed = GAP + band->widths[band->end];
-        if (used + needed > page_width && band->end > band->first && !is_free_text(grid, band->end))
+        if (used + needed + width_of_remark(band, band->end + 1) > page_width &&
+            band->end > band->first && !is_free_text(grid, band->end))
             break;
         used += needed;
         for (size_t line = 0; line < grid->lines.count && band->bar_column == SIZE_MAX; line++)

@@ -57,7 +57,7 @@ Figure figure_rounded(double count)
         if (fabs(count) >= scales[i].size)
             return grouped(format("%.1f%s", count / scales[i].size, scales[i].suffix));
     }
-    return figure_of_count(count);
+    return figure_of_count(fabs(count) < 100 ? count : round(count));
 }
 
 Figure figure_of(const Cell *cell, Unit unit)

@@ -26,12 +26,13 @@ void report_describe_offence(const Report *report, const Offence *offence, Buffe
     const Cell *head = &base[offence->run];
     Unit unit = row_unit(row, offence->column);
     buffer_format(into, NAME("%s/%s/%s") " is %s", row->table->id, row->key,
-                  row->table->spec->columns[offence->column].id, figure_of(head, unit).text);
+                             row->table->spec->columns[offence->column].id,
+                             figure_of(head, unit).text);
     if (offence->run == 0)
         return;
     Cell delta = cell_difference(base, head);
     buffer_format(into, " in " NAME("%s") ", from %s (%s", report->runs.items[offence->run].label,
-                  figure_of(base, unit).text, figure_of_delta(&delta, unit).text);
+                                    figure_of(base, unit).text, figure_of_delta(&delta, unit).text);
     buffer_format(into, ", %s)", figure_of_change(base, head).text);
 }
 

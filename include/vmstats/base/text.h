@@ -15,7 +15,10 @@ typedef struct {
 } Text;
 
 /* The initializer of a Text that is a string literal. */
-#define TEXT(literal) {literal, sizeof(literal) - 1}
+#define TEXT(literal)                                                                              \
+    {                                                                                              \
+        literal, sizeof(literal) - 1                                                               \
+    }
 
 /* The arguments for a "%.*s". */
 #define TEXT_ARGS(text) (int)(text).size, (text).at
@@ -100,8 +103,9 @@ static inline bool is_letter(char c)
 
 static inline bool is_word_char(char c)
 {
-    /* No branch: names mix these classes at random. */
-    return (int)is_letter(c) | (int)is_digit(c) | (c == '_');
+    static const bool word_chars[256] = {
+        ['0' ... '9'] = 1, ['A' ... 'Z'] = 1, ['_'] = 1, ['a' ... 'z'] = 1};
+    return word_chars[(unsigned char)c];
 }
 
 static inline bool is_blank(char c)

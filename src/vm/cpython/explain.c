@@ -108,8 +108,8 @@ static void explain_tier_2(Section *section)
         section_finding(section, created, "share",
                         "Only %s of tier 2's attempts gave a trace; the commonest obstacle "
                         "is " QUOTED("%s") " (%s times).",
-                        figure_of_fraction(row_number(created, "share")).text, main->key,
-                        figure_rounded(row_number(main, "count")).text);
+                                     figure_of_fraction(row_number(created, "share")).text,
+                                     main->key, figure_rounded(row_number(main, "count")).text);
 }
 
 void cpython_explain(Section *section)

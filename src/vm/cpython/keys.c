@@ -115,12 +115,15 @@ static bool saw(const Signs *signs, unsigned telling_key)
 
 bool key_is_a_sign(Text name, Key key)
 {
-    return key.kind == KEY_MARK || (!key_is_of_opcode(key) && telling_bit(name));
+    if (key.kind == KEY_MARK)
+        return is_digit(key.first.at[0]) || telling_bit(name);
+    return !key_is_of_opcode(key) && telling_bit(name);
 }
 
 void signs_note(Signs *signs, Text name, Key key)
 {
-    if (key.kind == KEY_PAIR || key.kind == KEY_UOP_PAIR) /* most keys, and they tell nothing more */
+    if (key.kind == KEY_PAIR ||
+        key.kind == KEY_UOP_PAIR) /* most keys, and they tell nothing more */
         return;
     signs->seen |= telling_bit(name);
     if (!key_is_of_opcode(key))

@@ -6,34 +6,33 @@
 #include "vmstats/input.h"
 
 /* The sums that tell whether a dump is whole, and whether it is all zeros. */
-typedef enum { TALLY_EXECUTIONS, TALLY_PAIRS, TALLY_REST, TALLY_COUNT } Tally;
+typedef enum { TALLY_EXECUTIONS, TALLY_PAIRS, TALLY_REST, TALLY_IGNORED, TALLY_COUNT } Tally;
 
 /* Empty when zeroed. */
 typedef struct {
-    LIST(struct CachedLine) lines;
+    struct CachedLine *lines;
+    size_t count;
     uint16_t *slots;
 } LineCache;
 
 /* Learns that this line, whatever its number, adds to that counter. It may decline to. */
 void line_cache_learn(LineCache *cache, Text line, size_t counter, Tally tally);
 
-enum { LOOKAHEAD = 64 };
+enum { LOOKAHEAD_BYTES = 4096, LOOKAHEAD_LINES = 128 };
 
-typedef struct {
-    uint64_t number;
-    uint16_t hash;
-    uint8_t start_size, size;
-} LineAhead;
-
-/* Lines that are split already. Empty while `count` is 0. */
+/* Lines that are split already. Empty while `next` and `count` are 0. */
 typedef struct {
     size_t next, count;
-    LineAhead lines[LOOKAHEAD];
+    const char *start;
+    uint16_t ends[LOOKAHEAD_LINES + 64]; /* offsets past the newlines, with room for a vector's */
+    uint16_t hashes[LOOKAHEAD_LINES + 64];
+    uint8_t start_sizes[LOOKAHEAD_LINES + 64]; /* 0 for a line that the cache cannot hold */
 } Lookahead;
 
 /* Takes lines while they are known. Their numbers go to `tallies` now, and to their counters at
  * line_cache_close(). Unless the caller then takes exactly one line, it must empty `ahead`. */
-void line_cache_take(LineCache *cache, Lookahead *ahead, Block *block, uint64_t tallies[TALLY_COUNT]);
+void line_cache_take(LineCache *cache, Lookahead *ahead, Block *block,
+                     uint64_t tallies[TALLY_COUNT]);
 void line_cache_close(LineCache *cache, Counters *counters);
 
 #endif

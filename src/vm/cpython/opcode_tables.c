@@ -115,9 +115,9 @@ static void add_failure_kind(Builder *builder, Key key, uint64_t count, Buffer *
     if (name.term) {
         const char *define = arena_format(&section->arena, "SPEC_FAIL_%s", name.term->name);
         row_set_text(row, "define", text_of(define));
-        row->note = text->size ? arena_format(&section->arena, NAME("%s") " or " NAME("%s"), define,
-                                              text->bytes)
-                               : arena_format(&section->arena, NAME("%s"), define);
+        row->note = text->size
+            ? arena_format(&section->arena, NAME("%s") " or " NAME("%s"), define, text->bytes)
+                           : arena_format(&section->arena, NAME("%s"), define);
     } else if (builder->vocabulary->terms[TERM_KIND].list.count) {
         warnings_add(&section->warnings, (Place){0},
                      "a failure kind has no name, and is shown by its number; give --symbols the "
@@ -311,10 +311,8 @@ static void check_opcode(const Builder *builder, const Opcode *opcode)
     const Terms *terms = builder->vocabulary->terms;
     if (text_starts(text_of(opcode->name), "INSTRUMENTED_") && opcode->figures[KEY_EXECUTIONS])
         warnings_add(warnings, (Place){0},
-                     "the program ran under a profiler, tracer or " NAME(
-                         "sys.monitoring") ", which "
-                                           "inflates the totals and hinders specialization; count "
-                                           "without one");
+                     "the program ran under a profiler or tracer, which inflates the totals and "
+                     "hinders specialization; count without one");
     if (!builder->numeric || !opcode->figures[KEY_EXECUTIONS])
         return;
     if (text_starts(text_of(opcode->name), "opcode "))

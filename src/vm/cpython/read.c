@@ -11,9 +11,25 @@ static const struct {
     {"opcode[BINARY_SLICE].specializable", "Rare event (watched_globals_modification)"},
 };
 
-static bool is_a_last_key(Text name)
+/* Returns the last key of a dump that starts with this one, or NULL. */
+static const char *last_key_after(Text first)
 {
     for (size_t i = 0; i < COUNT_OF(bounds); i++) {
+        if (text_is(first, bounds[i].first))
+            return bounds[i].last;
+    }
+    return NULL;
+}
+
+/* Development builds with numbers start with any of their marks. */
+static bool may_be_first(Text name, Key key)
+{
+    return key.kind == KEY_MARK && (is_digit(key.first.at[0]) || last_key_after(name));
+}
+
+static bool may_be_last(Text name, Key key)
+{
+    for (size_t i = 0; i < COUNT_OF(bounds) && !key_is_of_opcode(key); i++) {
         if (text_is(name, bounds[i].last))
             return true;
     }
@@ -69,14 +85,14 @@ static void settle_group(CpythonReader *self)
     self->group = (DumpGroup){0};
 }
 
-static bool starts_a_group(const DumpGroup *group, size_t counter, Key key)
+static bool starts_a_group(const DumpGroup *group, Text name, size_t counter, Key key)
 {
     if (group->first_line == 0)
         return true;
     if (!is_open(group))
         return key_is_of_opcode(key);
-    /* After a dump without a known end, or a cut one, comes the first line of another version. */
-    return key.kind == KEY_MARK && counter != group->first_counter &&
+    /* After a dump without a known end or start, or a cut one, comes the first line of another. */
+    return may_be_first(name, key) && counter != group->first_counter &&
            (is_digit(key.first.at[0]) != group->signs.numeric ||
             group->past_opcodes >= group->starts);
 }
@@ -85,19 +101,13 @@ static void start_group(CpythonReader *self, Text name, size_t counter, Key key)
 {
     settle_group(self);
     DumpGroup *group = &self->group;
-    *group = (DumpGroup){.first_line = self->reader.place.line, .first_counter = counter};
-    bool numeric = key_is_of_opcode(key) && is_digit(key.first.at[0]);
-    group->last_key = numeric ? NULL : bounds[COUNT_OF(bounds) - 1].last;
-    bool known_start = false;
-    for (size_t i = 0; i < COUNT_OF(bounds); i++) {
-        if (text_is(name, bounds[i].first)) {
-            group->last_key = bounds[i].last;
-            known_start = true;
-        }
-    }
-    /* Development builds with numbers start with any of their marks. */
-    group->lacks_start = !known_start && !(numeric && key.kind == KEY_MARK);
-    group->starts = key.kind != KEY_MARK;
+    *group = (DumpGroup){.first_line = self->reader.place.line,
+                         .first_counter = counter,
+                         .last_key = last_key_after(name),
+                         .lacks_start = !may_be_first(name, key)};
+    if (!group->last_key && !(key_is_of_opcode(key) && is_digit(key.first.at[0])))
+        group->last_key = bounds[COUNT_OF(bounds) - 1].last;
+    group->starts = group->lacks_start;
 }
 
 size_t cpython_add_counter(Reader *reader, Text name, Key key, uint64_t value)
@@ -106,32 +116,36 @@ size_t cpython_add_counter(Reader *reader, Text name, Key key, uint64_t value)
     if (may_wrap && value > INT64_MAX)
         reader_warn(
             reader,
-            "a " QUOTED(
-                "deferred") " count went below zero in the VM, and was "
+            "a " QUOTED("deferred") " count went below zero in the VM, and was "
                             "added as a negative number; treat that family's figure with care");
     return counters_add(&reader->record->counters, name, value, may_wrap ? MERGE_WRAP : MERGE_SUM);
+}
+
+static Tally tally_of(Key key)
+{
+    if (key.kind == KEY_MARK || key.kind == KEY_OTHER)
+        return TALLY_IGNORED;
+    return key.kind == KEY_EXECUTIONS ? TALLY_EXECUTIONS
+           : key.kind == KEY_PAIR     ? TALLY_PAIRS
+                                      : TALLY_REST;
 }
 
 static void take_counter(CpythonReader *self, Text line, Text name, Key key, uint64_t value)
 {
     DumpGroup *group = &self->group;
     size_t counter = cpython_add_counter(&self->reader, name, key, value);
-    if (starts_a_group(group, counter, key))
+    if (starts_a_group(group, name, counter, key))
         start_group(self, name, counter, key);
     signs_note(&group->signs, name, key);
-    group->starts += key.kind == KEY_MARK && counter == group->first_counter;
+    group->starts += counter == group->first_counter && may_be_first(name, key);
     group->past_opcodes += text_is(name, "Calls to PyEval_EvalDefault");
     group->ends += group->last_key && text_is(name, group->last_key);
+    group->tallies[tally_of(key)] += value;
 
-    Tally tally = key.kind == KEY_EXECUTIONS ? TALLY_EXECUTIONS
-                  : key.kind == KEY_PAIR     ? TALLY_PAIRS
-                                             : TALLY_REST;
-    if (key.kind != KEY_MARK && key.kind != KEY_OTHER)
-        group->tallies[tally] += value;
     bool only_adds = key.kind != KEY_OTHER && !key_is_a_sign(name, key) &&
-                     (key_is_of_opcode(key) || !is_a_last_key(name));
+                     !may_be_first(name, key) && !may_be_last(name, key);
     if (only_adds && counter != NAME_ABSENT)
-        line_cache_learn(&self->cache, line, counter, tally);
+        line_cache_learn(&self->cache, line, counter, tally_of(key));
 }
 
 /* Output that lacked its newline, or a log's own prefix, may stand before a key. */
@@ -236,8 +250,7 @@ void cpython_end_file(Reader *reader)
     if (self->doubtful_line && in_a_log) {
         reader->place.line = self->doubtful_line;
         reader_warn(reader,
-                    "the line after a CPython dump looks like a counter, and is listed in " NAME(
-                        "cpython.other") "; ignore it there if it is other output");
+                    "the line after a CPython dump looks like a counter, and is listed in " NAME("cpython.other") "; ignore it there if it is other output");
     }
     self->next_line = self->lines_taken = self->doubtful_line = 0;
 }

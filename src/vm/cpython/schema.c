@@ -60,13 +60,11 @@ static const Column event_columns[] = {{"count", "Count", UNIT_COUNT, BETTER_LOW
 static const Column other_columns[] = {{"count", "Count", UNIT_COUNT, BETTER_NEITHER, false}, {0}};
 
 #define HISTOGRAM(name, title_text, help_text)                                                     \
-    {                                                                                              \
-        .id = "histogram." name, .title = (title_text), .help = (help_text), .key_title = "Up to", \
-        .columns = pair_columns, .order = ORDER_BY_RANK, .picture = PICTURE_HISTOGRAM              \
-    }
+    .id = "histogram." name, .title = (title_text), .help = (help_text), .key_title = "Up to",     \
+    .columns = pair_columns, .order = ORDER_BY_RANK, .picture = PICTURE_HISTOGRAM
 
 static const TableSpec tables[] = {
-    OVERVIEW_TABLE("The whole run in a few figures."),
+    {OVERVIEW_TABLE("The whole run in a few figures.")},
     {.id = "effectiveness",
      .title = "Specialization effectiveness",
      .help = "Every instruction executed, by what specialization did for it.",
@@ -149,14 +147,14 @@ static const TableSpec tables[] = {
      .columns = pair_columns,
      .picture = PICTURE_HEAT_MAP,
      .separator = " "},
-    HISTOGRAM("trace_length", "Trace length",
-              "Uops in each trace created. A bucket starts above the one before it."),
-    HISTOGRAM("optimized_trace_length", "Optimized trace length",
-              "Uops in each trace after optimizing. A bucket starts above the one before it."),
-    HISTOGRAM("trace_run_length", "Trace run length",
-              "Uops run in each execution of a trace. The VM leaves some executions uncovered."),
-    HISTOGRAM("trace_total_memory_size", "Trace memory size",
-              "Bytes of JIT memory for each trace. A bucket starts above the one before it."),
+    {HISTOGRAM("trace_length", "Trace length",
+               "Uops in each trace created. A bucket starts above the one before it.")},
+    {HISTOGRAM("optimized_trace_length", "Optimized trace length",
+               "Uops in each trace after optimizing. A bucket starts above the one before it.")},
+    {HISTOGRAM("trace_run_length", "Trace run length",
+               "Uops run in each execution of a trace. The VM leaves some executions uncovered.")},
+    {HISTOGRAM("trace_total_memory_size", "Trace memory size",
+               "Bytes of JIT memory for each trace. A bucket starts above the one before it.")},
     {.id = "unsupported_opcodes",
      .title = "Unsupported opcodes",
      .help = "Opcodes that ended a trace because tier 2 cannot translate them.",

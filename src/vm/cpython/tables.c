@@ -168,8 +168,8 @@ static void add_counter(Section *section, const Counters *counters, const Vocabu
 {
     Text name = counters_name(counters, number);
     uint64_t count = counters_value(counters, number);
-    if (key_is_of_opcode(key) || key.kind == KEY_UOP_MISS || text_starts(name, UNKNOWN_FIELD "\t") ||
-        (key.kind == KEY_UOP_PAIR && section->lean))
+    if (key_is_of_opcode(key) || key.kind == KEY_UOP_MISS ||
+        text_starts(name, UNKNOWN_FIELD "\t") || (key.kind == KEY_UOP_PAIR && section->lean))
         return;
     switch (key.kind) {
     case KEY_UOP_EXECUTIONS:
@@ -271,7 +271,7 @@ static void add_metrics(Section *section, const Record *record)
         double executed = (double)counters_get(counters, EXECUTED);
         section_metric(section, "traces", cell_of_count(counters_get(counters, CREATED)));
         section_metric(section, "uops", cell_of_count(counters_get(counters, UOPS)));
-        section_metric(section, "uops_per_trace", cell_of_real(executed ? uops / executed : NAN));
+        section_metric(section, "uops_per_trace", cell_of_real(executed > 0 ? uops / executed : NAN));
     }
 }
 

@@ -75,14 +75,15 @@ static void read_names(Record *record, const json_t *document)
 static void mark_unknown(Reader *reader, Text name)
 {
     warnings_add(reader->warnings, reader->place,
-                 "the sum of " NAME("%.*s") " wrapped below zero in some dumps, so it is unknown; "
-                                            "summarize the dumps themselves to get it",
-                 TEXT_ARGS(name));
+                 "some dumps wrapped below zero, so only they, not this JSON, can give the sum "
+                 "of " NAME("%.*s"),
+                                    TEXT_ARGS(name));
     COUNTERS_ADD(&reader->record->counters, 1, MERGE_MAX, text_of(UNKNOWN_FIELD), name);
 }
 
 /* Returns whether the member adds to a count. */
-static bool read_member(Reader *reader, Text name, const json_t *json, Signs *signs, uint64_t *fewest_marks)
+static bool read_member(Reader *reader, Text name, const json_t *json, Signs *signs,
+                        uint64_t *fewest_marks)
 {
     Key key = key_parse(name);
     signs_note(signs, name, key);
@@ -114,7 +115,7 @@ static void read_document(Reader *reader, json_t *document)
     Signs signs = {0};
     for (void *at = json_object_iter(document); at; at = json_object_iter_next(document, at)) {
         Text name = text_trim(text_of(json_object_iter_key(at)));
-        if (!text_starts(name, "_") && text_is_printable(name))
+        if (!text_starts(name, "_") && !memchr(name.at, '\t', name.size))
             counted |= read_member(reader, name, json_object_iter_value(at), &signs, &fewest_marks);
     }
     if (!counted)

@@ -20,10 +20,10 @@ static void explain_group(Section *section, const char *key, const char *name)
             continue;
         bool corrected = is_slow_path && section_metric_value(section, "shifted_dumps") > 0;
         section_finding(
-            section, group, "bytes", "%s take %s, most of all %s" NAME("%s") " with %s.%s", name,
-            bytes_and_share(group), is_slow_path ? "those of " : "", largest->key,
-            bytes_and_share(largest),
-            corrected ? " This SDK misnames every slow path; the owners are corrected." : "");
+            section, group, "bytes",
+            "%s take %s, most of all %s" NAME("%s") " with %s.%s", name, bytes_and_share(group), is_slow_path ? "those of " : "",
+                largest->key, bytes_and_share(largest),
+                corrected ? " This SDK misnames every slow path; the owners are corrected." : "");
         return;
     }
 }
@@ -35,8 +35,8 @@ void dart_explain(Section *section)
         const Row *largest = instructions->rows.items[0];
         section_finding(section, largest, "bytes",
                         NAME("%s") " takes the most code: %s, in %s places.", largest->key,
-                        bytes_and_share(largest),
-                        figure_rounded(row_number(largest, "count")).text);
+                             bytes_and_share(largest),
+                             figure_rounded(row_number(largest, "count")).text);
     }
     explain_group(section, "slow_path", "Slow paths");
     explain_group(section, "check", "Runtime checks");

@@ -1,35 +1,26 @@
 #include "dart.h"
 
-#define BYTES_COLUMN                                                                               \
-    {                                                                                              \
-        "bytes", "Bytes", UNIT_BYTES, BETTER_LOWER, false                                          \
-    }
-#define SHARE_COLUMN                                                                               \
-    {                                                                                              \
-        "share", "Share", UNIT_SHARE, BETTER_NEITHER, false                                        \
-    }
-#define COUNT_COLUMN                                                                               \
-    {                                                                                              \
-        "count", "Count", UNIT_COUNT, BETTER_NEITHER, false                                        \
-    }
+#define BYTES_COLUMN "bytes", "Bytes", UNIT_BYTES, BETTER_LOWER, false
+#define SHARE_COLUMN "share", "Share", UNIT_SHARE, BETTER_NEITHER, false
+#define COUNT_COLUMN "count", "Count", UNIT_COUNT, BETTER_NEITHER, false
 
-static const Column instruction_columns[] = {BYTES_COLUMN,
-                                             SHARE_COLUMN,
-                                             COUNT_COLUMN,
+static const Column instruction_columns[] = {{BYTES_COLUMN},
+                                             {SHARE_COLUMN},
+                                             {COUNT_COLUMN},
                                              {"avg", "Average", UNIT_RATIO, BETTER_LOWER, false},
                                              {0}};
-static const Column group_columns[] = {BYTES_COLUMN, SHARE_COLUMN, COUNT_COLUMN, {0}};
+static const Column group_columns[] = {{BYTES_COLUMN}, {SHARE_COLUMN}, {COUNT_COLUMN}, {0}};
 static const Column slow_path_columns[] = {
-    BYTES_COLUMN,
-    SHARE_COLUMN,
-    COUNT_COLUMN,
+    {BYTES_COLUMN},
+    {SHARE_COLUMN},
+    {COUNT_COLUMN},
     {"inline_bytes", "Inline bytes", UNIT_BYTES, BETTER_LOWER, false},
     {0}};
-static const Column total_columns[] = {BYTES_COLUMN, SHARE_COLUMN, {0}};
-static const Column snapshot_columns[] = {BYTES_COLUMN, {0}};
+static const Column total_columns[] = {{BYTES_COLUMN}, {SHARE_COLUMN}, {0}};
+static const Column snapshot_columns[] = {{BYTES_COLUMN}, {0}};
 
 static const TableSpec tables[] = {
-    OVERVIEW_TABLE("Bytes of machine code as compiled, not how often it runs."),
+    {OVERVIEW_TABLE("Bytes of machine code as compiled, not how often it runs.")},
     {.id = "groups",
      .title = "Code by group",
      .help = "Instructions by purpose. Names change between SDKs, so compare those by group.",

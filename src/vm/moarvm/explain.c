@@ -27,11 +27,17 @@ static void explain_bails(Section *section, bool own)
 static void explain_refusals(Section *section)
 {
     const Table *table = section_find_table(section, "not_inlined");
-    const Row *row = NULL;
-    for (size_t at = 0, told = 0; told < MOST_OF_A_KIND && (row = next_row(table, &at, true));
-         told++)
-        section_finding(section, row, "count", "MoarVM could not inline %s: %s.", row->phrase,
-                        row->note);
+    size_t told = 0;
+    for (int weighty = 1; weighty >= 0; weighty--) {
+        const Row *row = NULL;
+        for (size_t at = 0; told < MOST_OF_A_KIND && (row = next_row(table, &at, true));) {
+            if ((row->weight == 1) != weighty)
+                continue;
+            section_finding(section, row, "count", "MoarVM could not inline %s: %s.", row->phrase,
+                            row->note);
+            told++;
+        }
+    }
 }
 
 static void explain_sites(Section *section)

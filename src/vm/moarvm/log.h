@@ -12,14 +12,14 @@
 typedef enum { PLAN_CERTAIN, PLAN_OBSERVED, PLAN_DERIVED, PLAN_KIND_COUNT } PlanKind;
 
 /* The overview's figures that are sums over a log. */
-#define LOG_TOTALS(X)                                                                              \
-    X(batches)                                                                                     \
-    X(snapshots) X(frames) X(restarts) X(hits) X(osr_hits) X(type_samples) X(invocations) X(sites) \
-        X(polymorphic_sites) X(plans) X(specializations) X(specialized_frames)                     \
-            X(respecialized_frames) X(logging_passes) X(inlines) X(inline_failures) X(jit_ok)      \
-                X(jit_failed) X(expr_bails) X(guards) X(frame_bytes) X(inlined_bytes) X(jit_bytes) \
-                    X(spesh_slots) X(log_slots) X(wait_us) X(stats_us) X(plan_us) X(spesh_us)      \
-                        X(jit_us) X(truncated)
+/* clang-format off */
+#define LOG_TOTALS(X) \
+    X(batches) X(snapshots) X(frames) X(restarts) X(hits) X(osr_hits) X(type_samples) \
+    X(invocations) X(sites) X(polymorphic_sites) X(plans) X(specializations) \
+    X(specialized_frames) X(respecialized_frames) X(logging_passes) X(inlines) X(inline_failures) \
+    X(jit_ok) X(jit_failed) X(expr_bails) X(guards) X(frame_bytes) X(inlined_bytes) X(jit_bytes) \
+    X(spesh_slots) X(log_slots) X(wait_us) X(stats_us) X(plan_us) X(spesh_us) X(jit_us) X(truncated)
+/* clang-format on */
 
 typedef struct {
 #define DECLARE(name) uint64_t name;

@@ -19,8 +19,7 @@ static void end_log(SpeshReader *self)
                                 owed->specializations;
         if (log->totals.truncated)
             warnings_add(reader->warnings, (Place){reader->place.input, reader->place.file, 0},
-                         "this spesh log is cut off, as is usual after " QUOTED(
-                             "exit") " or a kill; "
+                         "this spesh log is cut off, as is usual after " QUOTED("exit") " or a kill; "
                                      "what is complete is reported");
         if (self->specialization.graphs.count)
             log->unfinished = self->specialization.graphs.items[0].frame;

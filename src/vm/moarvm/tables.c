@@ -4,6 +4,9 @@
 
 enum { VALUES_SHOWN = 8, LEAST_SAMPLES = 100 };
 
+/* Most refusals are for size, and those say least about what to change. */
+#define SIZE_REFUSAL_WEIGHT 0.8
+
 typedef enum { CODE_OWN, CODE_LIBRARY, CODE_COMPILER } Origin;
 
 static const char compiler_files[] =
@@ -48,13 +51,12 @@ static void add_place(Builder *builder, Text key, const char *file, uint64_t lin
     Text rest;
     const char *suffix = arena_format(arena, " (%s", file);
     text_split_last(key, suffix, &name, &rest);
-    *LIST_APPEND(builder->frames) =
-        (FrameName){.key = arena_copy(arena, key),
-                    .phrase = arena_format(arena, QUOTED("%.*s") " in " NAME("%s:%" PRIu64),
-                                           TEXT_ARGS(name), file, line),
-                    .topic = arena_format(arena, "%.*s (%s)\t", TEXT_ARGS(name), file),
-                    .line = line,
-                    .origin = origin_of(file)};
+    *LIST_APPEND(builder->frames) = (FrameName){
+        .key = arena_copy(arena, key),
+        .phrase = arena_format(arena, QUOTED("%.*s") " in " NAME("%s:%" PRIu64), TEXT_ARGS(name),
+                                                                 file, line),
+                               .topic = arena_format(arena, "%.*s (%s)\t", TEXT_ARGS(name), file),
+                               .line = line, .origin = origin_of(file)};
 }
 
 static const FrameName *frame_of(const Builder *builder, Text key)
@@ -106,6 +108,7 @@ static void add_refusal(Builder *builder, const FrameName *frame, Text rest, uin
     row->topic = arena_format(arena, "%srefusal %.*s", frame->topic, TEXT_ARGS(callee));
     row->phrase = arena_format(arena, QUOTED("%.*s") " into %s", TEXT_ARGS(callee), frame->phrase);
     row->note = arena_format(arena, NAME("%s"), rest.at);
+    row->weight *= text_find(rest, "too large") ? SIZE_REFUSAL_WEIGHT : 1;
 }
 
 static void add_frame_counter(Builder *builder, Text table, const FrameName *frame, Text rest,
@@ -176,15 +179,16 @@ static void finish_site(Row *row, const Seen *seen, size_t count, Buffer *text)
         text_take_suffix(&value, " (Conc)");
         buffer_format(text, "%s%.*s x%" PRIu64, i ? ", " : "", TEXT_ARGS(value), seen[i].count);
     }
-    if (count > VALUES_SHOWN)
-        buffer_format(text, " and %zu more", count - VALUES_SHOWN);
-    row_set_text(row, "seen", buffer_text(text));
-    row->note = arena_format(&row->table->section->arena, NAME("%s"), buffer_string(text));
-
     uint64_t ways = row_cell(row, "types")->magnitude;
     raise_to(&ways, row_cell(row, "targets")->magnitude);
     raise_to(&ways, row_cell(row, "results")->magnitude);
     row_set(row, "ways", cell_of_count(ways));
+    if (count > VALUES_SHOWN)
+        buffer_format(text, " and %zu more", count - VALUES_SHOWN);
+    if (count == 1) /* the candidates of a multi share their name */
+        buffer_format(text, " in %" PRIu64 " candidates", row_cell(row, "targets")->magnitude);
+    row_set_text(row, "seen", buffer_text(text));
+    row->note = arena_format(&row->table->section->arena, NAME("%s"), buffer_string(text));
     /* A few samples come and go with the timing of the VM's worker thread. */
     row->weight = row->own && row_number(row, "samples") >= LEAST_SAMPLES;
 }

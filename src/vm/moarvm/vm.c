@@ -1,92 +1,81 @@
 #include "moarvm.h"
 
-#define COUNT(id, title)                                                                           \
-    {                                                                                              \
-        id, title, UNIT_COUNT, BETTER_NEITHER, false                                               \
-    }
-#define COST(id, title)                                                                            \
-    {                                                                                              \
-        id, title, UNIT_COUNT, BETTER_LOWER, false                                                 \
-    }
-#define DETAIL(id, title, unit)                                                                    \
-    {                                                                                              \
-        id, title, unit, BETTER_NEITHER, true                                                      \
-    }
-#define LINE                                                                                       \
-    {                                                                                              \
-        "line", "Line", UNIT_NUMBER, BETTER_NEITHER, false                                         \
-    }
-#define SHARE                                                                                      \
-    {                                                                                              \
-        "share", "Share", UNIT_SHARE, BETTER_NEITHER, false                                        \
-    }
+#define COUNT(id, title) id, title, UNIT_COUNT, BETTER_NEITHER, false
+#define COST(id, title) id, title, UNIT_COUNT, BETTER_LOWER, false
+#define DETAIL(id, title, unit) id, title, unit, BETTER_NEITHER, true
+#define LINE "line", "Line", UNIT_NUMBER, BETTER_NEITHER, false
+#define SHARE "share", "Share", UNIT_SHARE, BETTER_NEITHER, false
 
-static const Column located_columns[] = {COST("count", "Count"), LINE, {0}};
+static const Column located_columns[] = {{COST("count", "Count")}, {LINE}, {0}};
 
-static const Column site_columns[] = {COST("within_tuple", "In a tuple"),
-                                      COST("ways", "Ways"),
-                                      DETAIL("samples", "Samples", UNIT_COUNT),
-                                      DETAIL("types", "Types", UNIT_COUNT),
-                                      DETAIL("targets", "Callees", UNIT_COUNT),
-                                      DETAIL("results", "Results", UNIT_COUNT),
-                                      LINE,
+static const Column site_columns[] = {{COST("within_tuple", "In a tuple")},
+                                      {COST("ways", "Ways")},
+                                      {DETAIL("samples", "Samples", UNIT_COUNT)},
+                                      {DETAIL("types", "Types", UNIT_COUNT)},
+                                      {DETAIL("targets", "Callees", UNIT_COUNT)},
+                                      {DETAIL("results", "Results", UNIT_COUNT)},
+                                      {LINE},
                                       {"seen", "Seen", UNIT_TEXT, BETTER_NEITHER, false},
                                       {0}};
 
-static const Column frame_columns[] = {COUNT("hits", "Hits"),
-                                       COUNT("osr_hits", "OSR hits"),
-                                       COST("type_tuples", "Type tuples"),
-                                       DETAIL("callsites", "Callsites", UNIT_COUNT),
-                                       DETAIL("max_depth", "Depth", UNIT_COUNT),
-                                       DETAIL("restarts", "Restarts", UNIT_COUNT),
-                                       DETAIL("frames", "Frames", UNIT_COUNT),
-                                       LINE,
+static const Column frame_columns[] = {{COUNT("hits", "Hits")},
+                                       {COUNT("osr_hits", "OSR hits")},
+                                       {COST("type_tuples", "Type tuples")},
+                                       {DETAIL("callsites", "Callsites", UNIT_COUNT)},
+                                       {DETAIL("max_depth", "Depth", UNIT_COUNT)},
+                                       {DETAIL("restarts", "Restarts", UNIT_COUNT)},
+                                       {DETAIL("frames", "Frames", UNIT_COUNT)},
+                                       {LINE},
                                        {0}};
 
 static const Column specialization_columns[] = {
-    COUNT("count", "Count"),
-    COST("jit_failed", "JIT failed"),
+    {COUNT("count", "Count")},
+    {COST("jit_failed", "JIT failed")},
     {"inlines", "Inlines", UNIT_COUNT, BETTER_HIGHER, false},
-    COST("inline_failures", "Refusals"),
-    DETAIL("guards", "Guards", UNIT_COUNT),
-    DETAIL("size_before", "Size before", UNIT_BYTES),
+    {COST("inline_failures", "Refusals")},
+    {DETAIL("guards", "Guards", UNIT_COUNT)},
+    {DETAIL("size_before", "Size before", UNIT_BYTES)},
     {"size", "Size", UNIT_BYTES, BETTER_NEITHER, false},
-    DETAIL("inlined_size", "Inlined size", UNIT_BYTES),
-    DETAIL("spesh_us", "Spesh us", UNIT_MICROSECONDS),
-    DETAIL("jit_us", "JIT us", UNIT_MICROSECONDS),
-    DETAIL("frames", "Frames", UNIT_COUNT),
-    LINE,
+    {DETAIL("inlined_size", "Inlined size", UNIT_BYTES)},
+    {DETAIL("spesh_us", "Spesh us", UNIT_MICROSECONDS)},
+    {DETAIL("jit_us", "JIT us", UNIT_MICROSECONDS)},
+    {DETAIL("frames", "Frames", UNIT_COUNT)},
+    {LINE},
     {0}};
 
 static const Column last_columns[] = {
     {"finished", "Finished", UNIT_NUMBER, BETTER_NEITHER, false},
     {"unfinished", "Unfinished", UNIT_NUMBER, BETTER_NEITHER, false},
-    LINE,
+    {LINE},
     {0}};
 
 static const Column inlined_columns[] = {{"count", "Count", UNIT_COUNT, BETTER_HIGHER, false},
                                          {"size", "Size", UNIT_BYTES, BETTER_NEITHER, false},
-                                         LINE,
+                                         {LINE},
                                          {0}};
 
-static const Column file_columns[] = {COUNT("hits", "Hits"),
-                                      COUNT("osr_hits", "OSR hits"),
-                                      COUNT("frames", "Frames"),
-                                      COUNT("specializations", "Specializations"),
-                                      DETAIL("spesh_us", "Spesh us", UNIT_MICROSECONDS),
+static const Column file_columns[] = {{COUNT("hits", "Hits")},
+                                      {COUNT("osr_hits", "OSR hits")},
+                                      {COUNT("frames", "Frames")},
+                                      {COUNT("specializations", "Specializations")},
+                                      {DETAIL("spesh_us", "Spesh us", UNIT_MICROSECONDS)},
                                       {0}};
 
 static const Column seen_columns[] = {
-    COUNT("count", "Samples"), SHARE, COUNT("sites", "Sites"), {0}};
-static const Column invoked_columns[] = {COUNT("calls", "Samples"),
-                                         COUNT("caller_is_outer", "From its outer"),
-                                         COUNT("multi", "Multi"),
+    {COUNT("count", "Samples")}, {SHARE}, {COUNT("sites", "Sites")}, {0}};
+static const Column invoked_columns[] = {{COUNT("calls", "Samples")},
+                                         {COUNT("caller_is_outer", "From its outer")},
+                                         {COUNT("multi", "Multi")},
                                          {0}};
-static const Column plan_columns[] = {
-    COUNT("count", "Count"), SHARE, COUNT("for_osr", "For OSR"), COUNT("frames", "Frames"), {0}};
+static const Column plan_columns[] = {{COUNT("count", "Count")},
+                                      {SHARE},
+                                      {COUNT("for_osr", "For OSR")},
+                                      {COUNT("frames", "Frames")},
+                                      {0}};
 
 static const TableSpec tables[] = {
-    OVERVIEW_TABLE("Hits and samples are capped, not call counts, and times vary from run to run."),
+    {OVERVIEW_TABLE(
+        "Hits and samples are capped, not call counts, and times vary from run to run.")},
     {.id = "not_jitted",
      .title = "Not JIT-compiled",
      .help = "Specializations that the JIT gave up on, and the op. Your own files come first.",

@@ -38,8 +38,9 @@ static void explain_caches(Section *section)
                                   : "";
         section_finding(section, cache, "misses",
                         "The " NAME("%s") " cache missed %s time%s, for a hit rate of %s%s.",
-                        cache->key, figure_rounded(misses).text, plural(misses),
-                        figure_of(row_cell(cache, "hit_rate"), UNIT_RATE).text, because);
+                                    cache->key, figure_rounded(misses).text, plural(misses),
+                                    figure_of(row_cell(cache, "hit_rate"), UNIT_RATE).text,
+                                    because);
     }
 }
 
@@ -60,9 +61,10 @@ void ruby_explain(Section *section)
         const Table *table = section_find_table(section, largest_rows[i].table);
         const Row *row = table ? table->rows.items[0] : NULL;
         if (row && row_number(row, "share") > 0)
-            section_finding(
-                section, row, "count", "%s " QUOTED("%s") ": %s, or %s of %s.",
-                largest_rows[i].opening, row->key, figure_rounded(row_number(row, "count")).text,
-                figure_of_fraction(row_number(row, "share")).text, largest_rows[i].whole);
+            section_finding(section, row, "count",
+                            "%s " QUOTED("%s") ": %s, or %s of %s.", largest_rows[i].opening,
+                                         row->key, figure_rounded(row_number(row, "count")).text,
+                                         figure_of_fraction(row_number(row, "share")).text,
+                                         largest_rows[i].whole);
     }
 }

@@ -120,8 +120,10 @@ static void add_miss_reasons(Section *section, const Counters *counters)
             row->weight = strcmp(miss_groups[group].group, "method_cause") == 0 ? 0.5 : 1;
             total = section_sum(section, total, counters_value(counters, i));
         }
-        for (Row **row = table->rows.items + first; first < table->rows.count; first++, row++)
-            row_set_ratio(*row, "share", row_number(*row, "count"), (double)total);
+        for (size_t i = first; i < table->rows.count; i++) {
+            Row *row = table->rows.items[i];
+            row_set_ratio(row, "share", row_number(row, "count"), (double)total);
+        }
     }
 }
 

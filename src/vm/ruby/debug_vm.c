@@ -26,7 +26,7 @@ static const Column dump_columns[] = {{"pid", "Pid", UNIT_NUMBER, BETTER_NEITHER
                                       {0}};
 
 static const TableSpec tables[] = {
-    OVERVIEW_TABLE("The whole run in a few figures. Code run by a JIT bypasses these counters."),
+    {OVERVIEW_TABLE("The whole run in a few figures. Code run by a JIT bypasses these counters.")},
     {.id = "caches",
      .title = "Caches",
      .help = "Lookups of methods and instance variables, each rate by this version's own formula.",

@@ -10,23 +10,17 @@ static const Column counter_columns[] = {{"value", "Value", UNIT_COUNT, BETTER_N
                                          {0}};
 
 #define RATIOS_TABLE                                                                               \
-    {                                                                                              \
-        .id = "ratios", .title = "Ratios",                                                         \
-        .help =                                                                                    \
-            "Worked out from the summed counters; the ratios that a dump prints are not read.",    \
-        .key_title = "Ratio", .columns = overview_columns, .order = ORDER_BY_RANK                  \
-    }
+    .id = "ratios", .title = "Ratios",                                                             \
+    .help = "Worked out from the summed counters; the ratios that a dump prints are not read.",    \
+    .key_title = "Ratio", .columns = overview_columns, .order = ORDER_BY_RANK
 
 #define COUNTERS_TABLE                                                                             \
-    {                                                                                              \
-        .id = "counters", .title = "Counters",                                                     \
-        .help =                                                                                    \
-            "Every counter, added up over the dumps. Sizes and live counts take their maximum.",   \
-        .key_title = "Counter", .columns = counter_columns                                         \
-    }
+    .id = "counters", .title = "Counters",                                                         \
+    .help = "Every counter, added up over the dumps. Sizes and live counts take their maximum.",   \
+    .key_title = "Counter", .columns = counter_columns
 
 static const TableSpec yjit_tables[] = {
-    OVERVIEW_TABLE("The whole run in a few figures."),
+    {OVERVIEW_TABLE("The whole run in a few figures.")},
     {.id = "reasons",
      .title = "Fallback, exit and invalidation reasons",
      .help =
@@ -52,8 +46,8 @@ static const TableSpec yjit_tables[] = {
      .key_title = "Method",
      .columns = tally_columns,
      .main = true},
-    RATIOS_TABLE,
-    COUNTERS_TABLE,
+    {RATIOS_TABLE},
+    {COUNTERS_TABLE},
     {0}};
 
 static const Metric yjit_metrics[] = {
@@ -116,15 +110,15 @@ const Vm yjit_vm = {
 };
 
 static const TableSpec zjit_tables[] = {
-    OVERVIEW_TABLE("The whole run in a few figures."),
+    {OVERVIEW_TABLE("The whole run in a few figures.")},
     {.id = "lists",
      .title = "Fallbacks, exits and calls",
      .help = "The dump's Top-N lists. Shares are of each list's own total.",
      .key_title = "List/name",
      .columns = list_columns,
      .main = true},
-    RATIOS_TABLE,
-    COUNTERS_TABLE,
+    {RATIOS_TABLE},
+    {COUNTERS_TABLE},
     {0}};
 
 static const Metric zjit_metrics[] = {

@@ -109,6 +109,7 @@ const Meaning jit_meanings[] = {
     {"compilation_failure|failed_iseq_count|compile error*", NULL, 100,
      "methods that could not be compiled"},
     {"compiled_*|block_next_count|defer_*", "compilation", 2, "pieces of code compiled"},
+    {"temp_*|context_*|*_contexts_*", "compilation", 0.01, "details of compiled code"},
     {"*_size|*_bytes|code_region_overhead", "memory", 0.01, "bytes of the JIT's memory"},
     {"vm_write_*|vm_read_*", "spills", 0.1, "frame state that compiled code wrote or read back"},
     {"guard_*_count", NULL, 0.2, "checks that compiled code made"},

@@ -1,0 +1,96 @@
+#include "run_notes.h"
+
+#include "vmstats/vm.h"
+
+static RunNote note_of(const Run *run, Arena *arena)
+{
+    RunNote note = {.label = arena_copy_printable(arena, text_of(run->label))};
+    note.heading = note.label;
+    note.vms = arena_new(arena, VM_LIMIT, sizeof *note.vms);
+    for (const Vm *const *vm = vms; *vm; vm++) {
+        const Record *record = sample_find(run->total, (*vm)->schema->id);
+        if (!record)
+            continue;
+        const char *version = record_version(record);
+        const char *origin = record->symbols.origin;
+        note.vms[note.vm_count++] =
+            (VmNote){(*vm)->schema, version ? arena_copy(arena, text_of(version)) : NULL,
+                     origin ? arena_copy(arena, text_of(origin)) : NULL, record->dumps};
+    }
+    for (size_t i = 0, in_part = 0; i < run->samples.count; i++) {
+        const Sample *sample = run->samples.items[i];
+        bool new_part =
+            sample->part && (i == 0 || strcmp(sample->part, run->samples.items[i - 1]->part) != 0);
+        note.parts += new_part;
+        in_part = new_part ? 1 : in_part + 1;
+        if (sample->repetition && in_part > note.repetitions)
+            note.repetitions = in_part;
+    }
+    return note;
+}
+
+static bool is_separator(char c)
+{
+    return strchr("/-_. ", c);
+}
+
+/* How much all labels share at their start or their end, up to a separator. */
+static size_t shared_size(const Report *report, bool at_end)
+{
+    size_t shared = 0;
+    for (size_t size = 1;; size++) {
+        char first = 0;
+        for (size_t run = 0; run < report->runs.count; run++) {
+            Text label = text_of(report->runs.items[run].heading);
+            if (size >= label.size)
+                return shared;
+            char own = label.at[at_end ? label.size - size : size - 1];
+            if (run > 0 && own != first)
+                return shared;
+            first = own;
+        }
+        /* A dot is no separator inside a version. */
+        shared = is_separator(first) && (at_end || first != '.') ? size : shared;
+    }
+}
+
+/* Columns headed stats-base/input and stats-head/input would be wider than their figures. */
+static void shorten_headings(Report *report)
+{
+    const size_t usual_figure = strlen("100,000,000");
+    size_t widest = 0;
+    for (size_t run = 0; run < report->runs.count; run++) {
+        size_t width = text_width(text_of(report->runs.items[run].label));
+        widest = width > widest ? width : widest;
+    }
+    for (int at_end = 0; at_end < 2 && report->runs.count > 1 && widest > usual_figure; at_end++) {
+        size_t shared = shared_size(report, at_end);
+        for (size_t run = 0; run < report->runs.count; run++) {
+            const char **heading = &report->runs.items[run].heading;
+            *heading = arena_copy(&report->arena, (Text){*heading + (at_end ? 0 : shared),
+                                                         strlen(*heading) - shared});
+        }
+    }
+}
+
+void run_notes_add(Report *report, const Run *runs, size_t run_count)
+{
+    for (size_t run = 0; run < run_count; run++)
+        *LIST_APPEND(report->runs) = note_of(&runs[run], &report->arena);
+    shorten_headings(report);
+}
+
+void run_notes_refuse_unrelated(const Report *report, Error *error)
+{
+    Buffer holdings = {0};
+    for (size_t run = 0; run < report->runs.count; run++) {
+        const RunNote *note = &report->runs.items[run];
+        buffer_format(&holdings, "%s%s holds", run ? ", " : "", note->label);
+        for (size_t i = 0; i < note->vm_count; i++)
+            buffer_format(&holdings, "%s %s (%s)", i ? " and" : "", note->vms[i].schema->name,
+                          note->vms[i].schema->id);
+    }
+    error_set(error, "the runs have no VM in common: %s; compare dumps of the same VM",
+              buffer_string(&holdings));
+    buffer_release(&holdings);
+}
