@@ -13,6 +13,7 @@ typedef struct {
     Record *record; /* where the counters go */
     Warnings *warnings;
     Place place;
+    bool unterminated; /* for reader_take_lines(): the line is the file's last, and may be cut */
 
     /* Set by the reader. */
     bool in_dump; /* it wants every line, not only those with one of its markers */
@@ -22,6 +23,7 @@ typedef struct {
 /* Feeds lines to `take`, without their trailing blanks, until it refuses one. */
 static inline void reader_take_lines(Reader *reader, Block *block, bool (*take)(Reader *, Text))
 {
+    reader->unterminated = block->unterminated;
     while (block->rest.size) {
         Text rest = block->rest;
         reader->place.line = block->line;

@@ -59,7 +59,7 @@ static void add_paragraph(Writer *writer, cmark_node *parent, const Paragraph *p
         node = tree_add_inline(node, "</span>", "<span class=\"%s\">", classes[paragraph->tone]);
     tree_add_prose(strong ? tree_add(node, CMARK_NODE_STRONG) : node, paragraph->text,
                    writer->format);
-    if (!writer->is_html || !paragraph->row ||        !is_on_page(writer->page, paragraph->row))
+    if (!writer->is_html || !paragraph->row || !is_on_page(writer->page, paragraph->row))
         return;
     if (!anchor_of(writer, paragraph->row))
         *LIST_APPEND(writer->cited) = paragraph->row;

@@ -23,7 +23,8 @@ static bool is_inert(Text text)
 {
     while (text.size) {
         Text line = text_take_field(&text, '\n');
-        if (!text_is_printable(line) || text_starts(text_trim(line), "::") || text_find(line, "##["))
+        if (!text_is_printable(line) || text_starts(text_trim(line), "::") ||
+            text_find(line, "##["))
             return false;
     }
     return true;
@@ -50,7 +51,8 @@ static const char *check_saved_run(const char *options)
 {
     json_t *first = json_load_file("saved.json", JSON_REJECT_DUPLICATES, NULL);
     json_t *again = run_for_json("summarize -j1 %s saved.json", options);
-    bool same = again && json_equal(json_object_get(first, "tables"), json_object_get(again, "tables"));
+    bool same =
+        again && json_equal(json_object_get(first, "tables"), json_object_get(again, "tables"));
     json_decref(first);
     json_decref(again);
     return same ? NULL : "the saved run does not give the tables that it was saved with";
@@ -70,7 +72,8 @@ const char *fuzz_target_run_briefly(const char *name, Text data, Format format)
 {
     write_file("data", data);
     Result result = run("%s -f %s", target_of(name)->command, format_names[format].name);
-    bool sound = (result.out.size == 0) == (result.status == STATUS_TROUBLE) && is_inert(result.out) && is_inert(result.err);
+    bool sound = (result.out.size == 0) == (result.status == STATUS_TROUBLE) &&
+                 is_inert(result.out) && is_inert(result.err);
     return sound ? NULL : "the output does not fit the status, or is not inert";
 }
 

@@ -21,9 +21,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     for (size_t i = 0; i < size; i++)
         choice += data[i];
     Text text = {(const char *)data, size};
-    const char *fault = choice / FORMAT_COUNT % THOROUGH_ONE_IN == 0
-                            ? fuzz_target_run(target, text)
-                            : fuzz_target_run_briefly(target, text, (Format)(choice % FORMAT_COUNT));
+    const char *fault =
+        choice / FORMAT_COUNT % THOROUGH_ONE_IN == 0
+            ? fuzz_target_run(target, text)
+            : fuzz_target_run_briefly(target, text, (Format)(choice % FORMAT_COUNT));
     if (fault) {
         fprintf(stderr, "%s\n", fault);
         abort();

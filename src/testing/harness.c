@@ -36,14 +36,16 @@ static Result run_line(char *line)
                        open_memstream(&err_bytes, &result.err.size)};
     require(console.in >= 0 && console.out && console.err, "console");
     result.status = vmstats_main((int)arguments.count - 1, arguments.items, &console);
-    require(close(console.in) == 0 && fclose(console.out) == 0 && fclose(console.err) == 0, "console");
+    require(close(console.in) == 0 && fclose(console.out) == 0 && fclose(console.err) == 0,
+            "console");
     result.out.at = out_bytes;
     result.err.at = err_bytes;
     free(arguments.items);
     return result;
 }
 
-PRINTF_LIKE(2, 0) static Result run_formatted(const char *more, const char *format, va_list arguments)
+PRINTF_LIKE(2, 0)
+static Result run_formatted(const char *more, const char *format, va_list arguments)
 {
     Buffer line = {0};
     buffer_vformat(&line, format, arguments);
@@ -118,7 +120,8 @@ void write_file(const char *path, Text content)
     }
     free(folder);
     FILE *file = fopen(path, "wb");
-    require(file && (content.size == 0 || fwrite(content.at, content.size, 1, file) == 1) && fclose(file) == 0,
+    require(file && (content.size == 0 || fwrite(content.at, content.size, 1, file) == 1) &&
+                fclose(file) == 0,
             path);
 }
 

@@ -271,7 +271,8 @@ static void add_metrics(Section *section, const Record *record)
         double executed = (double)counters_get(counters, EXECUTED);
         section_metric(section, "traces", cell_of_count(counters_get(counters, CREATED)));
         section_metric(section, "uops", cell_of_count(counters_get(counters, UOPS)));
-        section_metric(section, "uops_per_trace", cell_of_real(executed > 0 ? uops / executed : NAN));
+        section_metric(section, "uops_per_trace",
+                       cell_of_real(executed > 0 ? uops / executed : NAN));
     }
 }
 

@@ -76,8 +76,7 @@ static void mark_unknown(Reader *reader, Text name)
 {
     warnings_add(reader->warnings, reader->place,
                  "some dumps wrapped below zero, so only they, not this JSON, can give the sum "
-                 "of " NAME("%.*s"),
-                                    TEXT_ARGS(name));
+                 "of " NAME("%.*s"), TEXT_ARGS(name));
     COUNTERS_ADD(&reader->record->counters, 1, MERGE_MAX, text_of(UNKNOWN_FIELD), name);
 }
 

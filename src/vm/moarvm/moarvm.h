@@ -17,8 +17,9 @@ typedef struct {
     enum { BETWEEN_RECORDS, IN_SNAPSHOT, IN_PLAN, IN_SPECIALIZATION, IN_GUARD_TREE } state;
     Owed owed;
     bool cut_inside_line;
-    uint64_t heading_line; /* of the last "Received Logs", which needs its underline */
-    uint64_t wait_line;    /* of the last wait, while no batch has followed it */
+    bool after_heading; /* the last line was "Received Logs", which needs its underline */
+    bool waiting;       /* no batch has followed the last wait */
+    bool lacks_rule;    /* the last specialization counts, but the JIT's lines may be missing */
 
     Frame *frame; /* of the open snapshot or plan */
     Snapshot snapshot;

@@ -17,10 +17,10 @@ static void end_log(SpeshReader *self)
         log->totals.truncated = self->cut_inside_line || self->state != BETWEEN_RECORDS ||
                                 owed->plan_header || owed->snapshots || owed->plans ||
                                 owed->specializations;
-        if (log->totals.truncated)
+        if (log->totals.truncated || self->lacks_rule)
             warnings_add(reader->warnings, (Place){reader->place.input, reader->place.file, 0},
-                         "this spesh log is cut off, as is usual after " QUOTED("exit") " or a kill; "
-                                     "what is complete is reported");
+                         "this spesh log is cut off, as is usual after a call of exit or a kill; "
+                         "what is complete is reported");
         if (self->specialization.graphs.count)
             log->unfinished = self->specialization.graphs.items[0].frame;
         log_finish(log);
@@ -104,6 +104,7 @@ static bool take_specialization_line(SpeshReader *self, Text line)
         log->last_finished = specialization_commit(&self->specialization, log, microseconds);
     specialization_release(&self->specialization);
     pay(&self->owed.specializations);
+    self->lacks_rule = timed;
     self->state = BETWEEN_RECORDS;
     return true;
 }
@@ -158,7 +159,7 @@ static bool take_announcement(SpeshReader *self, Text line)
         log->totals.batches++;
         log_add(log, &log->totals.stats_us, microseconds);
         self->owed = (Owed){.snapshots = count, .plan_header = true};
-        self->wait_line = 0;
+        self->waiting = false;
         return true;
     }
     if (text_take(&line, " specialization(s) will be produced (planned in ") &&
@@ -176,7 +177,7 @@ static bool take_times(SpeshReader *self, Text line)
     uint64_t figure = 0;
     if (text_take(&line, "Was waiting ") && take_microseconds(&line, &figure)) {
         log_add(log, &log->totals.wait_us, figure);
-        self->wait_line = self->reader.place.line;
+        self->waiting = true;
         return true;
     }
     if (text_take(&line, "    Bytecode size: ") && text_take_number(&line, &figure)) {
@@ -197,6 +198,7 @@ static bool take_times(SpeshReader *self, Text line)
 
 static bool take_line_between_records(SpeshReader *self, Text line)
 {
+    self->lacks_rule &= !text_starts(line, GRAPHS_END);
     if (line.size == 0 || line.at[0] == '=' || text_starts(line, "skip:"))
         return true;
     if (text_starts(line, "Latest guard tree for '")) {
@@ -211,20 +213,19 @@ static bool take_line_between_records(SpeshReader *self, Text line)
  * batch follows, or is cut off inside a record. */
 static void take_batch_start(SpeshReader *self)
 {
-    bool ended = self->wait_line && self->heading_line <= self->wait_line + 2;
-    if (ended || self->state != BETWEEN_RECORDS)
+    if (self->waiting || self->state != BETWEEN_RECORDS)
         end_log(self);
     start_log(self);
 }
 
 static bool take_line(SpeshReader *self, Text line)
 {
-    if (text_is(line, "Received Logs") || (!self->started && text_ends(line, "Received Logs"))) {
-        self->heading_line = self->reader.place.line;
+    bool underlines = self->after_heading && text_is(line, "=============");
+    self->after_heading =
+        self->started ? text_is(line, "Received Logs") : text_ends(line, "Received Logs");
+    if (self->after_heading)
         return true;
-    }
-    if (self->heading_line && self->heading_line + 1 == self->reader.place.line &&
-        text_is(line, "=============")) {
+    if (underlines) {
         take_batch_start(self);
         return true;
     }
@@ -270,7 +271,9 @@ static bool is_whole_without_newline(const SpeshReader *self, Text line)
     if (self->state == IN_GUARD_TREE || self->state == IN_SPECIALIZATION)
         return text_is(line, GRAPHS_END) && self->specialization.part != IN_CODE;
     return self->state == BETWEEN_RECORDS &&
-           (line.size == 0 || text_ends(line, "on the log queue.") || text_ends(line, "us)."));
+           (text_is(line, GRAPHS_END)
+                ? self->lacks_rule
+                : text_ends(line, "on the log queue.") || text_ends(line, "us)."));
 }
 
 void moarvm_read(Reader *reader, Block *block)
@@ -289,7 +292,7 @@ void moarvm_read(Reader *reader, Block *block)
         Text rest = block->rest;
         reader->place.line = block->line;
         bool taken = take_line(self, text_trim_end(text_take_field(&rest, '\n')));
-        reader->in_dump = self->started || self->heading_line == block->line;
+        reader->in_dump = self->started || self->after_heading;
         if (!taken)
             return;
         block->rest = rest;

@@ -14,6 +14,7 @@ typedef struct {
     Buffer title; /* empty while no list is open */
     bool counted; /* it announced its rows, unlike a list of reasons */
     uint64_t announced, rows, sum, total, smallest;
+    bool has_shares;
 } JitList;
 
 typedef struct {
@@ -22,9 +23,11 @@ typedef struct {
     Place start;
     uint64_t starts, ends;
     bool has_scalar, unpadded;
+    bool owes_exit_list; /* YJIT ends with one, if there was any side exit */
     JitList list;
     HashText hash;
     Counters snapshot; /* the last hash, which a later dump may include */
+    size_t edge;       /* the nearest column at which a scalar of this dump has ended */
 } JitReader;
 
 void yjit_read(Reader *reader, Block *block);

@@ -102,10 +102,13 @@ static void settle_dump(JitReader *self)
     if (self->starts == 0)
         return;
     close_list(self);
-    if (self->ends < self->starts)
-        warnings_add(self->reader.warnings, self->start,
-                     "this JIT dump is cut off before its last counter, so counts are missing or "
-                     "short; use the whole dump");
+    bool lacks_exits = self->owes_exit_list && counters_get(&self->dump, "scalar\tside_exit_count");
+    if (lacks_exits)
+        COUNTERS_ADD(&self->dump, 1, MERGE_MAX, text_of("cut"), text_of(EXIT_OPS));
+    if (self->ends < self->starts || lacks_exits)
+        warnings_add(
+            self->reader.warnings, self->start,
+            "this JIT dump is cut off, so counts are missing or short; use the whole dump");
     settle_snapshot(self, &self->dump);
     commit(self, &self->dump, self->starts);
     self->starts = self->ends = 0;
@@ -159,6 +162,7 @@ static bool take_title(JitReader *self, Text line)
     close_list(self);
     JitList *list = &self->list;
     buffer_add(&list->title, text_trim(line));
+    self->owes_exit_list &= !text_is(line, EXIT_OPS);
     if (text_split(remark, " of total ", &line, &remark) && to_count(remark, &total))
         COUNTERS_ADD(&self->dump, total, MERGE_SUM, text_of("total"), buffer_text(&list->title));
     *list = (JitList){list->title, counted, announced, .total = total, .smallest = UINT64_MAX};
@@ -193,6 +197,10 @@ static bool take_row(JitReader *self, Text line)
     uint64_t count = 0;
     if (list->title.size == 0 || !expected || !split_row(line, &name, &count))
         return false;
+    bool has_share = text_find(line, "%)");
+    if (self->reader.unterminated && list->has_shares && !has_share)
+        return false;
+    list->has_shares = has_share;
     jit_add_row(&self->dump, buffer_text(&list->title), name, count);
     list->rows++;
     counters_accumulate(&self->dump, &list->sum, count);
@@ -203,6 +211,7 @@ static bool take_row(JitReader *self, Text line)
 static bool take_scalar(JitReader *self, const Dialect *dialect, Text line)
 {
     take_percentage(&line);
+    size_t edge = line.size;
     bool padded = line.size >= SCALAR_EDGE;
     line = text_trim_start(line);
     Text name = text_take_word(&line);
@@ -220,8 +229,11 @@ static bool take_scalar(JitReader *self, const Dialect *dialect, Text line)
         jit_add_scalar(&self->dump, name, in_ms ? "_ms" : "", value);
     else if (!name_matches(ratios, name) && !text_find(line, "."))
         reader_warn_of_damage(&self->reader);
+    /* A last line that stops short of the edge has lost digits. */
+    bool is_short = self->reader.unterminated && !self->unpadded && edge < self->edge;
+    self->edge = self->has_scalar && self->edge < edge ? self->edge : edge;
     self->has_scalar = true;
-    self->ends += text_is(name, dialect->last_scalar);
+    self->ends += text_is(name, dialect->last_scalar) && !is_short;
     return true;
 }
 
@@ -245,16 +257,20 @@ static bool take_hash(JitReader *self, const Dialect *dialect, Text line)
 static bool take_line(JitReader *self, const Dialect *dialect, Text line)
 {
     bool taken = text_ends(line, dialect->banner);
-    if (taken)
+    if (taken) {
         take_banner(self);
-    else if (self->hash.depth || text_find(line, "{"))
+        self->owes_exit_list = dialect == &yjit;
+    } else if (self->hash.depth || text_find(line, "{")) {
         taken = take_hash(self, dialect, line);
+    }
     if (!taken && self->starts)
         taken = take_title(self, line) || take_row(self, line) || take_scalar(self, dialect, line);
+    if (!taken && self->starts && self->reader.unterminated && text_starts(line, "Top-"))
+        reader_warn(&self->reader, "this JIT dump is cut off among its lists; use the whole dump");
 
     /* YJIT's lists follow its last scalar, and are found again by their markers. */
     const JitList *list = &self->list;
-    self->reader.in_dump = self->ends < self->starts || self->hash.depth ||
+    self->reader.in_dump = taken || self->ends < self->starts || self->hash.depth ||
                            (list->counted && list->rows < list->announced);
     return taken;
 }

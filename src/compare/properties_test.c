@@ -1,0 +1,124 @@
+/* What must hold of any comparison, and of saved runs. */
+#include "testing/testing.h"
+
+typedef void Visit(const json_t *cell, const json_t *counterpart);
+
+/* Visits every cell of a report, with the same cell of the other. Releases both. */
+static void visit_cells(json_t *report, json_t *other, Visit *visit)
+{
+    size_t visited = 0;
+    json_t *tables = json_object_get(report, "tables");
+    for (void *table = json_object_iter(tables); table;
+         table = json_object_iter_next(tables, table)) {
+        json_t *rows = json_object_get(json_object_iter_value(table), "rows");
+        for (void *row = json_object_iter(rows); row; row = json_object_iter_next(rows, row)) {
+            json_t *cells = json_object_iter_value(row);
+            for (void *at = json_object_iter(cells); at;
+                 at = json_object_iter_next(cells, at), visited++)
+                visit(json_object_iter_value(at),
+                      cell_at(other, json_object_iter_key(table), json_object_iter_key(row),
+                              json_object_iter_key(at)));
+        }
+    }
+    ck_assert_uint_gt(visited, 50);
+    json_decref(report);
+    json_decref(other);
+}
+
+static const json_t *entry(const json_t *cell, const char *array, size_t run)
+{
+    return json_array_get(json_object_get(cell, array), run);
+}
+
+static void assert_unchanged(const json_t *cell, const json_t *unused)
+{
+    (void)unused;
+    if (!json_equal(entry(cell, "values", 0), entry(cell, "values", 1)) ||
+        json_number_value(entry(cell, "delta", 1)) != 0)
+        ck_abort_msg("%s", json_dumps(cell, 0));
+}
+
+static void assert_mirrored(const json_t *cell, const json_t *swapped)
+{
+    if (!json_equal(entry(cell, "values", 0), entry(swapped, "values", 1)) ||
+        json_number_value(entry(cell, "delta", 1)) !=
+            -json_number_value(entry(swapped, "delta", 1)))
+        ck_abort_msg("%s against %s", json_dumps(cell, 0), json_dumps(swapped, 0));
+}
+
+TEST_EACH(a_run_against_itself_changes_nothing, SAMPLE_COUNT)
+{
+    const char *input = sample_pairs[each].head;
+    json_t *report = run_for_json("compare a=%s b=%s", input, input);
+    ck_assert_uint_eq(json_array_size(json_object_get(report, "findings")), 0);
+    visit_cells(report, NULL, assert_unchanged);
+}
+
+TEST_EACH(swapping_sides_flips_every_delta, SAMPLE_COUNT)
+{
+    const SamplePair *pair = &sample_pairs[each];
+    visit_cells(run_for_json("compare %s %s", pair->base, pair->head),
+                run_for_json("compare %s %s", pair->head, pair->base), assert_mirrored);
+}
+
+TEST_EACH(twice_the_work_is_one_finding_at_most, SAMPLE_COUNT)
+{
+    const char *input = sample_pairs[each].head;
+    json_t *report = run_for_json("compare once=%s twice=%s twice=%s", input, input, input);
+    bool has_yardstick = strcmp(sample_pairs[each].vm, "moarvm") != 0;
+    ck_assert_uint_eq(json_array_size(json_object_get(report, "findings")), has_yardstick);
+    json_decref(report);
+}
+
+static const char *const modes[] = {"", "--repeats", "--parts", "--parts --repeats"};
+
+/* Two suites of two parts with four repetitions each. They differ in the part `b`. */
+static void make_suites(const SamplePair *pair)
+{
+    Buffer ignored =
+        shell("set -- %s/*; one=$1; set -- %s/*; two=$1\n"
+              "mkdir -p base/a base/b head/a head/b\n"
+              "for n in 1 2 3 4; do\n"
+              "    cp $one base/a/$n; cp $one base/b/$n; cp $one head/a/$n; cp $two head/b/$n\n"
+              "done",
+              pair->base, pair->head);
+    buffer_release(&ignored);
+}
+
+TEST_EACH(saved_runs_compare_as_their_dumps_do, SAMPLE_COUNT *COUNT_OF(modes))
+{
+    const char *mode = modes[each / SAMPLE_COUNT];
+    make_suites(&sample_pairs[each % SAMPLE_COUNT]);
+    ck_assert_int_eq(run("summarize %s base -o base.json --table *.overview", mode).status, 0);
+    ck_assert_int_eq(run("summarize %s head -o head.json --top 1", mode).status, 0);
+    json_t *dumps = run_for_json("compare %s base head", mode);
+    json_t *saved = run_for_json("compare %s base=base.json head=head.json", mode);
+    ck_assert(json_equal(json_object_get(dumps, "findings"), json_object_get(saved, "findings")));
+    assert_same_tables(dumps, saved);
+}
+
+TEST(saved_runs_add_up_alike_in_any_grouping)
+{
+    enum { INPUTS = 2 * SAMPLE_COUNT };
+    uint64_t seed = 7;
+    for (size_t round = 0; round < 3; round++) {
+        Arena arena = {0};
+        Buffer all = {0};
+        const char *inputs[INPUTS];
+        for (size_t i = 0; i < INPUTS; i++) {
+            inputs[i] = i % 2 ? sample_pairs[i / 2].head : sample_pairs[i / 2].base;
+            buffer_format(&all, " %s", inputs[i]);
+        }
+        for (size_t last = INPUTS - 1; last > 0; last--) {
+            size_t other = random_below(&seed, last);
+            const char *sum = arena_format(&arena, "%zu.json", last);
+            ck_assert_int_eq(run("summarize %s %s -o %s", inputs[last], inputs[other], sum).status,
+                             0);
+            inputs[other] = sum;
+        }
+        assert_same_tables(run_for_json("summarize %s", inputs[0]),
+                           run_for_json("summarize%s", all.bytes));
+        buffer_release(&all);
+        arena_release(&arena);
+    }
+}

@@ -1,0 +1,42 @@
+#include "testing/testing.h"
+#include "vmstats/counters.h"
+
+TEST(merging_in_any_grouping_gives_what_one_pass_gives)
+{
+    static const char *const names[MERGE_RULE_COUNT] = {"sum", "max", "min", "wrap"};
+    uint64_t seed = 2;
+    for (size_t round = 0; round < 100; round++) {
+        Counters whole = {0};
+        Counters shards[4] = {0};
+        for (size_t i = 0; i < 30; i++) {
+            MergeRule rule = (MergeRule)random_below(&seed, MERGE_RULE_COUNT);
+            uint64_t value = random_below(&seed, 1000) - (rule == MERGE_WRAP ? 500U : 0U);
+            counters_add(&whole, text_of(names[rule]), value, rule);
+            counters_add(&shards[random_below(&seed, 4)], text_of(names[rule]), value, rule);
+        }
+        for (size_t last = 3; last > 0; last--) {
+            counters_merge(&shards[random_below(&seed, last)], &shards[last]);
+            counters_release(&shards[last]);
+        }
+        for (size_t i = 0; i < COUNT_OF(names); i++)
+            ck_assert_uint_eq(counters_get(shards, names[i]), counters_get(&whole, names[i]));
+        ck_assert(!shards->overflowed);
+        counters_release(&whole);
+        counters_release(shards);
+    }
+}
+
+TEST(an_overflow_survives_merging_and_is_named)
+{
+    Counters part = {0};
+    Counters whole = {0};
+    Error error = {0};
+    counters_add(&part, text_of("hits"), UINT64_MAX, MERGE_SUM);
+    ck_assert(counters_check(&part, "a.txt", &error));
+    counters_add(&part, text_of("hits"), 1, MERGE_SUM);
+    counters_merge(&whole, &part);
+    ck_assert(!counters_check(&whole, "a.txt", &error));
+    ck_assert_ptr_nonnull(strstr(error.text, "hits"));
+    counters_release(&part);
+    counters_release(&whole);
+}

@@ -1,0 +1,103 @@
+#include "testing/testing.h"
+#include "vmstats/input.h"
+
+#define STAMP "2026-05-25T01:35:35.2997019Z "
+#define GITLAB "2026-08-19T19:55:53.482413Z "
+#define EACH_LINE(expression) "awk '{ print " expression " }'"
+
+/* Filters that make of a clean dump what people really have. */
+static const char *const resavings[] = {
+    EACH_LINE("$0 \"\\r\""),
+    EACH_LINE("$0 \"\\r\\r\""),
+    EACH_LINE("$0 \"  \""),
+    "tr '\\n' '\\r'",
+    "expand",
+    "{ printf '\\357\\273\\277'; cat; }",
+    "{ printf %s \"$(cat)\"; }",
+    "awk '{ gsub(/  /, \"\\302\\240 \"); print }'",
+    "{ printf '\\377\\376'; " EACH_LINE("$0 \"\\r\"") " | iconv -f UTF-8 -t UTF-16LE; }",
+    "{ printf '\\376\\377'; iconv -f UTF-8 -t UTF-16BE; }",
+    EACH_LINE("\"\\033[0K\\033[1;31m\" $0 \"\\033[0m\""),
+    EACH_LINE("(NR % 50 == 1 ? \"\\357\\273\\277\" : \"\") \"" STAMP "\" $0"),
+    EACH_LINE("\"test (3.13)\\tUNKNOWN STEP\\t" STAMP "\" $0"),
+    EACH_LINE("\"[2026-05-25T01:35:35.299Z] \" $0"),
+    EACH_LINE("\"" GITLAB "01E \" substr($0, 1, 11) \"\\n" GITLAB "01E+\" substr($0, 12)"),
+    "{ echo 'make: entering a folder'; echo '{\"level\": 1}'; cat; echo; echo 'Done in 3 s.'; }",
+    "gzip",
+    "zstd -q",
+    "xz",
+    "{ cat >in; tar cf - in; }",
+    "zip -q - -",
+    "{ cat >in; tar czf in.tar.gz in; zip -q - in.tar.gz; }",
+};
+
+TEST_EACH(a_dump_saved_in_another_way_gives_the_same_tables, SAMPLE_COUNT *COUNT_OF(resavings))
+{
+    const char *filter = resavings[each / SAMPLE_COUNT];
+    Buffer dump = sample_dump(each % SAMPLE_COUNT);
+    write_file("clean", buffer_text(&dump));
+    Buffer ignored = shell("cat clean | %s | cat >saved", filter);
+    json_t *clean = run_for_json("summarize clean");
+    json_t *saved = run_for_json("summarize saved");
+    ck_assert_msg(json_array_size(json_object_get(saved, "warnings")) ==
+                      json_array_size(json_object_get(clean, "warnings")),
+                  "a warning about %s after %s", sample_pairs[each % SAMPLE_COUNT].vm, filter);
+    assert_same_tables(clean, saved);
+    buffer_release(&ignored);
+    buffer_release(&dump);
+}
+
+/* Gives a few bytes at a time, as a pipe may. */
+typedef struct {
+    TextStream text;
+    size_t (*fill)(Stream *, char *, size_t);
+    uint64_t seed;
+} Trickle;
+
+static size_t fill_slowly(Stream *stream, char *into, size_t size)
+{
+    Trickle *trickle = (Trickle *)stream;
+    size_t some = 1 + random_below(&trickle->seed, 9);
+    return trickle->fill(stream, into, some < size ? some : size);
+}
+
+TEST(lines_and_their_numbers_do_not_depend_on_how_bytes_arrive)
+{
+    Text input = text_of("one\r\n\ttwo\n" STAMP "three\r\n\n\033[1mfive\033[0m\rsix");
+    Lines *lines = lines_new();
+    for (uint64_t seed = 1; seed < 200; seed++) {
+        Error error = {0};
+        Warnings warnings = {0};
+        Trickle trickle = {.seed = seed};
+        text_stream_init(&trickle.text, input, "input", &error);
+        trickle.fill = trickle.text.stream.fill;
+        trickle.text.stream.fill = fill_slowly;
+        Buffer seen = {0};
+        lines_start(lines, &trickle.text.stream, 0, &warnings);
+        for (Block block = {.line = 1}; lines_next(lines, NULL, &block);) {
+            for (; block.rest.size; block.line++) {
+                Text line = text_take_field(&block.rest, '\n');
+                buffer_format(&seen, "%d:%.*s|", (int)block.line, TEXT_ARGS(line));
+            }
+        }
+        ck_assert_str_eq(buffer_string(&seen), "1:one|2: two|3:three|4:|5:five|6:six|");
+        buffer_release(&seen);
+    }
+    lines_free(lines);
+}
+
+TEST(a_marker_is_found_at_every_offset)
+{
+    Markers *markers = markers_new();
+    markers_add(markers, "***YJIT:", 3);
+    for (size_t offset = 0; offset < 20; offset++) {
+        Buffer text = {0};
+        buffer_add_repeated(&text, "*", offset);
+        buffer_add_string(&text, "***YJIT:");
+        ck_assert_uint_eq(markers_owners(markers, buffer_text(&text)), 1U << 3);
+        ck_assert_ptr_nonnull(markers_find(markers, buffer_text(&text)));
+        ck_assert_ptr_null(markers_find(markers, (Text){text.bytes, text.size - 1}));
+        buffer_release(&text);
+    }
+    markers_free(markers);
+}

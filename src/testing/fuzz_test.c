@@ -1,0 +1,16 @@
+#include "fuzz_targets.h"
+#include "testing.h"
+
+#define CORPUS "testdata/fuzz/*/*"
+
+TEST_EACH(the_corpus_replays, testing_paths(CORPUS)->count)
+{
+    const char *path = testing_paths(CORPUS)->items[each];
+    Buffer target = shell("basename $(dirname %s) | tr -d '\\n'; cp %s raw", path, path);
+    /* read_file() would undo the gzip of the archive target's seeds. */
+    Buffer data = shell("printf .; cat raw");
+    const char *fault = fuzz_target_run(target.bytes, text_after(buffer_text(&data), 1));
+    ck_assert_msg(!fault, "%s: %s", path, fault);
+    buffer_release(&target);
+    buffer_release(&data);
+}

@@ -1,0 +1,57 @@
+/* The tests stand beside their code as NAME_test.c, which makes the suite NAME. Each runs in a
+ * process and a scratch folder of its own; that of a failed test is kept. */
+#ifndef VMSTATS_TESTING_H
+#define VMSTATS_TESTING_H
+
+#include "harness.h"
+
+#include <check.h>
+
+/* Defines a test that runs `count` times, with `each` from 0 up. */
+#define TEST_EACH(name, count)                                                                     \
+    static void name##_body(size_t each);                                                          \
+    START_TEST(name)                                                                               \
+    {                                                                                              \
+        name##_body((size_t)_i);                                                                   \
+    }                                                                                              \
+    END_TEST                                                                                       \
+    __attribute__((constructor)) static void name##_register(void)                                 \
+    {                                                                                              \
+        testing_register(__FILE__, name, count);                                                   \
+    }                                                                                              \
+    static void name##_body(size_t each __attribute__((unused)))
+
+#define TEST(name) TEST_EACH(name, 1)
+
+void testing_register(const char *file, const TTest *test, size_t count);
+
+/* The paths below the project's top that match a pattern, in order. They last for ever. */
+const Strings *testing_paths(const char *pattern);
+
+/* The project's top, as an absolute path. */
+extern char *testing_project;
+
+/* xorshift: the same numbers on every machine. The state must not start as 0. */
+size_t random_below(uint64_t *state, size_t limit);
+
+/* Runs a shell command, which must succeed, and returns its output for the caller to release.
+ * `vmstats` there is the program under test, and $PLAIN_VMSTATS a build without sanitizers. */
+Buffer shell(const char *format, ...) PRINTF_LIKE(1, 2);
+
+/* The cell of a JSON report, or NULL. */
+json_t *cell_at(const json_t *report, const char *table, const char *row, const char *column);
+
+/* Fails unless the reports exist and have the same tables, lists of dumps aside. Releases both. */
+void assert_same_tables(json_t *a, json_t *b);
+
+/* One real dump of each VM, and a pair of runs for each. */
+enum { SAMPLE_COUNT = 6 };
+typedef struct {
+    const char *vm, *base, *head;
+} SamplePair;
+extern const SamplePair sample_pairs[SAMPLE_COUNT];
+
+/* The text of a small dump of that VM, for the caller to release. */
+Buffer sample_dump(size_t number);
+
+#endif
