@@ -3,7 +3,7 @@
 # make check-portable the C tests, without vector instructions
 # make check-threads  the tests of threaded code, under ThreadSanitizer
 # make check-browser  the HTML report, in Chromium
-# make check-package  the Debian package, the source archive and the completions
+# make check-package  the Debian package, the source archive and a clone
 # make lint, format   the linters; the formatter
 # make bench, fuzz    see man/performance.md and man/architecture.md
 # make install, uninstall, dist, distcheck, deb
@@ -101,8 +101,10 @@ check-threads: all
 check-browser: all
 	node scripts/check-browser.mjs $(BUILD)/vmstats
 
-check-package: all
-	+MAKE='$(MAKE)' scripts/check-package $(BUILD) $(VERSION)
+check-package: deb
+	scripts/check-package $(BUILD)/vmstats_$(VERSION)_*.deb
+	$(MAKE) --no-print-directory distcheck
+	+if [ -e .git ]; then MAKE='$(MAKE)' scripts/distcheck "file://$$PWD" SUITE=cases; fi
 
 # Tracing comparisons would make every run several times slower.
 COVERAGE := -fsanitize=fuzzer-no-link -fno-sanitize-coverage=trace-cmp
@@ -121,6 +123,7 @@ lint-text:
 	clang-format --dry-run -Werror $(C_FILES) $(HEADERS)
 	shellcheck $(SCRIPTS)
 	mandoc -Tlint man/vmstats.1
+	actionlint man/github-workflow.yml
 
 lint-types:
 	$(MAKE) --no-print-directory BUILD=$(BUILD)/gcc CC=gcc CFLAGS='-O2 -Werror' objects

@@ -194,6 +194,9 @@ Sample *run_sample(Run *run, const char *part, const char *repetition);
 
 /* Ends the adding of samples, and fills in the total. */
 bool run_settle(Run *run, Error *error);
+
+/* Whether a settled run's sample of this number is the first of a part. */
+bool run_starts_part(const Run *run, size_t sample);
 void run_release(Run *run);
 
 /* ---- Saved runs: the `counters` member of a JSON report ---- */

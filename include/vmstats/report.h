@@ -80,7 +80,7 @@ typedef struct {
     Cell *cells;     /* by column, then by run */
     const Metric *metric;
     double rank;
-    bool own; /* about the user's code, not the VM's or its library's */
+    bool own; /* sorts first: about the user's code and not the VM's, or a part of every run */
 
     /* For findings. The strings are optional, and are static or in the section's arena. */
     const char *topic;  /* rows that tell one story share a topic; by default the key */

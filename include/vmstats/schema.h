@@ -96,6 +96,8 @@ typedef struct {
      * the table that breaks the work down. NULL if there is no such measure. */
     const char *yardsticks[3];
     const char *work_table;
+
+    bool is_static; /* its figures do not vary from run to run, so smaller changes count */
 } Schema;
 
 /* The overview is the same for every VM, but for its help. */

@@ -144,7 +144,8 @@ static PartRow *study_parts(Builder *builder, Parts *parts)
         Part part = parts->items[i];
         Section *section = section_of(builder, &part, 1);
         rows[i] = part_row_of(section, part.name, arena);
-        if (part.run_count == builder->run_count) {
+        rows[i].in_every_run = part.run_count == builder->run_count;
+        if (rows[i].in_every_run) {
             rank(builder, section, part.name);
             parts->items[matched++] = part;
         } else {

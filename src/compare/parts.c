@@ -44,7 +44,8 @@ PartRow part_row_of(const Section *part, const char *name, Arena *arena)
 {
     size_t runs = part->run_count;
     const Metric *metrics = part->schema->metrics;
-    PartRow row = {name, arena_new(arena, count_metrics(part->schema) * runs, sizeof(Cell))};
+    PartRow row = {.name = name,
+                   .cells = arena_new(arena, count_metrics(part->schema) * runs, sizeof(Cell))};
     for (size_t i = 0; metrics[i].key; i++) {
         const Row *figure = section_find_row(part, "overview", metrics[i].key);
         if (figure)
@@ -84,6 +85,7 @@ void parts_add_table(Section *section, const PartRow *rows, size_t count)
     size_t runs = section->run_count;
     for (size_t i = 0; i < count; i++) {
         Row *row = table_row(table, text_of(rows[i].name));
+        row->own = rows[i].in_every_run;
         for (size_t metric = 0; metrics[metric].key; metric++)
             memcpy(row_cell(row, metrics[metric].key), &rows[i].cells[metric * runs],
                    runs * sizeof(Cell));

@@ -20,6 +20,7 @@ bool sample_is_of(const Sample *sample, const Part *part, const char *vm);
 typedef struct {
     const char *name;
     Cell *cells;
+    bool in_every_run;
 } PartRow;
 
 /* The cells of a run that lacks the part are null. */

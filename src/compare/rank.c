@@ -5,6 +5,7 @@
 /* Floors, below which runs of the same program differ too. */
 #define LEAST_OF_YARDSTICK 0.001
 #define LEAST_OF_ROW 0.1
+#define LEAST_OF_STATIC_ROW 0.03
 #define LEAST_EVENTS 10
 #define LEAST_WORKLOAD_CHANGE 0.03
 
@@ -111,7 +112,8 @@ static double excess_of(const Ranker *ranker, const Cell *cells)
         return 0;
     double excess = fmax(0, head - base * fmax(1, ranker->growth)) -
                     fmax(0, base * fmin(1, ranker->growth) - head);
-    return fabs(excess) >= LEAST_OF_ROW * fmax(base, head) ? excess : 0;
+    double least = ranker->section->schema->is_static ? LEAST_OF_STATIC_ROW : LEAST_OF_ROW;
+    return fabs(excess) >= least * fmax(base, head) ? excess : 0;
 }
 
 static double delta_of(const Ranker *ranker, const Cell *cells)
@@ -319,7 +321,7 @@ void rank_changes(const Section *section, size_t run, Arena *arena, Findings *fi
     if (yardstick && fabs(change) >= LEAST_WORKLOAD_CHANGE && (kept == 0 || ranker.in_step) &&
         cell_changed(&yardstick->cells[0], &yardstick->cells[run])) {
         double part = fabs(delta_of(&ranker, yardstick->cells)) / ranker.yardstick;
-        sentence_of_workload(yardstick, run, ranker.in_step, &text);
+        sentence_of_workload(yardstick, run, ranker.in_step, kept == 0, &text);
         add_finding(findings, arena, yardstick, "value",
                     (Finding){.text = buffer_move_to(&text, arena),
                               .run = run,

@@ -28,7 +28,8 @@ void rank_changes(const Section *section, size_t run, Arena *arena, Findings *fi
 
 /* These add prose, without the full stop. */
 void sentence_of_change(const Change *change, Buffer *into);
-void sentence_of_workload(const Row *yardstick, size_t run, bool in_step, Buffer *into);
+void sentence_of_workload(const Row *yardstick, size_t run, bool in_step, bool is_alone,
+                          Buffer *into);
 
 /* Adds "instructions executed +5.2%", or "... unchanged". */
 void phrase_of_metric(const Row *metric, size_t run, Buffer *into);

@@ -19,8 +19,7 @@ static RunNote note_of(const Run *run, Arena *arena)
     }
     for (size_t i = 0, in_part = 0; i < run->samples.count; i++) {
         const Sample *sample = run->samples.items[i];
-        bool new_part =
-            sample->part && (i == 0 || strcmp(sample->part, run->samples.items[i - 1]->part) != 0);
+        bool new_part = run_starts_part(run, i);
         note.parts += new_part;
         in_part = new_part ? 1 : in_part + 1;
         if (sample->repetition && in_part > note.repetitions)

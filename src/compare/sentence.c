@@ -111,13 +111,17 @@ void sentence_of_change(const Change *change, Buffer *into)
         add_companions(change, into);
 }
 
-void sentence_of_workload(const Row *yardstick, size_t run, bool in_step, Buffer *into)
+void sentence_of_workload(const Row *yardstick, size_t run, bool in_step, bool is_alone,
+                          Buffer *into)
 {
     double change = cell_change(&yardstick->cells[0], &yardstick->cells[run]);
     buffer_format(into, "%s %s by %s (", yardstick->metric->title, change > 0 ? "rose" : "fell",
                   figure_of_fraction(fabs(change)).text);
     add_from_to(into, yardstick, "value", run);
-    if (in_step)
+    if (!is_alone)
+        buffer_add_string(into,
+                          "), and most counters with them; the other findings go beyond that");
+    else if (in_step)
         buffer_format(into, "), and most counters with them: this is %s of the same work",
                       change > 0 ? "more" : "less");
     else

@@ -84,3 +84,10 @@ void run_release(Run *run)
     warnings_release(&run->warnings);
     *run = (Run){0};
 }
+
+bool run_starts_part(const Run *run, size_t sample)
+{
+    const char *part = run->samples.items[sample]->part;
+    const char *previous = sample > 0 ? run->samples.items[sample - 1]->part : NULL;
+    return part && (!previous || strcmp(part, previous) != 0);
+}

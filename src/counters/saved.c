@@ -101,11 +101,8 @@ json_t *saved_run_write(const Run *run)
     json_t *samples = json_array();
     size_t repetition = 0;
     for (size_t i = 0; i < run->samples.count; i++) {
-        const Sample *sample = run->samples.items[i];
-        bool new_part =
-            i > 0 && sample->part && strcmp(sample->part, run->samples.items[i - 1]->part) != 0;
-        repetition = new_part ? 1 : repetition + 1;
-        json_array_append_new(samples, write_sample(sample, repetition));
+        repetition = run_starts_part(run, i) ? 1 : repetition + 1;
+        json_array_append_new(samples, write_sample(run->samples.items[i], repetition));
     }
     return json_pack("{s:o, s:o, s:o}", "vms", vms, "samples", samples, "warnings",
                      write_warnings(&run->warnings));

@@ -114,7 +114,8 @@ static void add_line(const Writer *writer, cmark_node *table, const Grid *grid, 
         const GridColumn *column = &grid->columns.items[i];
         const GridCell *cell = &line->cells[i];
         Figure attributes = bar_attributes(cell->bar, cell->tone, column->diverges);
-        bool needs_class = i > 0 && column->style != STYLE_NUMBER && cell->tone == TONE_NEUTRAL;
+        bool needs_class =
+            i > 0 && column->style != STYLE_NUMBER && *cell->text && cell->tone == TONE_NEUTRAL;
         cmark_node *node =
             writer->is_html
                 ? tree_add_inline(row, "", "<td%s>", needs_class ? " class=\"t\"" : attributes.text)

@@ -155,8 +155,11 @@ static void put_remarks(Layouter *layouter, const Row *row, const bool *shown, b
         Cell delta = cell_difference(&cells[0], &cells[last]);
         const char *text = unit == UNIT_SHARE ? keep(layouter, figure_of_delta(&delta, unit))
                                               : text_of_cell(layouter, &cells[run], unit);
-        put_text(layouter, table->spec->columns[column].title,
-                 unit == UNIT_TEXT ? STYLE_NAME : STYLE_NUMBER, is_first_line ? text : "");
+        const char *title = table->spec->columns[column].title;
+        if (unit == UNIT_SHARE && layouter->grid.lines.count == 0)
+            title = arena_format(layouter->arena, "%s moved", title);
+        put_text(layouter, title, unit == UNIT_TEXT ? STYLE_NAME : STYLE_NUMBER,
+                 is_first_line ? text : "");
     }
     if (row->metric && !layouter->brief)
         put_text(layouter, "Meaning", STYLE_WORDS, row->metric->title);
@@ -172,6 +175,19 @@ static bool is_slight(const Row *row, size_t column)
             return false;
     }
     return true;
+}
+
+/* Then no figure of the row can be compared, and one line says so. */
+static bool is_unknown_to_a_run(const Row *row)
+{
+    for (size_t run = 0; run < row->table->section->run_count; run++) {
+        size_t column = 0;
+        while (column < row->table->column_count && row_cells(row, column)[run].kind == CELL_NULL)
+            column++;
+        if (column == row->table->column_count)
+            return true;
+    }
+    return false;
 }
 
 static void lay_out_comparison(Layouter *layouter, const bool *shown)
@@ -208,6 +224,8 @@ static void lay_out_comparison(Layouter *layouter, const bool *shown)
             }
             put_remarks(layouter, row, shown, layouter->grid.lines.count == lines_before);
             end_line(layouter, row);
+            if (table->section->run_count == 2 && is_unknown_to_a_run(row))
+                break;
         }
     }
 }

@@ -214,6 +214,20 @@ static void add_grid(Page *page, const Rendering *rendering, const Extent *exten
     free(shown.rows.items);
 }
 
+static void add_grids(Page *page, const Rendering *rendering, const Extent *extent, bool overviews,
+                      TableTally *tally)
+{
+    for (size_t number = 0; number < page->report->sections.count; number++) {
+        const Section *section = page->report->sections.items[number];
+        for (size_t i = 0; i < section->tables.count; i++) {
+            const Table *table = section->tables.items[i];
+            if ((importance_of(table) == TABLE_OVERVIEW) == overviews &&
+                selection_has_table(rendering->selection, table))
+                add_grid(page, rendering, extent, table, tally);
+        }
+    }
+}
+
 static void add_count(Buffer *text, size_t count, const char *thing)
 {
     if (count)
@@ -269,16 +283,8 @@ Page page_of(const Report *report, const Rendering *rendering, size_t squeeze)
 
     /* Every VM's overview comes before any VM's other tables. */
     TableTally tally = {0};
-    for (size_t pass = 0; pass < 2 * report->sections.count; pass++) {
-        const Section *section = report->sections.items[pass % report->sections.count];
-        for (size_t i = 0; i < section->tables.count; i++) {
-            const Table *table = section->tables.items[i];
-            bool in_this_pass =
-                (importance_of(table) == TABLE_OVERVIEW) == (pass < report->sections.count);
-            if (in_this_pass && selection_has_table(rendering->selection, table))
-                add_grid(&page, rendering, &extent, table, &tally);
-        }
-    }
+    add_grids(&page, rendering, &extent, true, &tally);
+    add_grids(&page, rendering, &extent, false, &tally);
     add_closing(&page, rendering, &extent, &tally, squeeze);
     return page;
 }

@@ -23,10 +23,21 @@ size_t terminal_width_of(const char *text)
     return shielded_width(text_of(text));
 }
 
-void terminal_write(Terminal *terminal, Text text, Ink ink)
+static void set_ink(Terminal *terminal, Ink ink)
 {
     static const char *const codes[] = {[INK_BOLD] = "1", [INK_FAINT] = "2",   [INK_GREEN] = "32",
                                         [INK_RED] = "31", [INK_YELLOW] = "33", [INK_CYAN] = "36"};
+    if (!terminal->rendering->color || ink == terminal->ink)
+        return;
+    if (terminal->ink != INK_PLAIN)
+        buffer_add_string(terminal->out, "\033[0m");
+    if (ink != INK_PLAIN)
+        buffer_format(terminal->out, "\033[%sm", codes[ink]);
+    terminal->ink = ink;
+}
+
+void terminal_write(Terminal *terminal, Text text, Ink ink)
+{
     if (text.size == 0)
         return;
     /* GitHub runs a line that starts with :: after any blanks, so a bar goes before one. */
@@ -37,11 +48,8 @@ void terminal_write(Terminal *terminal, Text text, Ink ink)
     }
     buffer_add_repeated(terminal->out, " ", terminal->blanks);
     terminal->blanks = 0;
-    bool colored = terminal->rendering->color && ink != INK_PLAIN;
-    if (colored)
-        buffer_format(terminal->out, "\033[%sm", codes[ink]);
+    set_ink(terminal, ink);
     buffer_add_without_ci_commands(terminal->out, text, SHIELDED_BRACKET);
-    buffer_add_string(terminal->out, colored ? "\033[0m" : "");
     terminal->column += shielded_width(text);
 }
 
@@ -55,6 +63,7 @@ void terminal_move_to(Terminal *terminal, size_t column)
 
 void terminal_end_line(Terminal *terminal)
 {
+    set_ink(terminal, INK_PLAIN);
     buffer_add_string(terminal->out, "\n");
     terminal->column = terminal->blanks = 0;
 }

@@ -12,6 +12,7 @@ typedef struct {
     const Rendering *rendering;
     size_t column; /* where the next text will start */
     size_t blanks; /* owed, and written only if text follows */
+    Ink ink;       /* in force; never beyond the end of a line */
 } Terminal;
 
 Ink ink_of(Tone tone);

@@ -132,3 +132,12 @@ TEST_EACH(a_case_gives_its_right_values, testing_paths(CASES)->count)
     buffer_release(&expected);
     buffer_release(&causes);
 }
+
+#define WHOLE_DUMPS                                                                                \
+    "testdata/{cpython/3.*,ruby/{ci,locale,shop,yjit,zjit}_*,dart/*_312,moarvm/orders-*}/input"
+
+TEST_EACH(a_whole_real_dump_gives_no_warning, testing_paths(WHOLE_DUMPS)->count)
+{
+    Result result = run("summarize %s", testing_paths(WHOLE_DUMPS)->items[each]);
+    ck_assert_msg(result.status == 0 && result.err.size == 0, "%s", result.err.at);
+}

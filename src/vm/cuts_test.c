@@ -22,6 +22,7 @@ TEST_EACH(a_cut_dump_is_told_or_has_lost_nothing, SAMPLE_COUNT)
 {
     Buffer dump = sample_dump(each);
     write_file("whole", buffer_text(&dump));
+    ck_assert_int_eq(run("summarize --strict whole").status, 0);
     uint64_t seed = 4;
     size_t told = 0;
     for (size_t round = 0; round < 150; round++) {

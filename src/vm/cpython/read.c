@@ -21,10 +21,15 @@ static const char *last_key_after(Text first)
     return NULL;
 }
 
+static bool has_numbered_opcode(Key key)
+{
+    return key_is_of_opcode(key) && key.first.size && is_digit(key.first.at[0]);
+}
+
 /* Development builds with numbers start with any of their marks. */
 static bool may_be_first(Text name, Key key)
 {
-    return key.kind == KEY_MARK && (is_digit(key.first.at[0]) || last_key_after(name));
+    return key.kind == KEY_MARK && (has_numbered_opcode(key) || last_key_after(name));
 }
 
 static bool may_be_last(Text name, Key key)
@@ -93,7 +98,7 @@ static bool starts_a_group(const DumpGroup *group, Text name, size_t counter, Ke
         return key_is_of_opcode(key);
     /* After a dump without a known end or start, or a cut one, comes the first line of another. */
     return may_be_first(name, key) && counter != group->first_counter &&
-           (is_digit(key.first.at[0]) != group->signs.numeric ||
+           (has_numbered_opcode(key) != group->signs.numeric ||
             group->past_opcodes >= group->starts);
 }
 
@@ -105,7 +110,7 @@ static void start_group(CpythonReader *self, Text name, size_t counter, Key key)
                          .first_counter = counter,
                          .last_key = last_key_after(name),
                          .lacks_start = !may_be_first(name, key)};
-    if (!group->last_key && !(key_is_of_opcode(key) && is_digit(key.first.at[0])))
+    if (!group->last_key && !has_numbered_opcode(key))
         group->last_key = bounds[COUNT_OF(bounds) - 1].last;
     group->starts = group->lacks_start;
 }

@@ -88,7 +88,7 @@ const Term *vocabulary_by_name(const Vocabulary *vocabulary, TermSort sort, cons
 void buffer_add_as_words(Buffer *buffer, const char *name)
 {
     for (; *name; name++) {
-        char letter = *name >= 'A' && *name <= 'Z' ? (char)(*name - 'A' + 'a') : *name;
+        char letter = (char)(*name >= 'A' && *name <= 'Z' ? *name - 'A' + 'a' : *name);
         buffer_add(buffer, (Text){*name == '_' ? " " : &letter, 1});
     }
 }

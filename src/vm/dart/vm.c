@@ -104,7 +104,8 @@ static const Schema schema = {.id = "dart",
                               .metrics = metrics,
                               .signals = signals,
                               .yardsticks = {"bytes"},
-                              .work_table = "instructions"};
+                              .work_table = "instructions",
+                              .is_static = true};
 
 static const char *const markers[] = {"bytes/entry", "unaccounted", "return-constant",
                                       "wasteful",    "(CodeSize)",  NULL};

@@ -13,7 +13,7 @@ static const Column reason_columns[] = {{"count", "Count", UNIT_COUNT, BETTER_LO
 static const Column transition_columns[] = {
     {"count", "Count", UNIT_COUNT, BETTER_NEITHER, false},
     {"share", "Share", UNIT_SHARE, BETTER_NEITHER, false},
-    {"from_share", "Of its caller's", UNIT_SHARE, BETTER_NEITHER, false},
+    {"from_share", "Caller's share", UNIT_SHARE, BETTER_NEITHER, false},
     {0}};
 
 static const Column counter_columns[] = {{"value", "Value", UNIT_COUNT, BETTER_NEITHER, false},

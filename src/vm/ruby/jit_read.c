@@ -162,7 +162,7 @@ static bool take_title(JitReader *self, Text line)
     close_list(self);
     JitList *list = &self->list;
     buffer_add(&list->title, text_trim(line));
-    self->owes_exit_list &= !text_is(line, EXIT_OPS);
+    self->owes_exit_list &= !text_is(text_trim(line), EXIT_OPS);
     if (text_split(remark, " of total ", &line, &remark) && to_count(remark, &total))
         COUNTERS_ADD(&self->dump, total, MERGE_SUM, text_of("total"), buffer_text(&list->title));
     *list = (JitList){list->title, counted, announced, .total = total, .smallest = UINT64_MAX};
@@ -265,8 +265,11 @@ static bool take_line(JitReader *self, const Dialect *dialect, Text line)
     }
     if (!taken && self->starts)
         taken = take_title(self, line) || take_row(self, line) || take_scalar(self, dialect, line);
-    if (!taken && self->starts && self->reader.unterminated && text_starts(line, "Top-"))
+    bool is_spoilt_title = !taken && self->starts && text_starts(line, "Top-");
+    if (is_spoilt_title && self->reader.unterminated)
         reader_warn(&self->reader, "this JIT dump is cut off among its lists; use the whole dump");
+    else if (is_spoilt_title && text_find(line, "% of "))
+        reader_warn_of_damage(&self->reader);
 
     /* YJIT's lists follow its last scalar, and are found again by their markers. */
     const JitList *list = &self->list;

@@ -1,0 +1,110 @@
+// One headless Chromium tab, driven through the DevTools protocol on a pipe.
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { setTimeout as sleep } from "node:timers/promises";
+
+const FLAGS = ["--headless", "--remote-debugging-pipe", "--disable-gpu", "--disable-quic",
+  "--no-first-run", "--disable-background-networking", "--disable-component-update",
+  "--disable-sync"];
+
+// Whatever a report must never cause.
+const COMPLAINTS = ["Runtime.exceptionThrown", "Runtime.consoleAPICalled", "Log.entryAdded",
+  "Page.javascriptDialogOpening", "Network.requestWillBeSent"];
+
+export class Browser {
+  complaints = [];
+  #child;
+  #tab;
+  #url;
+  #calls = [];
+
+  static async start(profile) {
+    const browser = new Browser(profile);
+    const { targetId } = await browser.send("Target.createTarget", { url: "about:blank" });
+    const tab = await browser.send("Target.attachToTarget", { targetId, flatten: true });
+    browser.#tab = tab.sessionId;
+    for (const domain of ["Page", "Runtime", "Log", "Network"]) await browser.send(`${domain}.enable`);
+    await browser.resize(1280, 900);
+    return browser;
+  }
+
+  constructor(profile) {
+    // Chromium refuses to run as root with its sandbox on.
+    const sandbox = process.getuid?.() === 0 ? ["--no-sandbox"] : [];
+    this.#child = spawn(process.env.CHROMIUM ?? "chromium",
+      [...FLAGS, ...sandbox, `--user-data-dir=${profile}`],
+      { stdio: ["ignore", "ignore", "ignore", "pipe", "pipe"] });
+    let unread = "";
+    this.#child.stdio[4].setEncoding("utf8").on("data", (text) => {
+      const messages = (unread + text).split("\0");
+      unread = messages.pop();
+      for (const message of messages) this.#receive(JSON.parse(message));
+    });
+  }
+
+  #receive({ id, error, result, method, params }) {
+    if (error) this.#calls[id].reject(new Error(error.message));
+    else if (result) this.#calls[id].resolve(result);
+    else if (COMPLAINTS.includes(method) && params.request?.url !== this.#url) {
+      this.complaints.push(`${method}: ${JSON.stringify(params).slice(0, 300)}`);
+    }
+    if (method === "Page.javascriptDialogOpening") this.send("Page.handleJavaScriptDialog", { accept: true });
+  }
+
+  send(method, params = {}) {
+    return new Promise((resolve, reject) => {
+      const id = this.#calls.push({ resolve, reject }) - 1;
+      this.#child.stdio[3].write(`${JSON.stringify({ id, method, params, sessionId: this.#tab })}\0`);
+    });
+  }
+
+  // Runs a function in the page, and returns its result.
+  async ask(question, ...values) {
+    const expression = `(${question})(...${JSON.stringify(values)})`;
+    const { result, exceptionDetails } = await this.send("Runtime.evaluate", { expression, returnByValue: true });
+    if (exceptionDetails) throw new Error(result.description);
+    return result.value;
+  }
+
+  async until(condition, ...values) {
+    for (let tries = 0; !await this.ask(condition, ...values); tries++) {
+      if (tries === 1200) throw new Error(`never true: ${condition}`);
+      await sleep(50);
+    }
+  }
+
+  async open(url) {
+    this.#url = url;
+    await this.send("Page.navigate", { url });
+    await this.until((wanted) => location.href === wanted && document.readyState === "complete", url);
+  }
+
+  resize(width, height) {
+    return this.send("Emulation.setDeviceMetricsOverride", { width, height, deviceScaleFactor: 1, mobile: false });
+  }
+
+  async click(selector) {
+    const place = await this.ask((wanted) => {
+      const target = document.querySelector(wanted);
+      target.scrollIntoView({ block: "center" });
+      const box = target.getBoundingClientRect();
+      return { x: box.x + box.width / 2, y: box.y + box.height / 2 };
+    }, selector);
+    for (const type of ["mousePressed", "mouseReleased"]) {
+      await this.send("Input.dispatchMouseEvent", { type, ...place, button: "left", clickCount: 1 });
+    }
+  }
+
+  async press(...characters) {
+    for (const text of characters) {
+      const key = text === "\r" ? "Enter" : text;
+      await this.send("Input.dispatchKeyEvent", { type: "keyDown", key, text });
+      await this.send("Input.dispatchKeyEvent", { type: "keyUp", key });
+    }
+  }
+
+  async stop() {
+    this.#child.kill();
+    await once(this.#child, "exit");
+  }
+}
