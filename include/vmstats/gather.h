@@ -23,6 +23,8 @@ typedef struct {
     size_t output_count;
 } Gathering;
 
+#define INPUT_IS_OUTPUT "is both an input and an output; write the report elsewhere"
+
 typedef enum { GATHERED, GATHER_FAILED, GATHER_FOUND_NOTHING } GatherResult;
 
 /* Reads all inputs and settles their runs. Unless GATHERED, the error says why. The result does

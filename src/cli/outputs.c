@@ -1,5 +1,7 @@
 #include "outputs.h"
 
+#include "vmstats/gather.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
@@ -89,6 +91,34 @@ Output *outputs_add(Outputs *outputs, const char *path, Format fallback, FILE *o
     else
         prepare_file(outputs, output, exists ? &status : NULL, error);
     return error->failed ? NULL : output;
+}
+
+bool outputs_spare(const Outputs *outputs, const Strings *paths, Error *error)
+{
+    for (size_t i = 0; i < paths->count; i++) {
+        struct stat status;
+        bool exists = stat(paths->items[i], &status) == 0;
+        for (size_t output = 0; exists && output < outputs->existing.count; output++) {
+            if (same_file(&status, &outputs->existing.items[output]))
+                return error_set(error, "%s: " INPUT_IS_OUTPUT, paths->items[i]);
+        }
+    }
+    return true;
+}
+
+const char *outputs_find_json_in(const Outputs *outputs, const char *directory)
+{
+    const char *found = NULL;
+    char *real = realpath(directory, NULL);
+    for (size_t i = 0; real && i < outputs->list.count; i++) {
+        const Output *output = &outputs->list.items[i];
+        Text path = text_of(output->real_path ? output->real_path : "");
+        if ((output->format == FORMAT_JSON || output->is_native_json) && text_take(&path, real) &&
+            text_starts(path, "/") && !text_find(path, "/."))
+            found = output->path;
+    }
+    free(real);
+    return found;
 }
 
 /* ---- While files are staged, a signal removes them before it ends the process ---- */

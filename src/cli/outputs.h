@@ -28,6 +28,12 @@ typedef struct {
  * call, and NULL on failure. */
 Output *outputs_add(Outputs *outputs, const char *path, Format fallback, FILE *out, Error *error);
 
+/* Fails if one of these files, which the command reads, is an output too. */
+bool outputs_spare(const Outputs *outputs, const Strings *paths, Error *error);
+
+/* The path of a JSON output that a later reading of the directory would meet, or NULL. */
+const char *outputs_find_json_in(const Outputs *outputs, const char *directory);
+
 /* On failure, or on a signal, no file is changed and none is left behind. A reader that has
  * closed its pipe is no failure. */
 bool outputs_write(Outputs *outputs, FILE *out, Error *error);

@@ -130,6 +130,20 @@ static bool add_outputs(Invocation *invocation)
     return output != NULL;
 }
 
+static bool check_outputs(Invocation *invocation, const Plan *plan)
+{
+    const Outputs *outputs = &invocation->outputs;
+    for (size_t i = 0; i < plan->inputs.count && plan->run_count == 1; i++) {
+        const char *saved = outputs_find_json_in(outputs, plan->inputs.items[i].path);
+        if (saved)
+            warnings_add(&plan->runs->warnings, (Place){i, saved, 0},
+                         "these sums were saved among their own dumps, and whoever reads that "
+                         "folder counts them twice; keep the file elsewhere");
+    }
+    return outputs_spare(outputs, &invocation->options.rule_files, &invocation->error) &&
+           outputs_spare(outputs, &invocation->options.symbols, &invocation->error);
+}
+
 bool command_report(Invocation *invocation)
 {
     const Options *options = &invocation->options;
@@ -141,7 +155,8 @@ bool command_report(Invocation *invocation)
     Symbols *given = memory_new(given_count, sizeof *given);
     if (planned && load_rules(options, &rules, error) &&
         check_table_globs(&options->selection.tables, error) &&
-        load_symbols(options, &plan, given, error) && add_outputs(invocation)) {
+        load_symbols(options, &plan, given, error) && add_outputs(invocation) &&
+        check_outputs(invocation, &plan)) {
         if (plan.default_folder)
             invocation_say(invocation,
                            arena_format(&rules.arena, "no input was given, so reading %s",

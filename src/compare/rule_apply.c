@@ -6,12 +6,15 @@
 #define ROUNDING 1e-12
 
 /* How far a rule got among what the VMs declare, on the way to a column it could fire on. */
-typedef enum { NO_TABLE, NO_COLUMN, NO_NUMBER, NO_FRACTION, CAN_FIRE } Reach;
+typedef enum { NO_TABLE, NO_COLUMN, NO_NUMBER, NO_FRACTION, BEYOND_ONE, CAN_FIRE } Reach;
 
 static Reach reach_of_unit(const Rule *rule, Unit unit, bool compares)
 {
     if (unit == UNIT_TEXT || (unit == UNIT_CUMULATIVE && compares))
         return NO_NUMBER;
+    if (unit_is_fraction(unit) && !rule->is_percentage &&
+        (rule->above ? rule->limit : -rule->limit) > 1)
+        return BEYOND_ONE;
     bool wants_fraction = rule->is_percentage && !rule->on_change;
     return wants_fraction && !unit_is_fraction(unit) && unit != UNIT_BY_ROW ? NO_FRACTION
                                                                             : CAN_FIRE;
@@ -60,7 +63,9 @@ static bool check_can_fire(const Rule *rule, const Report *report, Error *error)
             "no VM of this report has such a table; `--all` shows the tables and their ids",
         [NO_COLUMN] = "the table has no such column; `-f json` lists the columns",
         [NO_NUMBER] = "the column holds nothing to set against a limit; pick another",
-        [NO_FRACTION] = "the column is no fraction; write +N% for a change, or a plain number"};
+        [NO_FRACTION] = "the column is no fraction; write +N% for a change, or a plain number",
+        [BEYOND_ONE] =
+            "fractions run from 0 to 1; write 0.95 for 95%, and -0.02 for two points less"};
     const char *fault = rule->on_change && report->runs.count == 1
                             ? "a limit with a sign tests a change; use it with `compare`, or drop "
                               "the sign"

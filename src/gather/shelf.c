@@ -46,52 +46,6 @@ void shelf_note_wrappers(Shelf *shelf, const char *archive, size_t wrappers)
         *LIST_APPEND(shelf->wrappers) = wrappers;
 }
 
-/* ---- GitHub's log zips hold each line twice: in JOB/N_STEP.txt and in N_JOB.txt ---- */
-
-static Text take_last_component(Text *path)
-{
-    Text last = *path;
-    if (!text_split_last(*path, "/", path, &last))
-        path->size = 0;
-    return last;
-}
-
-static bool take_log_title(Text *name)
-{
-    uint64_t number = 0;
-    text_take(name, "-");
-    return text_take_number(name, &number) && text_take(name, "_") &&
-           text_take_suffix(name, ".txt");
-}
-
-bool is_named_like_job_log(const char *path)
-{
-    Text rest = text_of(path);
-    Text name = take_last_component(&rest);
-    return take_log_title(&name);
-}
-
-/* The job that a file would be the log of, or a step of. Punctuation in a job's name is not
- * replaced alike in the file's name and the folder's, so it is left out. */
-static Text job_of(const Address *address, bool as_step, Buffer *job)
-{
-    Text folder = text_of(address->job_log);
-    Text title = take_last_component(&folder);
-    if (as_step)
-        title = take_last_component(&folder);
-    else
-        take_log_title(&title);
-    buffer_truncate(job, 0);
-    buffer_format(job, "%zu:%.*s/", address->input, TEXT_ARGS(folder));
-    for (size_t i = 0; i < title.size; i++) {
-        if (is_letter(title.at[i]) || is_digit(title.at[i]) || (unsigned char)title.at[i] >= 0x80)
-            buffer_add(job, (Text){title.at + i, 1});
-    }
-    return buffer_text(job);
-}
-
-/* ---- Parts and repetitions ---- */
-
 /* So that nbody/, nbody.txt and nbody.json.gz are the same part. */
 static Text without_extensions(Text name)
 {
@@ -103,6 +57,50 @@ static Text without_extensions(Text name)
     }
     return name;
 }
+
+/* ---- GitHub's log zips hold each line twice: in JOB/N_STEP.txt and in N_JOB.txt ---- */
+
+static Text take_last_component(Text *path)
+{
+    Text last = *path;
+    if (!text_split_last(*path, "/", path, &last))
+        path->size = 0;
+    return last;
+}
+
+/* "build" of "0_build.txt", or nothing if the file is not named so. */
+static Text log_title(Text name)
+{
+    uint64_t number = 0;
+    text_take(&name, "-");
+    bool fits =
+        text_take_number(&name, &number) && text_take(&name, "_") && text_find(name, ".txt");
+    return fits ? without_extensions(name) : text_of("");
+}
+
+bool is_named_like_job_log(const char *path)
+{
+    Text rest = text_of(path);
+    return log_title(take_last_component(&rest)).size > 0;
+}
+
+/* The job that a file would be the log of, or a step of. Punctuation in a job's name is not
+ * replaced alike in the file's name and the folder's, so it is left out. */
+static Text job_of(const Input *inputs, const Address *address, bool as_step, Buffer *job)
+{
+    Text folder = text_of(address->job_log);
+    Text title = take_last_component(&folder);
+    title = as_step ? take_last_component(&folder) : log_title(title);
+    buffer_truncate(job, 0);
+    buffer_format(job, "%s\n%.*s/", inputs[address->input].run->label, TEXT_ARGS(folder));
+    for (size_t i = 0; i < title.size; i++) {
+        if (is_letter(title.at[i]) || is_digit(title.at[i]) || (unsigned char)title.at[i] >= 0x80)
+            buffer_add(job, (Text){title.at + i, 1});
+    }
+    return buffer_text(job);
+}
+
+/* ---- Parts and repetitions ---- */
 
 static void add_path_below_input(const Shelf *shelf, const Address *address, Buffer *path)
 {
@@ -129,8 +127,10 @@ static void deliver(const Shelf *shelf, Parcel *parcel, const Input *input,
         buffer_add_string(&part, saved->part);
     } else if (gathering->parts) {
         Text input_path = text_of(input->path);
-        buffer_add(&part, without_extensions(rest.size ? text_take_field(&rest, '/')
-                                                       : take_last_component(&input_path)));
+        Text name = rest.size ? text_take_field(&rest, '/') : take_last_component(&input_path);
+        /* GitHub numbers the same job differently from run to run. */
+        bool is_job = *parcel->address.job_log && log_title(name).size;
+        buffer_add(&part, is_job ? log_title(name) : without_extensions(name));
     }
     buffer_format(&repetition, "%09zu/%.*s/%s", parcel->address.input, TEXT_ARGS(rest),
                   saved->repetition ? saved->repetition : "");
@@ -150,12 +150,12 @@ void shelf_deliver(Shelf *shelf, const Input *inputs, const Gathering *gathering
     for (size_t i = 0; i < shelf->parcels.count; i++) {
         const Parcel *parcel = shelf->parcels.items[i];
         if (*parcel->address.job_log && sample_has_dumps(&parcel->sample))
-            names_intern(&whole_jobs, job_of(&parcel->address, false, &job));
+            names_intern(&whole_jobs, job_of(inputs, &parcel->address, false, &job));
     }
     for (size_t i = 0; i < shelf->parcels.count; i++) {
         Parcel *parcel = shelf->parcels.items[i];
         const Address *address = &parcel->address;
-        if (!*address->job_log || !names_has(&whole_jobs, job_of(address, true, &job)))
+        if (!*address->job_log || !names_has(&whole_jobs, job_of(inputs, address, true, &job)))
             deliver(shelf, parcel, &inputs[address->input], gathering);
     }
     names_release(&whole_jobs);

@@ -205,9 +205,7 @@ static bool check_not_an_output(const Gathering *gathering, const FileStream *fi
     for (size_t i = 0; i < gathering->output_count; i++) {
         if (gathering->outputs[i].st_dev == file->status.st_dev &&
             gathering->outputs[i].st_ino == file->status.st_ino)
-            return error_set(file->stream.error,
-                             "%s: is both an input and an output; write the report elsewhere",
-                             file->stream.name);
+            return error_set(file->stream.error, "%s: " INPUT_IS_OUTPUT, file->stream.name);
     }
     return true;
 }

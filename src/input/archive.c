@@ -7,6 +7,9 @@ enum {
     TAR_BLOCK = 512,
     ZIP_END_SIZE = 22,
     ZIP_END_COUNT_AT = 10,
+    ZIP_END_DIRECTORY_SIZE_AT = 12,
+    ZIP_END_DIRECTORY_START_AT = 16,
+    ZIP64_END_SIZE = 76, /* the two records that may stand between the directory and the end */
     ZIP_END_REACH = ZIP_END_SIZE + UINT16_MAX, /* a comment may follow the end record */
 };
 
@@ -16,14 +19,18 @@ typedef struct {
     const struct Format *format;
     struct archive *archive;
     size_t members;
-    Buffer tail; /* of a zip, the last bytes read */
+    uint64_t supplied;
+    uint64_t padding; /* the zeros that end what was supplied */
+    Buffer tail;      /* of a zip, the last bytes read */
     char packed[LAYER_BUFFER];
 } ArchiveLayer;
 
 typedef struct Format {
     const char *name;
     ArchiveSupport **support;
-    bool (*is_whole)(ArchiveLayer *); /* NULL for mere compression, which checks itself */
+    bool (*is_whole)(ArchiveLayer *);
+    bool has_members;
+    const char *options;
 } Format;
 
 /* libarchive takes a tar that is cut between two members for complete. */
@@ -35,31 +42,61 @@ static bool tar_is_whole(ArchiveLayer *layer)
 
 static size_t read_packed(ArchiveLayer *layer);
 
-/* A streamed zip may end early, or lose a member with a damaged header, without a complaint. */
-static bool zip_is_whole(ArchiveLayer *layer)
+static void read_to_end(ArchiveLayer *layer)
 {
     while (read_packed(layer))
         continue;
+}
+
+/* libarchive stops in silence at what is no further stream, as a damaged one is. */
+static bool compression_is_whole(ArchiveLayer *layer)
+{
+    read_to_end(layer);
+    return (uint64_t)libarchive.filter_bytes(layer->archive, -1) + layer->padding >=
+           layer->supplied;
+}
+
+static uint64_t little_endian(const char *bytes, size_t size)
+{
+    uint64_t number = 0;
+    while (size--)
+        number = number << 8 | (unsigned char)bytes[size];
+    return number;
+}
+
+/* A streamed zip may end early, lose a member with a damaged header, or have another zip after it,
+ * all without a complaint. */
+static bool zip_is_whole(ArchiveLayer *layer)
+{
+    read_to_end(layer);
     Text tail = buffer_text(&layer->tail);
     const char *end = text_find_last(tail, "PK\005\006");
     if (!end || text_end(tail) - end < ZIP_END_SIZE)
         return false;
-    const unsigned char *count = (const unsigned char *)end + ZIP_END_COUNT_AT;
-    size_t announced = count[0] | (size_t)count[1] << 8;
-    return announced == UINT16_MAX || announced == (layer->members & UINT16_MAX);
+    uint64_t count = little_endian(end + ZIP_END_COUNT_AT, sizeof(uint16_t));
+    uint64_t size = little_endian(end + ZIP_END_DIRECTORY_SIZE_AT, sizeof(uint32_t));
+    uint64_t start = little_endian(end + ZIP_END_DIRECTORY_START_AT, sizeof(uint32_t));
+    uint64_t gap = layer->supplied - (uint64_t)(text_end(tail) - end) - start - size;
+    return (count == UINT16_MAX || count == (layer->members & UINT16_MAX)) &&
+           (start == UINT32_MAX || size == UINT32_MAX || gap == 0 || gap == ZIP64_END_SIZE);
 }
 
 static const Format formats[] = {
-    {"zstd", &libarchive.read_support_filter_zstd, NULL},
-    {"xz", &libarchive.read_support_filter_xz, NULL},
-    {"bzip2", &libarchive.read_support_filter_bzip2, NULL},
-    {"tar", &libarchive.read_support_format_tar, tar_is_whole},
-    {"zip", &libarchive.read_support_format_zip_streamable, zip_is_whole},
+    {"zstd", &libarchive.read_support_filter_zstd, compression_is_whole, false, ""},
+    {"xz", &libarchive.read_support_filter_xz, compression_is_whole, false, ""},
+    {"bzip2", &libarchive.read_support_filter_bzip2, compression_is_whole, false, ""},
+    {"tar", &libarchive.read_support_format_tar, tar_is_whole, true, "read_concatenated_archives"},
+    {"zip", &libarchive.read_support_format_zip_streamable, zip_is_whole, true, ""},
 };
 
 static size_t read_packed(ArchiveLayer *layer)
 {
     size_t got = stream_read(layer->source, layer->packed, LAYER_BUFFER);
+    size_t zeros = 0;
+    while (zeros < got && layer->packed[got - 1 - zeros] == 0)
+        zeros++;
+    layer->padding = zeros + (zeros == got ? layer->padding : 0);
+    layer->supplied += got;
     if (layer->format->is_whole == zip_is_whole) {
         Buffer *tail = &layer->tail;
         if (tail->size > (size_t)4 * ZIP_END_REACH) {
@@ -86,12 +123,20 @@ static size_t fail(ArchiveLayer *layer)
                                libarchive.error_string(layer->archive));
 }
 
+static void check_whole(ArchiveLayer *layer)
+{
+    if (!layer->format->is_whole(layer))
+        stream_fail_damaged(&layer->stream, layer->format->name,
+                            "a part is missing, or other data follows it");
+}
+
 static size_t fill(Stream *stream, char *into, size_t size)
 {
     ArchiveLayer *layer = (ArchiveLayer *)stream;
-    if (!layer->format->is_whole && libarchive.format(layer->archive) == ARCHIVE_FORMAT_EMPTY)
-        return 0;
-    la_ssize_t got = libarchive.read_data(layer->archive, into, size);
+    bool is_empty = libarchive.format(layer->archive) == ARCHIVE_FORMAT_EMPTY;
+    la_ssize_t got = is_empty ? 0 : libarchive.read_data(layer->archive, into, size);
+    if (got == 0 && !layer->format->has_members)
+        check_whole(layer);
     return got < 0 ? fail(layer) : (size_t)got;
 }
 
@@ -132,10 +177,11 @@ Stream *archive_layer_new(Stream *source, const char *format)
     layer->archive = memory_require(libarchive.read_new());
 
     /* ARCHIVE_WARN would mean running an outside program for the format. */
-    if ((*layer->format->support)(layer->archive) != ARCHIVE_OK)
+    if ((*layer->format->support)(layer->archive) != ARCHIVE_OK ||
+        libarchive.read_set_options(layer->archive, layer->format->options) != ARCHIVE_OK)
         error_set(source->error, "%s: this libarchive was built without %s; unpack the file first",
                   source->name, format);
-    else if (layer->format->is_whole
+    else if (layer->format->has_members
                  ? libarchive.read_open(layer->archive, layer, NULL, supply, NULL) != ARCHIVE_OK
                  : !open_compressed(layer))
         fail(layer);
@@ -153,8 +199,7 @@ bool archive_layer_next(Stream *stream, Member *member)
     struct archive_entry *entry = NULL;
     int status = libarchive.read_next_header(layer->archive, &entry);
     if (status == ARCHIVE_EOF) {
-        if (!layer->format->is_whole(layer))
-            stream_fail_damaged(stream, layer->format->name, "its end or a member is missing");
+        check_whole(layer);
         return false;
     }
     /* A warning is about a name or an attribute, never about the data. */

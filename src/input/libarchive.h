@@ -10,8 +10,9 @@
 #define LIBARCHIVE_FUNCTIONS(X) \
     X(entry_filetype) X(entry_hardlink) X(entry_is_encrypted) X(entry_pathname) X(error_string) \
     X(filter_bytes) X(filter_code) X(format) X(read_data) X(read_free) X(read_header_position) \
-    X(read_new) X(read_next_header) X(read_open) X(read_support_filter_bzip2) \
-    X(read_support_filter_xz) X(read_support_filter_zstd) X(read_support_format_empty) \
+    X(read_new) X(read_next_header) X(read_open) X(read_set_options) \
+    X(read_support_filter_bzip2) X(read_support_filter_xz) X(read_support_filter_zstd) \
+    X(read_support_format_empty) \
     X(read_support_format_raw) X(read_support_format_tar) X(read_support_format_zip_streamable)
 /* clang-format on */
 

@@ -30,6 +30,7 @@ static const Magic magics[] = {
     {"UTF-16LE", ENCODED, recoding_layer_new, AT(0, "\xff\xfe")},
     {"UTF-16BE", ENCODED, recoding_layer_new, AT(0, "\xfe\xff")},
     {"7-Zip", UNSUPPORTED, NULL, AT(0, "7z\xbc\xaf")},
+    {"split zip", UNSUPPORTED, NULL, AT(0, "PK\007\010")},
     {"lz4", UNSUPPORTED, NULL, AT(0, "\x04\x22\x4d\x18")},
 };
 
@@ -120,7 +121,8 @@ static void peel_members(Unpacker *unpacker, Stream *archive, Nesting nesting)
         if (member.is_link && !is_hidden(path))
             warnings_add(unpacker->options->warnings,
                          (Place){unpacker->options->input, archive->name, 0},
-                         "a link inside an archive was not followed; pack the file itself");
+                         "a link inside an archive was not followed; pack the file itself, as tar "
+                         "does with --dereference --hard-dereference");
         if (member.is_file && !is_hidden(path)) {
             peel_guarded(unpacker, archive, archive->name, nesting);
         } else {

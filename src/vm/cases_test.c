@@ -134,7 +134,8 @@ TEST_EACH(a_case_gives_its_right_values, testing_paths(CASES)->count)
 }
 
 #define WHOLE_DUMPS                                                                                \
-    "testdata/{cpython/3.*,ruby/{ci,locale,shop,yjit,zjit}_*,dart/*_312,moarvm/orders-*}/input"
+    "testdata/{cpython/3.*,ruby/{ci,locale,shop,yjit,zjit}_*,dart/*_312,moarvm/{orders-*,limit}}/" \
+    "input"
 
 TEST_EACH(a_whole_real_dump_gives_no_warning, testing_paths(WHOLE_DUMPS)->count)
 {

@@ -20,6 +20,7 @@ typedef struct {
 typedef struct {
     Reader reader;
     LineCache cache;
+    Buffer prefix;
     DumpGroup group;
     uint64_t next_line;   /* the number of the line after the last one taken */
     uint64_t lines_taken; /* in this file */

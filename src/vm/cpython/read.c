@@ -153,8 +153,9 @@ static void take_counter(CpythonReader *self, Text line, Text name, Key key, uin
         line_cache_learn(&self->cache, line, counter, tally_of(key));
 }
 
-/* Output that lacked its newline, or a log's own prefix, may stand before a key. */
-static Key find_key(Text *name)
+/* Output that lacked its newline, or a log's own prefix, may stand before a key. The keys with
+ * brackets show what it is, and it is then also taken off those in plain words. */
+static Key find_key(Text *name, Buffer *prefix)
 {
     static const char *const starts[] = {"unsupported_opcode[", "error_in_opcode[", "opcode[",
                                          "uops[", "uop["};
@@ -163,11 +164,16 @@ static Key find_key(Text *name)
         const char *start = text_find_last(*name, starts[i]);
         Key glued = start ? key_parse(text_between(start, text_end(*name))) : key;
         if (glued.kind != KEY_OTHER) {
+            buffer_truncate(prefix, 0);
+            buffer_add(prefix, text_trim_end(text_between(name->at, start)));
             *name = text_between(start, text_end(*name));
             return glued;
         }
     }
-    return key;
+    if (key.kind != KEY_OTHER || prefix->size == 0 || !text_take(name, prefix->bytes))
+        return key;
+    *name = text_trim_start(*name);
+    return key_parse(*name);
 }
 
 static bool take_unknown(CpythonReader *self, Text line, Text name, Text digits)
@@ -191,7 +197,7 @@ static bool take_line(CpythonReader *self, Text line)
     text_split_last(line, ":", &name, &digits);
     name = text_trim(name);
     digits = text_trim(digits);
-    Key key = find_key(&name);
+    Key key = find_key(&name, &self->prefix);
     if (key.kind == KEY_OTHER && take_unknown(self, line, name, digits))
         return true;
 
@@ -258,6 +264,7 @@ void cpython_end_file(Reader *reader)
                     "the line after a CPython dump looks like a counter, and is listed in " NAME("cpython.other") "; ignore it there if it is other output");
     }
     self->next_line = self->lines_taken = self->doubtful_line = 0;
+    buffer_release(&self->prefix);
 }
 
 void cpython_close(Reader *reader)

@@ -33,18 +33,35 @@ static void add(Reader *reader, const char *table, Text row, const char *column,
     COUNTERS_ADD(&reader->record->counters, value, MERGE_SUM, text_of(table), row, text_of(column));
 }
 
-static void add_slow_path(Reader *reader, Text name, bool shifted, uint64_t bytes, uint64_t count)
+typedef enum { NAMED_RIGHT, SHIFTED, SHIFTED_OTHERWISE } Naming;
+
+/* Nearly every function checks for stack overflow, and has a slow path for it. */
+static Naming naming_of(const Counters *entries, bool is_whole)
+{
+    if (counters_has(entries, "SlowPath:CheckStackOverflow"))
+        return NAMED_RIGHT;
+    if (counters_has(entries, "SlowPath:DoubleToSmi"))
+        return SHIFTED;
+    bool has_slow_paths = false;
+    for (size_t i = 0; i < counters_count(entries); i++)
+        has_slow_paths |= text_starts(counters_name(entries, i), "SlowPath:");
+    return is_whole && has_slow_paths && counters_has(entries, "CheckStackOverflow")
+               ? SHIFTED_OTHERWISE
+               : NAMED_RIGHT;
+}
+
+static void add_slow_path(Reader *reader, Text name, Naming naming, uint64_t bytes, uint64_t count)
 {
     if (!text_take(&name, "SlowPath:") &&
         !(text_take(&name, "<slow-path:") && text_take_suffix(&name, ">")))
         return;
     Buffer owner = {0};
-    for (size_t i = 0; shifted && i < COUNT_OF(shifted_owners); i++) {
+    for (size_t i = 0; naming == SHIFTED && i < COUNT_OF(shifted_owners); i++) {
         if (text_is(name, shifted_owners[i].printed))
             buffer_add_string(&owner, shifted_owners[i].owner);
     }
     if (owner.size == 0)
-        buffer_format(&owner, "%.*s%s", TEXT_ARGS(name), shifted ? "?" : "");
+        buffer_format(&owner, "%.*s%s", TEXT_ARGS(name), naming == NAMED_RIGHT ? "" : "?");
     add(reader, "slow_paths", buffer_text(&owner), "bytes", bytes);
     add(reader, "slow_paths", buffer_text(&owner), "count", count);
     buffer_release(&owner);
@@ -55,9 +72,11 @@ static void settle(DartReader *self)
     Reader *reader = &self->reader;
     if (!self->open)
         return;
-    /* Nearly every function checks for stack overflow, and has a slow path for it. */
-    bool shifted = counters_has(&self->bytes, "SlowPath:DoubleToSmi") &&
-                   !counters_has(&self->bytes, "SlowPath:CheckStackOverflow");
+    Naming naming = naming_of(&self->bytes, self->has_total);
+    if (naming == SHIFTED_OTHERWISE)
+        warnings_add(reader->warnings, self->start,
+                     "this Dart SDK seems to misname its slow paths in a way that vmstats cannot "
+                     "correct; trust their sizes, but not their names");
     uint64_t listed = 0;
     for (size_t i = 0; i < counters_count(&self->bytes); i++) {
         Text name = counters_name(&self->bytes, i);
@@ -65,7 +84,7 @@ static void settle(DartReader *self)
         uint64_t count = counters_value(&self->counts, i);
         add(reader, "instructions", name, "bytes", bytes);
         add(reader, "instructions", name, "count", count);
-        add_slow_path(reader, name, shifted, bytes, count);
+        add_slow_path(reader, name, naming, bytes, count);
         counters_accumulate(&reader->record->counters, &listed, bytes);
     }
     bool incomplete = !self->has_total || !self->has_instructions || self->instructions != listed;
@@ -76,7 +95,7 @@ static void settle(DartReader *self)
             "do not add up; use the whole dump");
     add(reader, "overview", text_of("dumps"), "value", 1);
     add(reader, "overview", text_of("incomplete_dumps"), "value", incomplete);
-    add(reader, "overview", text_of("shifted_dumps"), "value", shifted);
+    add(reader, "overview", text_of("shifted_dumps"), "value", naming == SHIFTED);
     add(reader, "overview", text_of("bytes"), "value", self->has_total ? self->total : listed);
 
     reader->record->counters.full |= self->bytes.full;

@@ -237,7 +237,8 @@ static const Signal signals[] = {
 static const Schema schema = {
     .id = "moarvm", .name = "MoarVM", .tables = tables, .metrics = metrics, .signals = signals};
 
-static const char *const markers[] = {"Received", "Inserting", NULL};
+/* With MVM_SPESH_LIMIT, a log is one specialization and nothing else. */
+static const char *const markers[] = {"Received", "Inserting", "Specialization", NULL};
 
 const Vm moarvm_vm = {
     .schema = &schema,

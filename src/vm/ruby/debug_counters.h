@@ -5,6 +5,8 @@
 
 #include "hash.h"
 
+#define NEW_IN_2_7 "mc_miss_by_nome"
+
 #define INSN_FIELD "insn"
 
 typedef struct {

@@ -8,10 +8,11 @@ static const char gauges[] = "ccs_maxlen|mjit_length_*|next_shape_id|shape_cache
 
 /* Hit rates need other formulas in each of these, so their sums would mean nothing. */
 static const struct {
-    const char *version, *counter, *and_counter;
-} layouts[] = {{"2.x", "mc_inline_miss", "mc_inline_miss"},
-               {"3.0 to 3.1", "mc_inline_miss_klass", "ivar_get_ic_miss_serial"},
-               {"3.2 or later", "ivar_get_obj_hit", "ivar_get_obj_hit"}};
+    const char *version, *counter, *and_counter, *but_not;
+} layouts[] = {{"2.6 or earlier", "mc_inline_miss", "mc_inline_miss", NEW_IN_2_7},
+               {"2.7", "mc_inline_miss", NEW_IN_2_7, ""},
+               {"3.0 to 3.1", "mc_inline_miss_klass", "ivar_get_ic_miss_serial", ""},
+               {"3.2 or later", "ivar_get_obj_hit", "ivar_get_obj_hit", ""}};
 
 static void add_counter(RubyDump *dump, Text name, uint64_t value)
 {
@@ -73,7 +74,8 @@ static void settle(RubyReader *self, RubyDump *dump)
     }
     for (size_t i = 0; i < COUNT_OF(layouts); i++) {
         if (counters_has(&dump->counters, layouts[i].counter) &&
-            counters_has(&dump->counters, layouts[i].and_counter))
+            counters_has(&dump->counters, layouts[i].and_counter) &&
+            !counters_has(&dump->counters, layouts[i].but_not))
             record_add_layout(record, layouts[i].version, dump->note.place);
     }
     if (is_cut_off(&dump->counters))

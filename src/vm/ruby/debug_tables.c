@@ -69,7 +69,8 @@ static void add_cache(Section *section, const char *key, Cell hits, uint64_t mis
     row_set_ratio(row, "hit_rate", cell_number(&hits), cell_number(&hits) + (double)misses);
 }
 
-/* Before shapes, `ivar_get_ic_miss` is not the misses, and 2.x counts stale hits as hits too. */
+/* Before shapes, `ivar_get_ic_miss` is not the misses, and up to 2.6 stale hits count as hits too.
+ */
 static void add_ivar_get(Section *section, const Counters *counters)
 {
     Cell hits = cell_of_count(counters_get(counters, "ivar_get_ic_hit"));
@@ -79,7 +80,7 @@ static void add_ivar_get(Section *section, const Counters *counters)
                                   counters_get(counters, "ivar_get_ic_miss_unset")));
     if (!counters_has(counters, "ivar_get_ic_miss_serial"))
         add_cache(section, "ivar_get", hits, plain);
-    else if (counters_has(counters, "mc_inline_miss"))
+    else if (counters_has(counters, "mc_inline_miss") && !counters_has(counters, NEW_IN_2_7))
         add_cache(section, "ivar_get", cell_difference(&stale, &hits),
                   section_sum(section, stale.magnitude, plain));
     else

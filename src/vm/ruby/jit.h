@@ -24,6 +24,7 @@ typedef struct {
     uint64_t starts, ends;
     bool has_scalar, unpadded;
     bool owes_exit_list; /* YJIT ends with one, if there was any side exit */
+    Buffer prefix;       /* what stood before the banner, and may stand before every line */
     JitList list;
     HashText hash;
     Counters snapshot; /* the last hash, which a later dump may include */

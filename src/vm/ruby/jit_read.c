@@ -18,7 +18,8 @@ static const Dialect zjit = {"***ZJIT: Printing ZJIT statistics on exit***", "zj
                              NULL};
 
 static const char first_scalars[] = "num_send|send_count|bindings_allocations";
-static const char gauges[] = "max_*|live_*|*_size|*_bytes|object_shape_count|code_region_overhead";
+static const char gauges[] =
+    "max_*|live_*|*_size|*_bytes|freed_page_count|object_shape_count|code_region_overhead";
 static const char ratios[] =
     "ratio_in_*|*_ratio|avg_len_in_yjit|versions_per_block|bytes_per_context";
 
@@ -121,8 +122,10 @@ static void take_banner(JitReader *self)
         reader_warn(reader, "JIT dumps are interleaved or cut; their counters still add up, but "
                             "rows of lists may be misplaced; give each process its own file");
     else if (self->starts)
-        reader_warn(reader, "several JIT dumps are added up; a forked child repeats its parent's "
-                            "counts, so the sum may overstate");
+        reader_warn(
+            reader,
+            "several JIT dumps are added up; a forked child or a later dump repeats earlier "
+            "counts, so the sum may overstate");
     if (self->ends >= self->starts) {
         settle_dump(self);
         self->start = reader->place;
@@ -233,7 +236,11 @@ static bool take_scalar(JitReader *self, const Dialect *dialect, Text line)
     bool is_short = self->reader.unterminated && !self->unpadded && edge < self->edge;
     self->edge = self->has_scalar && self->edge < edge ? self->edge : edge;
     self->has_scalar = true;
-    self->ends += text_is(name, dialect->last_scalar) && !is_short;
+    /* Without --zjit-stats, ZJIT counts no calls and ends sooner. */
+    bool is_last =
+        text_is(name, dialect->last_scalar) ||
+        (text_is(name, "total_mem_bytes") && !counters_has(&self->dump, "scalar\tsend_count"));
+    self->ends += is_last && !is_short;
     return true;
 }
 
@@ -256,8 +263,12 @@ static bool take_hash(JitReader *self, const Dialect *dialect, Text line)
 
 static bool take_line(JitReader *self, const Dialect *dialect, Text line)
 {
-    bool taken = text_ends(line, dialect->banner);
+    bool taken = text_take_suffix(&line, dialect->banner);
+    if (!taken && self->starts)
+        text_take(&line, buffer_string(&self->prefix));
     if (taken) {
+        buffer_truncate(&self->prefix, 0);
+        buffer_add(&self->prefix, line);
         take_banner(self);
         self->owes_exit_list = dialect == &yjit;
     } else if (self->hash.depth || text_find(line, "{")) {
@@ -265,7 +276,7 @@ static bool take_line(JitReader *self, const Dialect *dialect, Text line)
     }
     if (!taken && self->starts)
         taken = take_title(self, line) || take_row(self, line) || take_scalar(self, dialect, line);
-    bool is_spoilt_title = !taken && self->starts && text_starts(line, "Top-");
+    bool is_spoilt_title = !taken && self->starts && text_starts(text_trim_start(line), "Top-");
     if (is_spoilt_title && self->reader.unterminated)
         reader_warn(&self->reader, "this JIT dump is cut off among its lists; use the whole dump");
     else if (is_spoilt_title && text_find(line, "% of "))
@@ -309,6 +320,7 @@ void jit_end_file(Reader *reader)
 void jit_close(Reader *reader)
 {
     JitReader *self = (JitReader *)reader;
+    buffer_release(&self->prefix);
     buffer_release(&self->list.title);
     buffer_release(&self->hash.text);
 }

@@ -135,6 +135,12 @@ void yjit_tabulate(Section *section, const Record *record, const Symbols *symbol
     add_counters_and_lists(section, &record->counters, "reasons");
     add_derived(section, record, derived, COUNT_OF(derived));
 
+    /* 3.1 prints only all exits, and the ordinary returns among them. */
+    const Row *exits = section_find_row(section, "counters", "total_exit_count");
+    const Row *returns = section_find_row(section, "reasons", "leave exit/interp_return");
+    if (exits && returns && !section_find_row(section, "overview", "side_exits"))
+        section_metric(section, "side_exits", cell_difference(returns->cells, exits->cells));
+
     /* An instruction that ends in a side exit is counted by YJIT, but run by the interpreter. */
     double retired = scalar(section, "total_insns_count") - scalar(section, "vm_insns_count");
     if (isnan(retired))
