@@ -6,14 +6,6 @@
 #define NO_BREAK_SPACE "\xc2\xa0"
 #define STAMP_SHAPE "0000-00-00T00:00:00"
 
-/* "+02:00" or "-0500". */
-static bool take_offset(Text *text)
-{
-    uint64_t number = 0;
-    return (text_take(text, "+") || text_take(text, "-")) && text_take_number(text, &number) &&
-           (!text_take(text, ":") || text_take_number(text, &number));
-}
-
 static bool take_stamp(Text *line)
 {
     Text rest = *line;
@@ -27,7 +19,7 @@ static bool take_stamp(Text *line)
     uint64_t fraction = 0;
     if (text_take(&rest, "."))
         text_take_number(&rest, &fraction);
-    if (!text_take(&rest, "Z") && !take_offset(&rest))
+    if (!text_take(&rest, "Z"))
         return false;
     *line = rest;
     return true;

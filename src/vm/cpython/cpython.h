@@ -15,6 +15,7 @@ typedef struct {
     uint64_t starts, past_opcodes, ends;
     uint64_t tallies[TALLY_COUNT];
     Signs signs;
+    uint64_t prefixed_lines;
 } DumpGroup;
 
 typedef struct {

@@ -60,6 +60,10 @@ static void check_group(Reader *reader, const DumpGroup *group, bool is_release,
         warnings_add(
             reader->warnings, place,
             "this CPython dump lacks its start, so counts are missing; use the whole dump");
+    else if (is_release && is_open(group) && group->prefixed_lines > group->starts)
+        warnings_add(reader->warnings, place,
+                     "this CPython dump is cut off, or the prefix on its lines hides its last "
+                     "counts; take the prefix off");
     else if (is_release && is_open(group))
         warnings_add(reader->warnings, place,
                      "this CPython dump is cut off before its last line, so counts are missing "
@@ -197,7 +201,9 @@ static bool take_line(CpythonReader *self, Text line)
     text_split_last(line, ":", &name, &digits);
     name = text_trim(name);
     digits = text_trim(digits);
+    const char *start = name.at;
     Key key = find_key(&name, &self->prefix);
+    self->group.prefixed_lines += name.at != start;
     if (key.kind == KEY_OTHER && take_unknown(self, line, name, digits))
         return true;
 
