@@ -79,6 +79,7 @@ typedef struct {
     const char *key; /* printable */
     Cell *cells;     /* by column, then by run */
     const Metric *metric;
+    const Better *better; /* NULL, or what holds for this row in place of its first column's */
     double rank;
     bool own; /* sorts first: about the user's code and not the VM's, or a part of every run */
 

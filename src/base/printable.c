@@ -19,7 +19,8 @@ static bool is_printable(int32_t character)
     bool control = character < 0x20 || (character >= 0x7f && character <= 0x9f);
     bool breaks_or_reorders = (character >= 0x2028 && character <= 0x202e) ||
                               (character >= 0x2066 && character <= 0x2069);
-    return !control && !breaks_or_reorders;
+    /* cmark writes these two noncharacters as invalid UTF-8. */
+    return !control && !breaks_or_reorders && character != 0xfffe && character != 0xffff;
 }
 
 bool text_is_printable(Text text)

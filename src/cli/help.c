@@ -43,6 +43,11 @@ void help_write(Command command, Buffer *into)
                           spec->operands, spec->summary);
     }
     write_options(command, into);
+    if (command == COMMAND_NONE)
+        buffer_add_string(
+            into,
+            "\nExamples:\n  vmstats summarize dump.txt -o report.html -o run.json\n"
+            "  vmstats compare base/ head/ --fail-if 'cpython.overview/misses/value > +2%'\n");
     buffer_add_string(into,
                       "\nExit status: 0 done, 1 a rule failed, 2 anything else. See vmstats(1).\n");
 }

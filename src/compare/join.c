@@ -39,6 +39,7 @@ static Row *add_row(Table *table, const Row *from)
     if (is_new || from->size > row->size) {
         row->size = from->size;
         row->metric = from->metric;
+        row->better = from->better;
         row->rank = from->rank;
         row->own = from->own;
         row->topic = keep(table->section, from->topic);

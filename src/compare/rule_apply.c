@@ -131,7 +131,10 @@ static void apply(const Rule *rule, Report *report)
             }
         }
     }
-    if (!matched && !strpbrk(rule->row, "*?"))
+    if (!strpbrk(rule->table, "*?") && !report_find_table(report, rule->table))
+        result->note = arena_format(&report->arena, "the table " NAME("%s") " is empty or misspelt",
+                                                                      rule->table);
+    else if (!matched && !strpbrk(rule->row, "*?"))
         result->note = arena_format(
             &report->arena, "there is no row " QUOTED("%s") "; check its spelling", rule->row);
 }

@@ -69,21 +69,22 @@ static void pick_findings(Report *report, const Findings *findings)
     free(entries.items);
 }
 
-static void add_tally(const Report *report, size_t run, Buffer *verdict)
+static void add_tally(const Findings *findings, size_t run, Buffer *verdict)
 {
     static const char *const phrases[] = {
         [TONE_WORSE] = "for the worse", [TONE_BETTER] = "for the better"};
     size_t counts[COUNT_OF(phrases)] = {0};
     size_t all = 0;
-    for (size_t i = 0; i < report->findings.count; i++) {
-        const Finding *finding = &report->findings.items[i];
+    for (size_t i = 0; i < findings->count; i++) {
+        const Finding *finding = &findings->items[i];
         counts[finding->tone] += finding->run == run;
         all += finding->run == run;
     }
     if (all == 0)
         buffer_add_string(verdict, "no notable change");
     else
-        buffer_format(verdict, "%zu notable change%s", all, plural((double)all));
+        buffer_format(verdict, "%s%zu notable change%s", all >= FINDING_LIMIT ? "at least " : "",
+                      all, plural((double)all));
     for (Tone tone = TONE_WORSE; tone > TONE_NEUTRAL; tone--) {
         if (counts[tone] && counts[tone] == all)
             buffer_format(verdict, ", %s%s", all > 1 ? "all " : "", phrases[tone]);
@@ -92,14 +93,15 @@ static void add_tally(const Report *report, size_t run, Buffer *verdict)
     }
 }
 
-static void word_verdict(Report *report)
+/* It counts the findings that there was no room for too. */
+static void word_verdict(Report *report, const Findings *findings)
 {
     Buffer verdict = {0};
     for (size_t run = 1; run < report->runs.count; run++) {
         buffer_format(&verdict, "%s" NAME("%s") " against " NAME("%s") ": ", run > 1 ? " " : "",
                                                                  report->runs.items[run].label,
                                                                  report->runs.items[0].label);
-        add_tally(report, run, &verdict);
+        add_tally(findings, run, &verdict);
         const Row *yardstick = rank_yardstick(report->sections.items[0], run);
         if (yardstick && report->sections.count == 1) {
             buffer_add_string(&verdict, "; ");
@@ -114,5 +116,5 @@ void verdict_conclude(Report *report, const Findings *findings)
 {
     pick_findings(report, findings);
     if (report->runs.count > 1)
-        word_verdict(report);
+        word_verdict(report, findings);
 }

@@ -105,6 +105,8 @@ Unit row_unit(const Row *row, size_t column)
 Better row_better(const Row *row, size_t column)
 {
     const Column *spec = &row->table->spec->columns[column];
+    if (column == 0 && row->better)
+        return *row->better;
     return spec->unit == UNIT_BY_ROW ? row->metric->better : spec->better;
 }
 

@@ -75,7 +75,8 @@ static const TableSpec tables[] = {
      .picture = PICTURE_STACK},
     {.id = "families",
      .title = "Specialization by family",
-     .help = "Hit: a specialized form ran. Miss: its guard failed. Deferred: the generic form ran.",
+     .help = "Hit: a specialized form ran. Miss: its guard failed. Deferred: the generic form ran, "
+             "which in 3.13 includes the misses.",
      .key_title = "Family",
      .columns = family_columns,
      .main = true},

@@ -68,7 +68,7 @@ static void explain_own_share(Section *section)
                         figure_of(own->cells, UNIT_COUNT).text,
                         figure_of_count(section_metric_value(section, "frames")).text,
                         figure_of_count(row_number(hottest, "hits")).text, hottest->phrase);
-    else if (own && cell_number(own->cells) == 0)
+    else if (own && cell_number(own->cells) == 0 && section_metric_value(section, "batches") > 0)
         section_finding(section, own, "value",
                         "No frame of your own files was logged: the program ended too soon, and "
                         "all that follows is about Rakudo itself.");

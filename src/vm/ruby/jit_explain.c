@@ -1,4 +1,4 @@
-/* The findings of a JIT's summary: each cost that occurred, with the largest row behind it. */
+/* The findings of a JIT's summary: each cost that matters, with the largest row behind it. */
 #include "jit.h"
 
 typedef struct {
@@ -54,10 +54,13 @@ static void add_reason(const Section *section, const Cost *cost, Buffer *text)
 
 static void explain(Section *section, const Cost *cost)
 {
+    /* A handful of exits among millions of calls tells nothing. */
+    const double least_of_sends = 0.001;
+    double least = least_of_sends * section_metric_value(section, "sends");
     for (; cost->counter; cost++) {
         const Row *row = section_find_row(section, "counters", cost->counter);
         double count = row ? row_number(row, "value") : 0;
-        if (!row || count == 0)
+        if (!row || count == 0 || count * row->weight < least)
             continue;
         Buffer text = {0};
         buffer_format(&text, "%s %s time%s", cost->opening, figure_rounded(count).text,
@@ -71,6 +74,11 @@ static void explain(Section *section, const Cost *cost)
         section_finding(section, row, "value", "%s.", buffer_string(&text));
         buffer_release(&text);
     }
+    const Row *sends = section_find_row(section, "overview", "sends");
+    if (section->findings.count == 0 && sends && least > 0)
+        section_finding(section, sends, "value",
+                        "Compiled code made %s calls, with few exits and fallbacks or none.",
+                        figure_rounded(row_number(sends, "value")).text);
 }
 
 void yjit_explain(Section *section)

@@ -119,6 +119,11 @@ const Meaning jit_meanings[] = {
     {"*/patchpoint_stable_constant_names", NULL, 3, "a constant changed after compiling"},
     {"*/guard_type_failure", NULL, 3, "a value had another type than when it was profiled"},
     {"*/guard_shape_failure", NULL, 3, "an object had another shape than when it was profiled"},
+    {"* fallback*/cme_not_found", NULL, 2.5, "the method was not found, as with method_missing"},
+    {"* fallback*/*splat*", NULL, 2.5,
+     "the call spreads its arguments in a way that is not compiled"},
+    {"* exit*/*interrupt*", NULL, 3, "the VM had to serve a timer, a signal or another thread"},
+    {"opt_* exit/overflow", NULL, 3, "the result was too large for a small integer"},
     {"* exit/*|side exit reasons/*", NULL, 3, "a reason for falling back to the interpreter"},
     {"*fallback*/*|not optimized*/*", NULL, 2.5, "a reason for taking a slow, generic path"},
     {"not inlined C methods/*", NULL, 0.8, "a method written in C that needs a real call"},
@@ -126,10 +131,25 @@ const Meaning jit_meanings[] = {
     {"*", NULL, 1, NULL},
 };
 
+/* Tables of counters have no direction, and lists of reasons count as costs, but for these. */
+static const struct {
+    const char *names;
+    Better better;
+} directions[] = {
+    {"num_*morphic|num_send_dynamic|dynamic_*_count|side_exit_count|invalidation_count|code_gc_"
+     "count|failed_iseq_count",
+     BETTER_LOWER},
+    {"leave exit/interp_return", BETTER_NEITHER},
+};
+
 void row_set_meaning(Row *row, const Meaning *meanings, const char *name)
 {
     while (!glob_matches_any(meanings->names, name))
         meanings++;
+    for (size_t i = 0; i < COUNT_OF(directions); i++) {
+        if (glob_matches_any(directions[i].names, name))
+            row->better = &directions[i].better;
+    }
     row->topic = meanings->topic;
     row->weight = meanings->weight;
     row->note = meanings->text;

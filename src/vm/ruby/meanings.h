@@ -14,7 +14,8 @@ typedef struct {
 
 extern const Meaning debug_counter_meanings[], jit_meanings[];
 
-/* Gives the row the topic, weight and note of that name, and fills its column `meaning` if any. */
+/* Gives the row the topic, weight, note and direction of that name, and fills its column `meaning`
+ * if any. */
 void row_set_meaning(Row *row, const Meaning *meanings, const char *name);
 
 #endif
