@@ -45,12 +45,12 @@ test("a column sorts by number, both ways, by mouse and by keyboard", async () =
   const hits = async () => (await visible(`${table} td:nth-child(6)`))
     .map((text) => Number(text.replaceAll(",", "")));
   const unsorted = await hits();
-  const falling = unsorted.toSorted((a, b) => b - a);
+  const falling = [...unsorted].sort((a, b) => b - a);
   assert.notDeepEqual(unsorted, falling);
   await browser.click(`${table} th:nth-child(6) button`);
   assert.deepEqual(await hits(), falling);
   await browser.press("\r");
-  assert.deepEqual(await hits(), falling.toReversed());
+  assert.deepEqual(await hits(), falling.reverse());
 });
 
 test("the filter narrows every table, and clearing it restores the page", async () => {
