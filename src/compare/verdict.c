@@ -44,7 +44,9 @@ static void add_context(Report *report, Finding *finding, size_t group)
                       "%s: ", report->sections.items[group % report->sections.count]->schema->name);
     if (finding->part)
         buffer_format(&text, NAME("%s") ": ", finding->part);
-    buffer_format(&text, "%s%s", finding->text, text_ends(text_of(finding->text), ".") ? "" : ".");
+    /* An edited saved run can bring the tabs of counters' names into a sentence. */
+    buffer_add_printable(&text, text_of(finding->text), PROSE_MARKS);
+    buffer_add_string(&text, text_ends(text_of(finding->text), ".") ? "" : ".");
     finding->text = buffer_move_to(&text, &report->arena);
 }
 
