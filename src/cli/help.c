@@ -27,6 +27,25 @@ static void write_options(Command command, Buffer *into)
     }
 }
 
+static void write_vms(Buffer *into)
+{
+    buffer_add_string(into, "\nTo get a dump:\n");
+    for (const Vm *const *vm = vms; *vm; vm++) {
+        buffer_format(into, "  %s: %s\n", (*vm)->schema->name, (*vm)->how_to_get);
+        if ((*vm)->default_folder)
+            buffer_format(into, "    (%s is the default input)\n", (*vm)->default_folder);
+    }
+}
+
+static void write_examples(Buffer *into)
+{
+    const Schema *schema = vms[0]->schema;
+    buffer_format(into,
+                  "\nExamples:\n  vmstats summarize dump.txt -o report.html -o run.json\n"
+                  "  vmstats compare base head --fail-if '%s.overview/%s/value > +2%%'\n",
+                  schema->id, schema->yardsticks[0]);
+}
+
 void help_write(Command command, Buffer *into)
 {
     if (command != COMMAND_NONE) {
@@ -44,10 +63,9 @@ void help_write(Command command, Buffer *into)
     }
     write_options(command, into);
     if (command == COMMAND_NONE)
-        buffer_add_string(
-            into,
-            "\nExamples:\n  vmstats summarize dump.txt -o report.html -o run.json\n"
-            "  vmstats compare base/ head/ --fail-if 'cpython.overview/misses/value > +2%'\n");
+        write_examples(into);
+    if (command == COMMAND_SUMMARIZE)
+        write_vms(into);
     buffer_add_string(into,
                       "\nExit status: 0 done, 1 a rule failed, 2 anything else. See vmstats(1).\n");
 }

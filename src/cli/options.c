@@ -10,12 +10,12 @@ const CommandSpec command_specs[COMMAND_COUNT] = {
     [COMMAND_SUMMARIZE] =
         {"summarize", "[INPUT...]", "add up dumps, and report on them",
          "An INPUT is a file, a directory, an archive, - for standard input, a saved run\n"
-         "(-o run.json), or the JSON of CPython's summarize_stats.py. Without one,\n"
-         "vmstats reads a pipe or file on standard input, or else /tmp/py_stats.\n"},
+         "(-o run.json), or the JSON of a VM's own tool. Without one, vmstats reads a\n"
+         "pipe or file on standard input, or else the default input below.\n"},
     [COMMAND_COMPARE] =
         {"compare", "[LABEL=]BASE [LABEL=]HEAD...", "set runs against the first",
          "Each run is any input that summarize takes. Inputs with one LABEL add up.\n"
-         "A RULE looks like 'cpython.overview/instructions/value > +2%'.\n"},
+         "A RULE is 'TABLE/ROW/COLUMN > LIMIT', with a limit such as +2%, +500 or 0.95.\n"},
     [COMMAND_SYMBOLS] =
         {"symbols", "[FAMILY [KIND]]", "list kind numbers, their defines and text",
          "FAMILY is an opcode such as LOAD_ATTR, and KIND a number, a define or a text.\n"
@@ -42,7 +42,7 @@ const OptionSpec option_specs[OPTION_COUNT] = {
     [OPTION_SYMBOLS] = {"symbols", 0, REPORTING, "S",
                         "take names from a version, source tree or C file"},
     [OPTION_JSON_OUTPUT] = {"json-output", 0, SUMMARIZE, "FILE",
-                            "also write the raw sums for summarize_stats.py"},
+                            "also write the raw sums for the VM's own tool"},
     [OPTION_FAIL_IF] = {"fail-if", 0, READING, "RULE",
                         "exit with status 1 if the rule holds; repeatable"},
     [OPTION_RULES] = {"rules", 0, READING, "FILE", "read rules from a file, one a line"},

@@ -9,6 +9,10 @@ enum {
     ZIP_END_COUNT_AT = 10,
     ZIP_END_DIRECTORY_SIZE_AT = 12,
     ZIP_END_DIRECTORY_START_AT = 16,
+    ZIP_ENTRY_SIZE = 46, /* in the directory; a name, extra fields and a comment follow */
+    ZIP_ENTRY_UNPACKED_AT = 24,
+    ZIP_ENTRY_LENGTHS_AT = 28,
+    ZIP_DIRECTORY_LIMIT = 32 << 20,
     ZIP64_END_SIZE = 76, /* the two records that may stand between the directory and the end */
     ZIP_END_REACH = ZIP_END_SIZE + UINT16_MAX, /* a comment may follow the end record */
 };
@@ -19,6 +23,8 @@ typedef struct {
     const struct Format *format;
     struct archive *archive;
     size_t members;
+    size_t filled_members; /* those that were not empty */
+    bool member_is_filled, at_end;
     uint64_t supplied;
     uint64_t padding; /* the zeros that end what was supplied */
     Buffer tail;      /* of a zip, the last bytes read */
@@ -44,6 +50,7 @@ static size_t read_packed(ArchiveLayer *layer);
 
 static void read_to_end(ArchiveLayer *layer)
 {
+    layer->at_end = true;
     while (read_packed(layer))
         continue;
 }
@@ -64,8 +71,24 @@ static uint64_t little_endian(const char *bytes, size_t size)
     return number;
 }
 
-/* A streamed zip may end early, lose a member with a damaged header, or have another zip after it,
- * all without a complaint. */
+/* The members that a zip's directory knows not to be empty. */
+static size_t count_filled_entries(Text directory)
+{
+    size_t count = 0;
+    while (directory.size >= ZIP_ENTRY_SIZE) {
+        uint64_t unpacked = little_endian(directory.at + ZIP_ENTRY_UNPACKED_AT, sizeof(uint32_t));
+        count += unpacked != 0 && unpacked != UINT32_MAX;
+        size_t size = ZIP_ENTRY_SIZE;
+        for (size_t i = 0; i < 3; i++)
+            size += little_endian(directory.at + ZIP_ENTRY_LENGTHS_AT + i * sizeof(uint16_t),
+                                  sizeof(uint16_t));
+        directory = text_after(directory, size < directory.size ? size : directory.size);
+    }
+    return count;
+}
+
+/* A streamed zip may end early, lose or empty a member with a damaged header, or have another zip
+ * after it, all without a complaint. */
 static bool zip_is_whole(ArchiveLayer *layer)
 {
     read_to_end(layer);
@@ -77,8 +100,14 @@ static bool zip_is_whole(ArchiveLayer *layer)
     uint64_t size = little_endian(end + ZIP_END_DIRECTORY_SIZE_AT, sizeof(uint32_t));
     uint64_t start = little_endian(end + ZIP_END_DIRECTORY_START_AT, sizeof(uint32_t));
     uint64_t gap = layer->supplied - (uint64_t)(text_end(tail) - end) - start - size;
-    return (count == UINT16_MAX || count == (layer->members & UINT16_MAX)) &&
-           (start == UINT32_MAX || size == UINT32_MAX || gap == 0 || gap == ZIP64_END_SIZE);
+    if (count != UINT16_MAX && count != (layer->members & UINT16_MAX))
+        return false;
+    if (start == UINT32_MAX || size == UINT32_MAX)
+        return true;
+    bool is_in_tail = gap + size <= (uint64_t)(end - tail.at);
+    return (gap == 0 || gap == ZIP64_END_SIZE) &&
+           (!is_in_tail ||
+            count_filled_entries((Text){end - gap - size, size}) <= layer->filled_members);
 }
 
 static const Format formats[] = {
@@ -99,7 +128,7 @@ static size_t read_packed(ArchiveLayer *layer)
     layer->supplied += got;
     if (layer->format->is_whole == zip_is_whole) {
         Buffer *tail = &layer->tail;
-        if (tail->size > (size_t)4 * ZIP_END_REACH) {
+        if (tail->size > (layer->at_end ? ZIP_DIRECTORY_LIMIT : (size_t)4 * ZIP_END_REACH)) {
             memmove(tail->bytes, tail->bytes + tail->size - ZIP_END_REACH, ZIP_END_REACH);
             buffer_truncate(tail, ZIP_END_REACH);
         }
@@ -137,6 +166,7 @@ static size_t fill(Stream *stream, char *into, size_t size)
     la_ssize_t got = is_empty ? 0 : libarchive.read_data(layer->archive, into, size);
     if (got == 0 && !layer->format->has_members)
         check_whole(layer);
+    layer->member_is_filled |= got > 0;
     return got < 0 ? fail(layer) : (size_t)got;
 }
 
@@ -196,6 +226,7 @@ bool archive_layer_next(Stream *stream, Member *member)
     if (stream->error->failed)
         return false;
 
+    layer->filled_members += layer->member_is_filled;
     struct archive_entry *entry = NULL;
     int status = libarchive.read_next_header(layer->archive, &entry);
     if (status == ARCHIVE_EOF) {
@@ -215,6 +246,7 @@ bool archive_layer_next(Stream *stream, Member *member)
     member->path = path ? path : "(unreadable name)";
     member->is_link =
         libarchive.entry_hardlink(entry) || libarchive.entry_filetype(entry) == AE_IFLNK;
+    layer->member_is_filled = member->is_link; /* libarchive has read its target itself */
     member->is_file = !member->is_link && libarchive.entry_filetype(entry) == AE_IFREG;
     return true;
 }
