@@ -3,6 +3,8 @@
 
 #include "vmstats/base/vector.h"
 
+enum { COLON_GAP = sizeof ":00" - 1 }; /* in a time of day */
+
 #ifdef VMSTATS_AVX2
 #define IF_VECTORS(with, without) (has_avx2() ? (with) : (without))
 
@@ -13,7 +15,8 @@ WITH_AVX2 static inline __m256i suspects(const char *at)
     __m256i bytes = vector_at(at);
     /* The comparison is signed, so bytes outside ASCII count as below the space. */
     __m256i below_space = _mm256_cmpgt_epi8(_mm256_set1_epi8(' '), bytes);
-    return (below_space ^ vector_equals(bytes, '\n')) | vector_equals(bytes, 'Z');
+    __m256i clocks = vector_equals(bytes, ':') & vector_equals(vector_at(at + COLON_GAP), ':');
+    return (below_space ^ vector_equals(bytes, '\n')) | clocks;
 }
 
 WITH_AVX2 static inline __m256i unindented_starts(const char *at)
@@ -38,6 +41,7 @@ WITH_AVX2 static ALWAYS_INLINE size_t skip_unmarked(Text text, size_t at,
 
 WITH_AVX2 static size_t skip_plain(Text text, size_t at)
 {
+    text.size = text.size > COLON_GAP ? text.size - COLON_GAP : 0;
     return skip_unmarked(text, at, suspects);
 }
 
@@ -71,12 +75,17 @@ size_t scan_count_lines(Text text)
     return count;
 }
 
+static bool is_clock(Text text)
+{
+    return text.size > COLON_GAP && text.at[0] == ':' && is_digit(text.at[1]) &&
+           is_digit(text.at[2]) && text.at[COLON_GAP] == ':';
+}
+
 size_t scan_decoration(Text text)
 {
     for (size_t at = 0; (at = IF_VECTORS(skip_plain(text, at), at)) < text.size; at++) {
         unsigned char byte = (unsigned char)text.at[at];
-        if ((byte < ' ' && byte != '\n') || byte >= 0x80 ||
-            (byte == 'Z' && at > 0 && is_digit(text.at[at - 1])))
+        if ((byte < ' ' && byte != '\n') || byte >= 0x80 || is_clock(text_after(text, at)))
             return at;
     }
     return text.size;

@@ -4,7 +4,7 @@
 /* The allocation is exact, so that ASan sees any read beyond the text. */
 TEST(each_search_agrees_with_a_loop_over_the_bytes)
 {
-    static const char rare[] = "Z\t\r\x80\xff\x1f";
+    static const char rare[] = "\t\r\x80\xff\x1f";
     uint64_t seed = 1;
     for (size_t round = 0; round < 3000; round++) {
         size_t size = random_below(&seed, 400);
@@ -16,12 +16,13 @@ TEST(each_search_agrees_with_a_loop_over_the_bytes)
             bool starts_line = i == 0 || bytes[i - 1] == '\n';
             const char *choices = random_below(&seed, 100) == 0            ? rare
                                   : starts_line && random_below(&seed, 30) ? " \n"
-                                                                           : "ab7 \n";
+                                                                           : "ab77:: \n";
             bytes[i] = choices[random_below(&seed, strlen(choices))];
             lines += bytes[i] == '\n';
-            bool stamp = i > 0 && bytes[i - 1] == '7';
-            if (decoration == size && choices == rare && (bytes[i] != 'Z' || stamp))
+            if (decoration == size && choices == rare)
                 decoration = i;
+            if (decoration == size && i >= 3 && memcmp(bytes + i - 3, ":77:", 4) == 0)
+                decoration = i - 3;
             if (unindented == size && starts_line && bytes[i] != ' ' && bytes[i] != '\n')
                 unindented = i;
         }

@@ -1,29 +1,10 @@
 #include "decoration.h"
 
+#include "stamp.h"
 #include "vmstats/base/scan.h"
 #include "vmstats/input.h"
 
 #define NO_BREAK_SPACE "\xc2\xa0"
-#define STAMP_SHAPE "0000-00-00T00:00:00"
-
-static bool take_stamp(Text *line)
-{
-    Text rest = *line;
-    if (rest.size < sizeof STAMP_SHAPE)
-        return false;
-    for (size_t i = 0; STAMP_SHAPE[i]; i++) {
-        if (STAMP_SHAPE[i] == '0' ? !is_digit(rest.at[i]) : rest.at[i] != STAMP_SHAPE[i])
-            return false;
-    }
-    rest = text_after(rest, strlen(STAMP_SHAPE));
-    uint64_t fraction = 0;
-    if (text_take(&rest, "."))
-        text_take_number(&rest, &fraction);
-    if (!text_take(&rest, "Z"))
-        return false;
-    *line = rest;
-    return true;
-}
 
 static bool take_space(Text *line)
 {
@@ -31,24 +12,26 @@ static bool take_space(Text *line)
 }
 
 /* "job<TAB>step<TAB>", where an editor may have turned the tabs into spaces. */
-static bool take_job_and_stamp(Text *line, Prefix *prefix)
+static Stamp take_job_and_stamp(Text *line, Prefix *prefix)
 {
     const size_t year_size = strlen("0000");
     if (line->size == 0 || is_blank(line->at[0]))
-        return false;
+        return STAMP_NONE;
     for (size_t at = year_size + 1; at < line->size; at++) {
         if (line->at[at] != '-')
             continue;
         Text before = {line->at, at - year_size};
         Text rest = text_after(*line, before.size);
         text_take_suffix(&before, BYTE_ORDER_MARK);
-        if (before.size && is_blank(before.at[before.size - 1]) && take_stamp(&rest)) {
+        bool follows_a_blank = before.size && is_blank(before.at[before.size - 1]);
+        Stamp stamp = follows_a_blank ? stamp_take(&rest) : STAMP_NONE;
+        if (stamp > STAMP_LOOSE && (take_space(&rest) || rest.size == 0)) {
             prefix->job_and_step = before;
             *line = rest;
-            return true;
+            return stamp;
         }
     }
-    return false;
+    return STAMP_NONE;
 }
 
 static bool is_hex_digit(char c)
@@ -75,21 +58,24 @@ Prefix decoration_take_prefix(Text *line)
 {
     Prefix prefix = {0};
     text_take(line, BYTE_ORDER_MARK);
-    Text bracketed = *line; /* as Jenkins writes it */
-    if (text_take(&bracketed, "[") && take_stamp(&bracketed) && text_take(&bracketed, "]"))
-        *line = bracketed;
-    else if (!take_stamp(line) && !take_job_and_stamp(line, &prefix))
-        return prefix;
-    prefix.stamped = true;
-    take_space(line);
-    take_channel(line, &prefix);
+    prefix.stamp = stamp_take(line);
+    if (prefix.stamp)
+        take_space(line);
+    else
+        prefix.stamp = take_job_and_stamp(line, &prefix);
+    if (prefix.stamp == STAMP_UTC)
+        take_channel(line, &prefix);
+
+    /* A job may print a log that has timestamps of its own. */
+    if (prefix.stamp && !prefix.continues && stamp_take(line))
+        take_space(line);
     return prefix;
 }
 
 bool text_is_stamped(Text text)
 {
     Text line = text_take_field(&text, '\n');
-    return decoration_take_prefix(&line).stamped;
+    return decoration_take_prefix(&line).stamp == STAMP_UTC;
 }
 
 static void take_range(Text *text, char lowest, char highest, size_t most)

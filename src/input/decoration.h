@@ -2,10 +2,11 @@
 #ifndef VMSTATS_INPUT_DECORATION_H
 #define VMSTATS_INPUT_DECORATION_H
 
+#include "stamp.h"
 #include "vmstats/base/buffer.h"
 
 typedef struct {
-    bool stamped;
+    Stamp stamp;
     Text job_and_step; /* what `gh run view --log` puts before the timestamp */
     Text channel;      /* GitLab's stream, such as "01E"; empty for other services */
     bool continues;    /* GitLab: the text belongs at the end of that stream's last line */

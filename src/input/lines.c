@@ -194,7 +194,7 @@ static bool next_decorated(Lines *lines, Block *block)
     if (prefix.job_and_step.size) {
         buffer_truncate(&lines->job_and_step, 0);
         buffer_add(&lines->job_and_step, prefix.job_and_step);
-    } else if (!prefix.stamped) {
+    } else if (!prefix.stamp) {
         /* GitHub stamps a message once, so its further lines have only the job and step. */
         text_take(&line, buffer_string(&lines->job_and_step));
     }

@@ -4,6 +4,7 @@
 #define STAMP "2026-05-25T01:35:35.2997019Z "
 #define GITLAB "2026-08-19T19:55:53.482413Z "
 #define EACH_LINE(expression) "awk '{ print " expression " }'"
+#define EACH_SECOND(stamp) "awk '{ printf \"" stamp " %s\\n\", NR % 60, $0 }'"
 
 /* Filters that make of a clean dump what people really have. */
 static const char *const resavings[] = {
@@ -21,6 +22,14 @@ static const char *const resavings[] = {
     EACH_LINE("(NR % 50 == 1 ? \"\\357\\273\\277\" : \"\") \"" STAMP "\" $0"),
     EACH_LINE("\"test (3.13)\\tUNKNOWN STEP\\t" STAMP "\" $0"),
     EACH_LINE("\"[2026-05-25T01:35:35.299Z] \" $0"),
+    EACH_SECOND("2026-05-25T03:35:%02d.299701900+02:00"),
+    EACH_SECOND("app-1  | 2026-05-25T03:35:%02d.299701900-07:00"),
+    EACH_SECOND("2026-05-25 01:35:%02d,299"),
+    EACH_SECOND("2026/05/25 01:35:%02d"),
+    EACH_SECOND("[2026-05-25 01:35:%02d +0200]"),
+    EACH_SECOND("May  5 01:35:%02d"),
+    EACH_SECOND("01:35:%02d"),
+    EACH_SECOND(STAMP "[01:35:%02d]"),
     EACH_LINE("\"" GITLAB "01E \" substr($0, 1, 11) \"\\n" GITLAB "01E+\" substr($0, 12)"),
     "{ echo 'make: entering a folder'; echo '{\"level\": 1}'; cat; echo; echo 'Done in 3 s.'; }",
     "gzip",

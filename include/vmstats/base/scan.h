@@ -7,7 +7,7 @@
 size_t scan_count_lines(Text text);
 
 /* The offset of the first byte that may be decoration, or the text's size: a control character
- * other than newline, a byte outside ASCII, or the Z that ends a timestamp. */
+ * other than newline, a byte outside ASCII, or the ":00:" of a timestamp. */
 size_t scan_decoration(Text text);
 
 /* The offset of the first line that starts with neither a space nor a newline, or the size. */
