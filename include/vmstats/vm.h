@@ -66,7 +66,7 @@ typedef struct {
 
     /* Integers that jansson cannot hold arrive as strings of digits. */
     void (*read)(Reader *reader, json_t *document);
-    json_t *(*write)(const Record *record); /* returns a new reference */
+    json_t *(*write)(const Record *record); /* returns a new reference; optional */
 } NativeJson;
 
 typedef struct {

@@ -70,16 +70,15 @@ static bool add_native_json(Invocation *invocation, const Run *run)
     Output *output = &invocation->outputs.list.items[invocation->outputs.list.count - 1];
     for (const Vm *const *vm = vms; *vm && output->is_native_json; vm++) {
         const Record *record = sample_find(run->total, (*vm)->schema->id);
-        if (record && (*vm)->native_json) {
+        if (record && (*vm)->native_json && (*vm)->native_json->write) {
             render_json_value((*vm)->native_json->write(record), &output->content);
             return true;
         }
     }
-    return !output->is_native_json ||
-           error_set(&invocation->error,
-                     "--json-output: no VM of this input has a JSON format of "
-                     "its own; for a saved run use -o %s",
-                     output->path);
+    return !output->is_native_json || error_set(&invocation->error,
+                                                "--json-output: no VM of this input has a tool "
+                                                "that loads JSON; for a saved run use -o %s",
+                                                output->path);
 }
 
 static bool needs_main_tables_only(const Invocation *invocation, const Rules *rules)

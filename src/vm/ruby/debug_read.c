@@ -152,9 +152,9 @@ static bool take_instruction(RubyReader *self, Text line)
     return true;
 }
 
-static void take_stat(RubyReader *self)
+static void take_stat(Reader *reader, Text entries)
 {
-    Text entries = buffer_text(&self->hash.text);
+    RubyReader *self = (RubyReader *)reader;
     if (!text_find(entries, "mc_inline_hit"))
         return;
     RubyDump *dump = start_dump(self, -1, text_of("RubyVM.stat"));
@@ -185,11 +185,9 @@ static bool take_line(Reader *reader, Text line)
             reader_warn_of_damage(reader);
         return true;
     }
-    HashProgress progress = hash_collect(&self->hash, reader, line, stat_keys);
-    if (progress == HASH_COMPLETE)
-        take_stat(self);
-    reader->in_dump = progress == HASH_OPEN;
-    return progress != HASH_ABSENT;
+    bool taken = hash_collect(&self->hash, reader, line, &(HashKind){stat_keys, take_stat});
+    reader->in_dump = self->hash.depth > 0;
+    return taken;
 }
 
 void ruby_read(Reader *reader, Block *block)

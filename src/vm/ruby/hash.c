@@ -14,14 +14,28 @@ static char take_token(Text *text)
     return first;
 }
 
+static bool starts_with_any(Text text, const char *const *keys)
+{
+    while (*keys && !text_starts(text, *keys))
+        keys++;
+    return *keys != NULL;
+}
+
+/* The brace of the first hash with one of the keys. Nested hashes may come before that key. */
 static const char *find_opening(Text line, const char *const *keys)
 {
-    const char *first_key = NULL;
-    for (; *keys; keys++) {
-        const char *key = text_find(line, *keys);
-        first_key = key && (!first_key || key < first_key) ? key : first_key;
+    size_t at = 0;
+    while (at < line.size && !starts_with_any(text_after(line, at), keys))
+        at++;
+    if (at == line.size)
+        return NULL;
+    for (size_t depth = 1; at-- > 0;) {
+        depth += line.at[at] == '}';
+        depth -= line.at[at] == '{';
+        if (depth == 0)
+            return line.at + at;
     }
-    return first_key ? text_find_last(text_between(line.at, first_key), "{") : NULL;
+    return NULL;
 }
 
 void hash_abandon(HashText *hash, Reader *reader)
@@ -32,28 +46,37 @@ void hash_abandon(HashText *hash, Reader *reader)
     hash->depth = 0;
 }
 
-HashProgress hash_collect(HashText *hash, Reader *reader, Text line, const char *const *keys)
+static bool open_hash(HashText *hash, Text *line, const char *const *keys)
+{
+    const char *brace = find_opening(*line, keys);
+    if (!brace)
+        return false;
+    *line = text_between(brace + 1, text_end(*line));
+    buffer_truncate(&hash->text, 0);
+    hash->depth = 1;
+    return true;
+}
+
+bool hash_collect(HashText *hash, Reader *reader, Text line, const HashKind *kind)
 {
     /* `pp` indents every line after the first. */
     if (hash->depth &&
         (!(text_starts(line, " ") || text_starts(line, "}")) || hash->text.size > LINE_LIMIT))
         hash_abandon(hash, reader);
-    if (hash->depth == 0) {
-        const char *brace = find_opening(line, keys);
-        if (!brace)
-            return HASH_ABSENT;
-        line = text_between(brace + 1, text_end(line));
-        buffer_truncate(&hash->text, 0);
-        hash->depth = 1;
+    bool taken = false;
+    while (line.size && (hash->depth || open_hash(hash, &line, kind->keys))) {
+        const char *start = line.at;
+        while (line.size && hash->depth) {
+            char token = take_token(&line);
+            hash->depth += token == '{';
+            hash->depth -= token == '}';
+        }
+        buffer_add(&hash->text, text_between(start, line.at));
+        if (hash->depth == 0)
+            kind->take(reader, buffer_text(&hash->text));
+        taken = true;
     }
-    Text rest = line;
-    while (rest.size && hash->depth) {
-        char token = take_token(&rest);
-        hash->depth += token == '{';
-        hash->depth -= token == '}';
-    }
-    buffer_add(&hash->text, text_between(line.at, rest.at));
-    return hash->depth ? HASH_OPEN : HASH_COMPLETE;
+    return taken;
 }
 
 bool hash_take_entry(Text *entries, Text *key, Text *value)

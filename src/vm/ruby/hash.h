@@ -10,11 +10,13 @@ typedef struct {
     size_t depth;
 } HashText;
 
-typedef enum { HASH_ABSENT, HASH_OPEN, HASH_COMPLETE } HashProgress;
+typedef struct {
+    const char *const *keys; /* one of them is on the line of the opening brace; ends in NULL */
+    void (*take)(Reader *reader, Text entries);
+} HashKind;
 
-/* Starts on a line where one of the keys (ending in NULL) follows a brace, and goes on to the
- * closing brace. HASH_ABSENT means that the line is no part of such a hash. */
-HashProgress hash_collect(HashText *hash, Reader *reader, Text line, const char *const *keys);
+/* Hands over each hash of that kind that ends on this line. False if the line is part of none. */
+bool hash_collect(HashText *hash, Reader *reader, Text line, const HashKind *kind);
 
 /* Drops an unfinished hash, with a warning. */
 void hash_abandon(HashText *hash, Reader *reader);

@@ -9,6 +9,7 @@
 #define EXIT_OPS "most frequent exit ops"
 #define C_CALLS "most frequent C calls"
 #define ISEQ_CALLS "most frequent ISEQ calls"
+#define YJIT_HASH_KEY "inline_code_size" /* which runtime_stats has in every version */
 
 typedef struct {
     Buffer title; /* empty while no list is open */
@@ -42,6 +43,11 @@ void jit_add_row(Counters *counters, Text list, Text name, uint64_t value);
 
 /* Reads the entries of RubyVM::YJIT.runtime_stats. */
 void yjit_read_hash(Text entries, Counters *into);
+
+/* The same, as a snapshot in the file of a JitReader. */
+void yjit_take_hash(Reader *reader, Text entries);
+
+extern const NativeJson yjit_native_json;
 
 void yjit_tabulate(Section *section, const Record *record, const Symbols *symbols);
 void zjit_tabulate(Section *section, const Record *record, const Symbols *symbols);

@@ -8,14 +8,15 @@ enum {
 
 typedef struct {
     const char *banner, *last_scalar;
-    const char *const *hash_keys; /* NULL if it prints no hash */
+    HashKind hash; /* zeroed if it prints none */
 } Dialect;
 
-static const char *const yjit_hash_keys[] = {"inline_code_size", NULL};
-static const Dialect yjit = {"***YJIT: Printing YJIT statistics on exit***", "yjit_insns_count",
-                             yjit_hash_keys};
-static const Dialect zjit = {"***ZJIT: Printing ZJIT statistics on exit***", "zjit_insn_count",
-                             NULL};
+static const char *const yjit_hash_keys[] = {YJIT_HASH_KEY, NULL};
+static const Dialect yjit = {"***YJIT: Printing YJIT statistics on exit***",
+                             "yjit_insns_count",
+                             {yjit_hash_keys, yjit_take_hash}};
+static const Dialect zjit = {
+    "***ZJIT: Printing ZJIT statistics on exit***", "zjit_insn_count", {0}};
 
 static const char first_scalars[] = "num_send|send_count|bindings_allocations";
 static const char gauges[] =
@@ -244,21 +245,16 @@ static bool take_scalar(JitReader *self, const Dialect *dialect, Text line)
     return true;
 }
 
-static bool take_hash(JitReader *self, const Dialect *dialect, Text line)
+void yjit_take_hash(Reader *reader, Text entries)
 {
-    HashProgress progress = dialect->hash_keys
-                                ? hash_collect(&self->hash, &self->reader, line, dialect->hash_keys)
-                                : HASH_ABSENT;
-    if (progress == HASH_COMPLETE) {
-        Counters counters = {0};
-        yjit_read_hash(buffer_text(&self->hash.text), &counters);
-        if (counters_count(&counters)) {
-            settle_snapshot(self, &counters);
-            self->snapshot = counters;
-            self->reader.found = true;
-        }
+    JitReader *self = (JitReader *)reader;
+    Counters counters = {0};
+    yjit_read_hash(entries, &counters);
+    if (counters_count(&counters)) {
+        settle_snapshot(self, &counters);
+        self->snapshot = counters;
+        reader->found = true;
     }
-    return progress != HASH_ABSENT;
 }
 
 static bool take_line(JitReader *self, const Dialect *dialect, Text line)
@@ -271,8 +267,8 @@ static bool take_line(JitReader *self, const Dialect *dialect, Text line)
         buffer_add(&self->prefix, line);
         take_banner(self);
         self->owes_exit_list = dialect == &yjit;
-    } else if (self->hash.depth || text_find(line, "{")) {
-        taken = take_hash(self, dialect, line);
+    } else if (dialect->hash.keys && (self->hash.depth || text_find(line, "{"))) {
+        taken = hash_collect(&self->hash, &self->reader, line, &dialect->hash);
     }
     if (!taken && self->starts)
         taken = take_title(self, line) || take_row(self, line) || take_scalar(self, dialect, line);

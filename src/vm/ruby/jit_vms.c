@@ -94,8 +94,8 @@ static const Schema yjit_schema = {.id = "yjit",
                                    .yardsticks = {"sends", "instructions"},
                                    .work_table = "counters"};
 
-static const char *const yjit_markers[] = {"***YJIT:", "frequent",
-                                           "total_exits:", "inline_code_size", NULL};
+static const char *const yjit_markers[] = {"***YJIT:", "frequent", "total_exits:", YJIT_HASH_KEY,
+                                           NULL};
 
 const Vm yjit_vm = {
     .schema = &yjit_schema,
@@ -107,6 +107,7 @@ const Vm yjit_vm = {
     .close = jit_close,
     .tabulate = yjit_tabulate,
     .explain = yjit_explain,
+    .native_json = &yjit_native_json,
 };
 
 static const TableSpec zjit_tables[] = {
