@@ -37,20 +37,32 @@ static Reach reach_in(const Rule *rule, const Section *section, const TableSpec 
     return reach;
 }
 
-static Reach reach_of(const Rule *rule, const Report *report)
+typedef struct {
+    Reach reach;
+    const TableSpec *spec; /* NULL with NO_TABLE */
+} Attempt;
+
+static void try_table(Attempt *best, const Rule *rule, const Section *section,
+                      const TableSpec *spec)
 {
-    Reach best = NO_TABLE;
+    Reach reach = reach_in(rule, section, spec);
+    if (reach > best->reach)
+        *best = (Attempt){reach, spec};
+}
+
+static Attempt best_attempt(const Rule *rule, const Report *report)
+{
+    Attempt best = {NO_TABLE, NULL};
     for (size_t i = 0; i < report->sections.count; i++) {
         const Section *section = report->sections.items[i];
         for (const TableSpec *spec = section->schema->tables; spec->id; spec++) {
-            if (spec_may_match(section->schema, spec, rule->table) &&
-                reach_in(rule, section, spec) > best)
-                best = reach_in(rule, section, spec);
+            if (spec_may_match(section->schema, spec, rule->table))
+                try_table(&best, rule, section, spec);
         }
         for (size_t at = 0; at < section->tables.count; at++) {
             const Table *table = section->tables.items[at];
-            if (glob_matches(rule->table, table->id) && reach_in(rule, section, table->spec) > best)
-                best = reach_in(rule, section, table->spec);
+            if (glob_matches(rule->table, table->id))
+                try_table(&best, rule, section, table->spec);
         }
     }
     return best;
@@ -61,7 +73,7 @@ static bool check_can_fire(const Rule *rule, const Report *report, Error *error)
     static const char *const faults[] = {
         [NO_TABLE] =
             "no VM of this report has such a table; `--all` shows the tables and their ids",
-        [NO_COLUMN] = "the table has no such column; `-f json` lists the columns",
+        [NO_COLUMN] = "the table has no such column; its columns are",
         [NO_NUMBER] = "the column holds nothing to set against a limit; pick another",
         [NO_FRACTION] = "the column is no fraction; write +N% for a change, or a plain number",
         [BEYOND_ONE] =
@@ -70,11 +82,20 @@ static bool check_can_fire(const Rule *rule, const Report *report, Error *error)
                             ? "a limit with a sign tests a change; use it with `compare`, or drop "
                               "the sign"
                             : NULL;
-    Reach reach = reach_of(rule, report);
-    if (!fault && reach != CAN_FIRE)
-        fault = faults[reach];
-    return !fault ||
-           error_set(error, "%s: `%s` can never fire: %s", rule->where, rule->text, fault);
+    Attempt best = best_attempt(rule, report);
+    if (!fault && best.reach != CAN_FIRE)
+        fault = faults[best.reach];
+    if (!fault)
+        return true;
+    Buffer columns = {0};
+    if (fault == faults[NO_COLUMN]) {
+        for (const Column *column = best.spec->columns; column->id; column++)
+            buffer_format(&columns, "%s %s", columns.size ? "," : "", column->id);
+    }
+    error_set(error, "%s: `%s` can never fire: %s%s", rule->where, rule->text, fault,
+              buffer_string(&columns));
+    buffer_release(&columns);
+    return false;
 }
 
 /* NaN where there is nothing to test. */
