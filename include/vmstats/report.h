@@ -53,6 +53,9 @@ typedef enum { TONE_NEUTRAL, TONE_BETTER, TONE_WORSE } Tone;
 
 Tone tone_of(Better better, double delta);
 
+/* "better", "worse", or "" for neither. JSON and the style sheet depend on these words. */
+const char *tone_word(Tone tone);
+
 /* ---- Numbers as people read them. The results are values: use `.text` in one expression. ---- */
 
 typedef struct {

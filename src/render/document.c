@@ -49,14 +49,18 @@ static void add_heading(cmark_node *parent, int level, const char *text)
     tree_add_text(heading, text_of(text));
 }
 
+/* A verdict says its tone itself. A finding's is a badge in HTML, and a word in Markdown. */
 static void add_paragraph(Writer *writer, cmark_node *parent, const Paragraph *paragraph,
                           bool strong)
 {
-    static const char *const classes[] = {
-        [TONE_NEUTRAL] = "neutral", [TONE_BETTER] = "better", [TONE_WORSE] = "worse"};
+    const char *tone = tone_word(paragraph->tone);
     cmark_node *node = tree_add(parent, CMARK_NODE_PARAGRAPH);
-    if (writer->is_html)
-        node = tree_add_inline(node, "</span>", "<span class=\"%s\">", classes[paragraph->tone]);
+    if (writer->is_html) {
+        node = tree_add_inline(node, "</span>", "<span class=\"%s\">", *tone ? tone : "neutral");
+    } else if (*tone && cmark_node_get_type(parent) == CMARK_NODE_ITEM) {
+        tree_add_text(tree_add(node, CMARK_NODE_STRONG), text_of(tone));
+        tree_add_text(node, text_of(": "));
+    }
     tree_add_prose(strong ? tree_add(node, CMARK_NODE_STRONG) : node, paragraph->text,
                    writer->format);
     if (!writer->is_html || !paragraph->row || !is_on_page(writer->page, paragraph->row))

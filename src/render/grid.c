@@ -108,8 +108,6 @@ double grid_change_bar(const Cell *base, const Cell *head, Unit unit)
 
 static void put_change(Layouter *layouter, const Row *row, size_t column, size_t run)
 {
-    static const char *const verdicts[] = {
-        [TONE_NEUTRAL] = "", [TONE_BETTER] = "better", [TONE_WORSE] = "worse"};
     const Cell *base = row_cells(row, column);
     const Cell *head = &base[run];
     Unit unit = row_unit(row, column);
@@ -126,7 +124,7 @@ static void put_change(Layouter *layouter, const Row *row, size_t column, size_t
     put(layouter, (GridColumn){.title = "Change", .diverges = true},
         (GridCell){change, tone, grid_change_bar(base, head, unit)});
     put(layouter, (GridColumn){.title = "", .style = STYLE_WORDS},
-        (GridCell){verdicts[tone], tone, 0});
+        (GridCell){tone_word(tone), tone, 0});
     put_text(layouter, "p", STYLE_NUMBER,
              !head->has_p      ? ""
              : head->p < 0.001 ? "<0.001"

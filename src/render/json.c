@@ -175,8 +175,6 @@ static json_t *rules_of(const Report *report)
 
 static json_t *findings_of(const Report *report)
 {
-    static const char *const effects[] = {
-        [TONE_NEUTRAL] = NULL, [TONE_BETTER] = "better", [TONE_WORSE] = "worse"};
     json_t *findings = json_array();
     for (size_t i = 0; i < report->findings.count; i++) {
         const Finding *finding = &report->findings.items[i];
@@ -185,7 +183,7 @@ static json_t *findings_of(const Report *report)
                                 prose_of(finding->text), "table", finding->table, "row",
                                 finding->row, "column", finding->column, "part", finding->part,
                                 "run", finding->run ? report->runs.items[finding->run].label : NULL,
-                                "effect", effects[finding->tone]));
+                                "effect", finding->tone ? tone_word(finding->tone) : NULL));
     }
     return findings;
 }

@@ -6,18 +6,15 @@
 
 enum { HEAT_MAP_SIDE = 14, MOST_CHANGES = 60, SERIES_COLOURS = 8 };
 
-static const char *const tone_classes[] = {
-    [TONE_NEUTRAL] = "", [TONE_BETTER] = " better", [TONE_WORSE] = " worse"};
-
 Figure bar_attributes(double bar, Tone tone, bool diverges)
 {
     /* Most rows of a long table are too small to show, and would only make the page heavy. */
     Figure attributes = {""};
     if (fabs(bar) >= 0.005)
-        snprintf(attributes.text, sizeof attributes.text, " class=\"%s%s\" style=\"--v:%.2f\"",
-                 diverges ? "swing" : "bar", tone_classes[tone], bar);
+        snprintf(attributes.text, sizeof attributes.text, " class=\"%s%s%s\" style=\"--v:%.2f\"",
+                 diverges ? "swing" : "bar", tone ? " " : "", tone_word(tone), bar);
     else if (tone != TONE_NEUTRAL)
-        snprintf(attributes.text, sizeof attributes.text, " class=\"%s\"", tone_classes[tone] + 1);
+        snprintf(attributes.text, sizeof attributes.text, " class=\"%s\"", tone_word(tone));
     return attributes;
 }
 

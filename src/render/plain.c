@@ -16,12 +16,19 @@ static void write_findings(Terminal *terminal, const Paragraphs *findings)
 {
     start_block(terminal, "Findings");
     for (size_t i = 0; i < findings->count; i++) {
+        const Paragraph *finding = &findings->items[i];
         char number[sizeof "18446744073709551615."];
         snprintf(number, sizeof number, "%zu.", i + 1);
         terminal_move_to(terminal, INDENT + strlen("1.") - strlen(number));
-        terminal_write(terminal, text_of(number), ink_of(findings->items[i].tone));
+        terminal_write(terminal, text_of(number), INK_PLAIN);
         terminal_move_to(terminal, terminal->column + 1);
-        terminal_wrap(terminal, findings->items[i].text, INK_PLAIN, INK_CYAN, terminal->column);
+        size_t indent = terminal->column;
+        if (finding->tone) {
+            terminal_write(terminal, text_of(tone_word(finding->tone)), ink_of(finding->tone));
+            terminal_write(terminal, text_of(":"), INK_PLAIN);
+            terminal_move_to(terminal, terminal->column + 1);
+        }
+        terminal_wrap(terminal, finding->text, INK_PLAIN, INK_CYAN, indent);
     }
 }
 

@@ -72,3 +72,10 @@ Tone tone_of(Better better, double delta)
         return TONE_NEUTRAL;
     return (delta > 0) == (better == BETTER_HIGHER) ? TONE_BETTER : TONE_WORSE;
 }
+
+const char *tone_word(Tone tone)
+{
+    static const char *const words[] = {
+        [TONE_NEUTRAL] = "", [TONE_BETTER] = "better", [TONE_WORSE] = "worse"};
+    return words[tone];
+}
