@@ -137,14 +137,34 @@ static const char *name_of(const Input *input)
     return strcmp(input->path, "-") == 0 ? STANDARD_INPUT : input->path;
 }
 
-static void explain_nothing(const Input *input, const Outcome *outcome, Error *error)
+/* A warning about a line shows that the counters were on, and is the better explanation. */
+static bool explain_by_warning(const Input *input, Error *error)
 {
+    const Warnings *warnings = &input->run->warnings;
+    Warning *sorted = warnings_sorted(warnings);
+    for (size_t i = 0; i < warnings->list.count && !error->failed; i++) {
+        if (sorted[i].first.line == 0)
+            continue;
+        Buffer text = {0};
+        warning_describe(&sorted[i], &text);
+        error_set(error, "%s; no counters are left", buffer_string(&text));
+        buffer_release(&text);
+    }
+    free(sorted);
+    return error->failed;
+}
+
+static GatherResult explain_nothing(const Input *input, const Outcome *outcome, Error *error)
+{
+    if (explain_by_warning(input, error))
+        return GATHER_FAILED;
     const char *why = outcome->files_found          ? "its dumps hold only zeros"
                       : outcome->files_without == 0 ? "it holds no files"
                       : outcome->files_without == 1 ? outcome->why_not
                                                     : "";
     error_set(error, "%s: no counters found%s%s; switch them on, and give vmstats the output:",
               name_of(input), *why ? ", as " : "", why);
+    return GATHER_FOUND_NOTHING;
 }
 
 static GatherResult settle(const Queue *queue)
@@ -154,10 +174,8 @@ static GatherResult settle(const Queue *queue)
         const Outcome *outcome = &queue->workshop.outcomes[i];
         if (!input->run->total && !run_settle(input->run, queue->error))
             return GATHER_FAILED;
-        if (input->run->samples.count == 0) {
-            explain_nothing(input, outcome, queue->error);
-            return GATHER_FOUND_NOTHING;
-        }
+        if (input->run->samples.count == 0)
+            return explain_nothing(input, outcome, queue->error);
         if (outcome->files_found + outcome->files_without == 0)
             warnings_add(&input->run->warnings, (Place){i, name_of(input), 0},
                          "an input holds no files; check the path");

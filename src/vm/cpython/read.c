@@ -60,6 +60,10 @@ static void check_group(Reader *reader, const DumpGroup *group, bool is_release,
         warnings_add(
             reader->warnings, place,
             "this CPython dump lacks its start, so counts are missing; use the whole dump");
+    else if (group->ends > group->starts)
+        warnings_add(reader->warnings, place,
+                     "the end of another CPython dump follows this one, and was added to it; "
+                     "use whole dumps");
     else if (is_release && is_open(group) && group->prefixed_lines > group->starts)
         warnings_add(reader->warnings, place,
                      "this CPython dump is cut off, or the prefix on its lines hides its last "
@@ -180,6 +184,32 @@ static Key find_key(Text *name, Buffer *prefix)
     return key_parse(*name);
 }
 
+/* Words may be the start of a new counter's name, unless they are a test runner's marks. */
+static bool is_other_output(Text text)
+{
+    bool words = is_letter(text.at[0]);
+    bool marks = true;
+    for (size_t i = 0; i < text.size; i++) {
+        words &= is_word_char(text.at[i]) || text.at[i] == ' ' || text.at[i] == '-';
+        marks &= text.at[i] && strchr("FEsxX", text.at[i]);
+    }
+    return marks || !words;
+}
+
+/* Within a dump, finds a key in plain words behind output that no earlier line had before it. */
+static Key find_plain_key(Text *name)
+{
+    for (size_t at = name->size > LONGEST_UNKNOWN_KEY ? name->size - LONGEST_UNKNOWN_KEY : 1;
+         at < name->size; at++) {
+        Key key = key_parse(text_after(*name, at));
+        if (key.kind != KEY_OTHER && is_other_output((Text){name->at, at})) {
+            *name = text_after(*name, at);
+            return key;
+        }
+    }
+    return (Key){.kind = KEY_OTHER};
+}
+
 static bool take_unknown(CpythonReader *self, Text line, Text name, Text digits)
 {
     uint64_t value = 0;
@@ -203,6 +233,8 @@ static bool take_line(CpythonReader *self, Text line)
     digits = text_trim(digits);
     const char *start = name.at;
     Key key = find_key(&name, &self->prefix);
+    if (key.kind == KEY_OTHER && is_open(&self->group) && digits.size && is_digit(digits.at[0]))
+        key = find_plain_key(&name);
     self->group.prefixed_lines += name.at != start;
     if (key.kind == KEY_OTHER && take_unknown(self, line, name, digits))
         return true;

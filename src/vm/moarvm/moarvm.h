@@ -16,6 +16,7 @@ typedef struct {
     bool started;
     enum { BETWEEN_RECORDS, IN_SNAPSHOT, IN_PLAN, IN_SPECIALIZATION, IN_GUARD_TREE } state;
     Owed owed;
+    bool is_limited; /* by MVM_SPESH_LIMIT, under which plans are not carried out */
     bool cut_inside_line;
     bool after_heading; /* the last line was "Received Logs", which needs its underline */
     bool waiting;       /* no batch has followed the last wait */
@@ -23,6 +24,7 @@ typedef struct {
 
     Frame *frame; /* of the open snapshot or plan */
     Snapshot snapshot;
+    bool has_callsite; /* and so must have indented lines */
     PlanKind plan_kind;
     bool plan_is_for_osr;
     Specialization specialization;

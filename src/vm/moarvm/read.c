@@ -3,6 +3,7 @@
 
 #include "vmstats/base/scan.h"
 
+#define HEADING_RULE "============="
 #define RECORD_END "=========="
 #define GRAPHS_END "========"
 
@@ -38,8 +39,18 @@ static void start_log(SpeshReader *self)
     self->started = self->reader.found = self->reader.in_dump = true;
 }
 
-static void pay(uint64_t *owed)
+static void warn_of_gap(SpeshReader *self)
 {
+    reader_warn(&self->reader,
+                "a batch of this spesh log does not hold the records that it announces, so "
+                "figures may be wrong; give each log as the VM wrote it, in a file of its own");
+}
+
+/* Logs before 2017.08 have no batches, and announce nothing. */
+static void pay(SpeshReader *self, uint64_t *owed)
+{
+    if (*owed == 0 && self->log.totals.batches)
+        warn_of_gap(self);
     *owed -= *owed > 0;
 }
 
@@ -56,8 +67,11 @@ static bool take_microseconds(Text *line, uint64_t *microseconds)
 static bool take_snapshot_line(SpeshReader *self, Text line)
 {
     if (text_is(line, RECORD_END)) {
+        if (self->has_callsite && !text_find(buffer_text(&self->snapshot.lines), "    "))
+            reader_warn(&self->reader, "this spesh log has lost its indentation, and with it its "
+                                       "sites and graphs; give the log as the VM wrote it");
         log_add_snapshot(&self->log, self->frame, &self->snapshot);
-        pay(&self->owed.snapshots);
+        pay(self, &self->owed.snapshots);
         self->state = BETWEEN_RECORDS;
         return true;
     }
@@ -65,6 +79,7 @@ static bool take_snapshot_line(SpeshReader *self, Text line)
         return text_to_number(line, &self->snapshot.hits);
     if (text_take(&line, "OSR hits: "))
         return text_to_number(line, &self->snapshot.osr_hits);
+    self->has_callsite |= text_starts(line, "Callsite 0x");
     return text_starts(line, "Callsite 0x") || text_starts(line, "Positional flags: ");
 }
 
@@ -76,7 +91,7 @@ static bool take_plan_line(SpeshReader *self, Text line)
         self->log.plans[self->plan_kind]++;
         self->log.plans_for_osr[self->plan_kind] += self->plan_is_for_osr;
         self->frame->planned[self->plan_kind] = true;
-        pay(&self->owed.plans);
+        pay(self, &self->owed.plans);
         self->state = BETWEEN_RECORDS;
         return true;
     }
@@ -103,7 +118,7 @@ static bool take_specialization_line(SpeshReader *self, Text line)
     else
         log->last_finished = specialization_commit(&self->specialization, log, microseconds);
     specialization_release(&self->specialization);
-    pay(&self->owed.specializations);
+    pay(self, &self->owed.specializations);
     self->lacks_rule = timed;
     self->state = BETWEEN_RECORDS;
     return true;
@@ -117,6 +132,7 @@ static bool open_snapshot_or_plan(SpeshReader *self, Text line)
         buffer_truncate(&self->snapshot.lines, 0);
         self->snapshot =
             (Snapshot){.batch = self->log.totals.batches, .lines = self->snapshot.lines};
+        self->has_callsite = false;
         self->state = self->frame ? IN_SNAPSHOT : BETWEEN_RECORDS;
         if (!self->frame)
             reader_warn_of_damage(&self->reader);
@@ -156,6 +172,8 @@ static bool take_announcement(SpeshReader *self, Text line)
         return false;
     if (text_take(&line, " frames had their statistics updated in ") &&
         take_microseconds(&line, &microseconds)) {
+        if (self->owed.snapshots || (self->owed.specializations && !self->is_limited))
+            warn_of_gap(self);
         log->totals.batches++;
         log_add(log, &log->totals.stats_us, microseconds);
         self->owed = (Owed){.snapshots = count, .plan_header = true};
@@ -213,38 +231,54 @@ static bool take_line_between_records(SpeshReader *self, Text line)
  * batch follows, or is cut off inside a record. */
 static void take_batch_start(SpeshReader *self)
 {
-    if (self->waiting || self->state != BETWEEN_RECORDS)
+    const Owed *owed = &self->owed;
+    if (self->waiting || self->state != BETWEEN_RECORDS || owed->plan_header || owed->plans)
         end_log(self);
     start_log(self);
 }
 
+/* A log of before 2017.08, or one under MVM_SPESH_LIMIT, starts with a specialization. */
+static bool take_line_before_start(SpeshReader *self, Text line)
+{
+    if (text_is(line, "Specialization Plan") ||
+        (text_starts(line, "Specialization took ") && text_find(line, "us")))
+        reader_warn(&self->reader,
+                    "this spesh log lacks its start, so counts are missing; use the whole log");
+    bool opens = open_specialization(self, line);
+    self->is_limited = opens;
+    if (opens)
+        start_log(self);
+    return opens;
+}
+
 static bool take_line(SpeshReader *self, Text line)
 {
-    bool underlines = self->after_heading && text_is(line, "=============");
-    self->after_heading =
-        self->started ? text_is(line, "Received Logs") : text_ends(line, "Received Logs");
+    /* After a cut, the next log's heading is glued to a line of a record, and may be skipped. */
+    bool underlines =
+        (self->after_heading || self->state != BETWEEN_RECORDS) && text_is(line, HEADING_RULE);
+    if (self->after_heading && !underlines && text_ends(line, HEADING_RULE) && line.at[0] != '=')
+        reader_warn(&self->reader, "a spesh log with a prefix on its lines was left out; take "
+                                   "the prefix off");
+    self->after_heading = text_ends(line, "Received Logs");
     if (self->after_heading)
         return true;
     if (underlines) {
         take_batch_start(self);
         return true;
     }
-    if (!self->started && open_specialization(self, line))
-        start_log(self);
-    else if (!self->started)
-        return false;
-    else if (self->state == IN_SNAPSHOT)
+    if (!self->started)
+        return take_line_before_start(self, line);
+    if (self->state == IN_SNAPSHOT)
         return take_snapshot_line(self, line);
-    else if (self->state == IN_PLAN)
+    if (self->state == IN_PLAN)
         return take_plan_line(self, line);
-    else if (self->state == IN_SPECIALIZATION)
+    if (self->state == IN_SPECIALIZATION)
         return take_specialization_line(self, line);
-    else if (self->state == BETWEEN_RECORDS)
+    if (self->state == BETWEEN_RECORDS)
         return take_line_between_records(self, line);
-    else if (text_is(line, GRAPHS_END))
-        self->state = BETWEEN_RECORDS;
-    else
+    if (!text_is(line, GRAPHS_END))
         return line.size && is_digit(line.at[0]);
+    self->state = BETWEEN_RECORDS;
     return true;
 }
 

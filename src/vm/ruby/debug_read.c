@@ -55,9 +55,11 @@ static bool is_superseded(RubyReader *self, RubyDump *dump)
     return false;
 }
 
-/* Only Ruby 3 is known to end its dump with a certain counter. */
+/* Every dump starts with the same counter, but only Ruby 3 is known to end with a certain one. */
 static bool is_cut_off(const Counters *counters)
 {
+    if (!counters_has(counters, "mc_inline_hit"))
+        return true;
     if (!counters_has(counters, "mc_inline_miss_klass"))
         return counters_count(counters) < 2;
     bool has_mjit = counters_has(counters, "ivar_get_ic_miss_serial");

@@ -27,6 +27,7 @@ typedef struct {
     bool owes_exit_list; /* YJIT ends with one, if there was any side exit */
     Buffer prefix;       /* what stood before the banner, and may stand before every line */
     JitList list;
+    Counters titles; /* how often each list came */
     HashText hash;
     Counters snapshot; /* the last hash, which a later dump may include */
     size_t edge;       /* the nearest column at which a scalar of this dump has ended */

@@ -113,6 +113,7 @@ static void settle_dump(JitReader *self)
             "this JIT dump is cut off, so counts are missing or short; use the whole dump");
     settle_snapshot(self, &self->dump);
     commit(self, &self->dump, self->starts);
+    counters_release(&self->titles);
     self->starts = self->ends = 0;
 }
 
@@ -143,6 +144,13 @@ static bool to_count(Text digits, uint64_t *count)
     return !text_find(digits, ".") && text_to_grouped_number(text_trim(digits), count);
 }
 
+/* What follows belongs to a dump whose banner is lost, and must not be added to the last one. */
+static void leave_out_headless_dump(JitReader *self)
+{
+    settle_dump(self);
+    reader_warn(&self->reader, "a JIT dump lacks its start, and was left out; use the whole dump");
+}
+
 static bool take_percentage(Text *text)
 {
     Text share;
@@ -150,6 +158,11 @@ static bool take_percentage(Text *text)
         return false;
     *text = text_trim_end(*text);
     return true;
+}
+
+static bool starts_in_lower_case(Text text)
+{
+    return text.size && text.at[0] >= 'a' && text.at[0] <= 'z';
 }
 
 static bool take_title(JitReader *self, Text line)
@@ -160,9 +173,15 @@ static bool take_title(JitReader *self, Text line)
     bool counted = text_take(&line, "Top-");
     if (counted ? !text_take_number(&line, &announced) || !text_take_suffix(&line, "):") ||
                       !text_split_last(line, " (", &line, &remark)
-                : self->ends >= self->starts || text_starts(line, " ") ||
+                : self->ends >= self->starts || !starts_in_lower_case(line) ||
                       !text_take_suffix(&line, " reasons:"))
         return false;
+    size_t title = counters_add(&self->titles, text_trim(line), 1, MERGE_SUM);
+    if (counted && self->ends >= self->starts && title != NAME_ABSENT &&
+        counters_value(&self->titles, title) > self->starts) {
+        leave_out_headless_dump(self);
+        return true;
+    }
     close_list(self);
     JitList *list = &self->list;
     buffer_add(&list->title, text_trim(line));
@@ -219,7 +238,7 @@ static bool take_scalar(JitReader *self, const Dialect *dialect, Text line)
     bool padded = line.size >= SCALAR_EDGE;
     line = text_trim_start(line);
     Text name = text_take_word(&line);
-    if (name.size == 0 || !is_letter(name.at[0]) || !text_take(&line, ":"))
+    if (!starts_in_lower_case(name) || !text_take(&line, ":"))
         return false;
     /* The padding tells a scalar from a program's `rows: 5`, unless a paste has squeezed it. */
     self->unpadded |= !padded && !self->has_scalar && name_matches(first_scalars, name);
@@ -257,11 +276,44 @@ void yjit_take_hash(Reader *reader, Text entries)
     }
 }
 
+/* Whether a line ends as a scalar or a row does, whatever stands before that. */
+static bool ends_like_a_count(Text line)
+{
+    bool has_share = take_percentage(&line);
+    Text name;
+    Text digits;
+    uint64_t count = 0;
+    text_take_suffix(&line, "ms");
+    return text_split_last(line, ":", &name, &digits) && to_count(digits, &count) &&
+           (has_share || (text_starts(digits, "  ") && text_find(name, "_")));
+}
+
+/* Warns of a line that was not taken, if it seems to be a dump's. */
+static void check_stray_line(JitReader *self, const Dialect *dialect, Text line)
+{
+    Reader *reader = &self->reader;
+    bool is_open = self->ends < self->starts;
+    bool is_title = self->starts && text_find(line, "Top-");
+    if (is_title && reader->unterminated && text_starts(text_trim_start(line), "Top-"))
+        reader_warn(reader, "this JIT dump is cut off among its lists; use the whole dump");
+    else if ((is_title && text_find(line, "% of ")) ||
+             (is_open && (ends_like_a_count(line) || text_ends(line, " reasons:"))))
+        reader_warn_of_damage(reader);
+    else if (!is_open && text_find(line, dialect->last_scalar) && ends_like_a_count(line))
+        leave_out_headless_dump(self);
+    else if (text_find(line, dialect->banner))
+        reader_warn(reader, "text follows the first line of a JIT dump, so the dump was not "
+                            "found; take off whatever wraps its lines");
+}
+
 static bool take_line(JitReader *self, const Dialect *dialect, Text line)
 {
     bool taken = text_take_suffix(&line, dialect->banner);
-    if (!taken && self->starts)
+    if (!taken && self->starts) {
         text_take(&line, buffer_string(&self->prefix));
+        while (text_take(&line, ".")) /* a test runner's progress */
+            continue;
+    }
     if (taken) {
         buffer_truncate(&self->prefix, 0);
         buffer_add(&self->prefix, line);
@@ -272,11 +324,8 @@ static bool take_line(JitReader *self, const Dialect *dialect, Text line)
     }
     if (!taken && self->starts)
         taken = take_title(self, line) || take_row(self, line) || take_scalar(self, dialect, line);
-    bool is_spoilt_title = !taken && self->starts && text_starts(text_trim_start(line), "Top-");
-    if (is_spoilt_title && self->reader.unterminated)
-        reader_warn(&self->reader, "this JIT dump is cut off among its lists; use the whole dump");
-    else if (is_spoilt_title && text_find(line, "% of "))
-        reader_warn_of_damage(&self->reader);
+    if (!taken)
+        check_stray_line(self, dialect, line);
 
     /* YJIT's lists follow its last scalar, and are found again by their markers. */
     const JitList *list = &self->list;

@@ -94,8 +94,8 @@ static const Schema yjit_schema = {.id = "yjit",
                                    .yardsticks = {"sends", "instructions"},
                                    .work_table = "counters"};
 
-static const char *const yjit_markers[] = {"***YJIT:", "frequent", "total_exits:", YJIT_HASH_KEY,
-                                           NULL};
+static const char *const yjit_markers[] = {
+    "***YJIT:", "frequent", "total_exits:", "yjit_insns_count", YJIT_HASH_KEY, NULL};
 
 const Vm yjit_vm = {
     .schema = &yjit_schema,
@@ -151,7 +151,7 @@ static const Schema zjit_schema = {.id = "zjit",
                                    .yardsticks = {"sends", "instructions"},
                                    .work_table = "counters"};
 
-static const char *const zjit_markers[] = {"***ZJIT:", NULL};
+static const char *const zjit_markers[] = {"***ZJIT:", "zjit_insn_count", NULL};
 
 const Vm zjit_vm = {
     .schema = &zjit_schema,
