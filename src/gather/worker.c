@@ -130,8 +130,20 @@ static bool scan(Worker *worker, Stream *text)
                         &worker->warnings);
 }
 
-static bool shelve_json(Worker *worker, Run *loaded)
+static bool has_repetitions(const Run *run)
 {
+    for (size_t i = 1; i < run->samples.count; i++) {
+        if (!run_starts_part(run, i) && run->samples.items[i]->repetition)
+            return true;
+    }
+    return false;
+}
+
+static bool shelve_json(Worker *worker, Run *loaded, Place place)
+{
+    if (!worker->workshop->gathering->repeats && has_repetitions(loaded))
+        warnings_add(&worker->warnings, place,
+                     "the repetitions of this saved run are added up; give --repeats for medians");
     bool found = false;
     pthread_mutex_lock(&worker->workshop->lock);
     for (size_t i = 0; i < loaded->samples.count; i++) {
@@ -150,6 +162,7 @@ static bool read_json(Worker *worker, Stream *text, Buffer *why_not)
     Buffer whole = {0};
     Run loaded = {0};
     bool found = false;
+    Place place = {worker->job->input, text->name, 0};
     bool known_too_large =
         text == &worker->file->stream && worker->file->status.st_size > JSON_LIMIT;
     if (known_too_large || !stream_read_all(text, JSON_LIMIT, &whole)) {
@@ -157,9 +170,8 @@ static bool read_json(Worker *worker, Stream *text, Buffer *why_not)
                   "%s: more than 256 MiB of JSON, which is the limit; save fewer "
                   "samples in one run, or use --top to leave rows out",
                   text->name);
-    } else if (json_input_read(buffer_text(&whole), (Place){worker->job->input, text->name, 0},
-                               &loaded, why_not, text->error)) {
-        found = shelve_json(worker, &loaded);
+    } else if (json_input_read(buffer_text(&whole), place, &loaded, why_not, text->error)) {
+        found = shelve_json(worker, &loaded, place);
     } else if (!text->error->failed) {
         TextStream again;
         text_stream_init(&again, buffer_text(&whole), text->name, text->error);
