@@ -17,19 +17,32 @@ static void take_object(Reader *reader, const json_t *object)
     buffer_release(&entries);
 }
 
-/* Counts the hashes, and reads them if there is a reader. jansson bounds the depth. */
-static size_t visit_hashes(json_t *value, Reader *reader)
+/* Counts the hashes in the order of the document, and reads them if there is a reader. */
+static size_t visit_hashes(json_t *document, Reader *reader)
 {
-    if (json_is_integer(json_object_get(value, YJIT_HASH_KEY))) {
-        if (reader)
-            take_object(reader, value);
-        return 1;
-    }
+    typedef struct {
+        json_t *value;
+        void *member; /* an object's next one */
+        size_t index; /* an array's */
+    } Level;
+    LIST(Level) path = {0};
     size_t count = 0;
-    for (size_t i = 0; i < json_array_size(value); i++)
-        count += visit_hashes(json_array_get(value, i), reader);
-    for (void *at = json_object_iter(value); at; at = json_object_iter_next(value, at))
-        count += visit_hashes(json_object_iter_value(at), reader);
+    *LIST_APPEND(path) = (Level){document, json_object_iter(document), 0};
+    while (path.count) {
+        Level *level = &path.items[path.count - 1];
+        bool is_hash = json_is_integer(json_object_get(level->value, YJIT_HASH_KEY));
+        count += is_hash;
+        if (is_hash && reader)
+            take_object(reader, level->value);
+        json_t *child = level->member ? json_object_iter_value(level->member)
+                                      : json_array_get(level->value, level->index++);
+        level->member = json_object_iter_next(level->value, level->member);
+        if (is_hash || !child)
+            path.count--;
+        else
+            *LIST_APPEND(path) = (Level){child, json_object_iter(child), 0};
+    }
+    free(path.items);
     return count;
 }
 
