@@ -87,7 +87,8 @@ typedef struct {
     bool own; /* sorts first: about the user's code and not the VM's, or a part of every run */
 
     /* For findings. The strings are optional, and are static or in the section's arena. */
-    const char *topic;  /* rows that tell one story share a topic; by default the key */
+    const char *topic; /* rows that tell one story share a topic; by default the key */
+    const char *stem; /* what an edit leaves of the key; rows that share it may be one row, moved */
     const char *phrase; /* prose that stands for the row; by default the key */
     const char *note;   /* prose on what the row means */
     double weight;      /* 1 by default; 0 keeps the row from being a finding */

@@ -43,6 +43,7 @@ static Row *add_row(Table *table, const Row *from)
         row->rank = from->rank;
         row->own = from->own;
         row->topic = keep(table->section, from->topic);
+        row->stem = keep(table->section, from->stem);
         row->phrase = keep(table->section, from->phrase);
         row->note = keep(table->section, from->note);
     }

@@ -8,6 +8,7 @@
 #define LEAST_OF_STATIC_ROW 0.03
 #define LEAST_EVENTS 10
 #define LEAST_WORKLOAD_CHANGE 0.03
+#define BEYOND_NOISE 0.9 /* of a row: a cost that moves tenfold may be smaller, by its weight */
 
 #define SAME_AMOUNT 0.005
 #define FALL_WEIGHT 0.7 /* what replaced a row says more than the row */
@@ -70,7 +71,7 @@ static void measure_growth(Ranker *ranker, const Row *yardstick)
         const Row *row = work->rows.items[i];
         double base = cell_number(&row->cells[0]);
         double head = cell_number(&row->cells[ranker->run]);
-        if (row->weight == 0 || !(fmax(base, head) >= large * ranker->yardstick))
+        if (!(fmax(base, head) * fmin(1, row->weight) >= large * ranker->yardstick))
             continue;
         large_rows++;
         double move = base > 0 && head > 0 ? direction * log(head / base) : 0;
@@ -104,11 +105,9 @@ static double largest_work(const Section *section, size_t run)
 }
 
 /* The part of a change that the amount of work does not account for; 0 if it is negligible. */
-static double excess_of(const Ranker *ranker, const Cell *cells)
+static double excess_between(const Ranker *ranker, double base, double head)
 {
-    double base = cell_number(&cells[0]);
-    double head = cell_number(&cells[ranker->run]);
-    if (!cell_changed(&cells[0], &cells[ranker->run]) || isnan(head - base))
+    if (isnan(head - base))
         return 0;
     double excess = fmax(0, head - base * fmax(1, ranker->growth)) -
                     fmax(0, base * fmin(1, ranker->growth) - head);
@@ -116,27 +115,62 @@ static double excess_of(const Ranker *ranker, const Cell *cells)
     return fabs(excess) >= least * fmax(base, head) ? excess : 0;
 }
 
+static double excess_of(const Ranker *ranker, const Cell *cells)
+{
+    return cell_changed(&cells[0], &cells[ranker->run])
+               ? excess_between(ranker, cell_number(&cells[0]), cell_number(&cells[ranker->run]))
+               : 0;
+}
+
 static double delta_of(const Ranker *ranker, const Cell *cells)
 {
     return cell_number(&cells[ranker->run]) - cell_number(&cells[0]);
 }
 
+static void judge_amount(Ranker *ranker, Change change)
+{
+    const Row *row = change.row;
+    double excess = fabs(excess_between(ranker, change.from, change.to));
+    double cost = excess * row->weight / ranker->yardstick;
+    double of_row = excess / fmax(change.from, change.to);
+    double allowance = of_row > BEYOND_NOISE ? fmax(1, change.signal->weight) : 1;
+    if (excess < LEAST_EVENTS || cost * allowance < LEAST_OF_YARDSTICK)
+        return;
+    change.delta = change.to - change.from;
+    bool is_cost =
+        row_better(row, table_column(row->table, change.signal->column)) != BETTER_NEITHER;
+    change.score =
+        change.signal->weight * cost * of_row * (change.delta < 0 && !is_cost ? FALL_WEIGHT : 1);
+    *LIST_APPEND(ranker->changes) = change;
+}
+
+/* New and vanished rows with one stem are judged as one, under a new row's name. */
 static void find_amounts(Ranker *ranker, const Signal *signal, const Table *table)
 {
+    Names stems = {0};
+    Change *moved = memory_new(table->rows.count, sizeof *moved);
     for (size_t i = 0; i < table->rows.count; i++) {
         const Row *row = table->rows.items[i];
         const Cell *cells = row_cell(row, signal->column);
-        double excess = fabs(excess_of(ranker, cells));
-        double cost = excess * row->weight / ranker->yardstick;
-        if (excess < LEAST_EVENTS || cost < LEAST_OF_YARDSTICK)
-            continue;
-        double delta = delta_of(ranker, cells);
-        double of_row = excess / fmax(cell_number(&cells[0]), cell_number(&cells[ranker->run]));
-        bool is_cost = row_better(row, table_column(table, signal->column)) != BETTER_NEITHER;
-        *LIST_APPEND(ranker->changes) = (Change){
-            signal, row, ranker->run, delta,
-            .score = signal->weight * cost * of_row * (delta < 0 && !is_cost ? FALL_WEIGHT : 1)};
+        Change change = {signal, row, ranker->run, .from = cell_number(&cells[0]),
+                         .to = cell_number(&cells[ranker->run])};
+        if (row->stem && !(change.from > 0 && change.to > 0)) {
+            Change *pool = &moved[names_intern(&stems, text_of(row->stem))];
+            change.row = pool->row && !(change.to > pool->to) ? pool->row : row;
+            change.from += pool->from;
+            change.to += pool->to;
+            *pool = change;
+        } else if (cell_changed(&cells[0], &cells[ranker->run])) {
+            judge_amount(ranker, change);
+        }
     }
+    for (size_t i = 0; i < stems.keys.count; i++) {
+        const Cell *cells = row_cell(moved[i].row, signal->column);
+        if (cell_changed(&cells[0], &cells[ranker->run]))
+            judge_amount(ranker, moved[i]);
+    }
+    free(moved);
+    names_release(&stems);
 }
 
 /* ---- States: sampled figures, of which only the presence or a doubling means anything ---- */

@@ -12,6 +12,7 @@ typedef struct {
     const Row *row;
     size_t run;
     double delta, score;
+    double from, to;     /* of an amount: the row's cells or, if it moved, those of both its keys */
     const Row *reason;   /* may be NULL */
     const Row *replaced; /* of the same topic, it moved the other way; may be NULL */
     const Row *companions[MOST_COMPANIONS]; /* they moved by the same amount */

@@ -47,8 +47,8 @@ static void fill_template(const Change *change, Text template, Buffer *into)
 static void add_figures(const Change *change, Buffer *into)
 {
     const char *beside = change->signal->beside;
-    buffer_add_string(into, " (");
-    add_from_to(into, change->row, change->signal->column, change->run);
+    buffer_format(into, " (%s to %s", figure_rounded(change->from).text,
+                  figure_rounded(change->to).text);
     if (beside && !isnan(row_number(change->row, beside))) {
         buffer_add_string(into, "; ");
         buffer_add_replacing(into, text_of(beside), "_", " ");

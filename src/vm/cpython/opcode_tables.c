@@ -27,6 +27,10 @@ static const char fillers[] =
     "STORE_FAST*|RESUME*|RETURN_VALUE|RETURN_CONST|JUMP_*|POP_JUMP_*|INTERPRETER_EXIT|POP_ITER";
 #define FILLER_WEIGHT 0.1
 
+/* A handler is entered by one cheap opcode, after the work of raising and unwinding. */
+#define HANDLER_ENTRY "PUSH_EXC_INFO"
+#define EXCEPTION_WEIGHT 5
+
 static Opcode *opcode_of(Builder *builder, Text spelling)
 {
     size_t index = names_intern(&builder->spellings, spelling);
@@ -211,6 +215,10 @@ static void add_execution(Builder *builder, const Opcode *opcode)
             row_set_share_up_to_whole(row, "miss_ratio", (double)misses, (double)executions);
         row->topic = topic;
         row->weight = glob_matches_any(fillers, opcode->name) ? FILLER_WEIGHT : 1;
+        if (strcmp(opcode->name, HANDLER_ENTRY) == 0) {
+            row->weight = EXCEPTION_WEIGHT;
+            row->note = "exceptions that reached a handler";
+        }
     }
     if (misses) {
         Row *row = table_row(section_table(section, "misses"), text_of(opcode->name));

@@ -4,8 +4,8 @@
 
 enum { VALUES_SHOWN = 8, LEAST_SAMPLES = 100 };
 
-/* Most refusals are for size, and those say least about what to change. */
-#define SIZE_REFUSAL_WEIGHT 0.8
+/* Most refusals are for size, and those often follow from a change in what the callee inlines. */
+#define SIZE_REFUSAL_WEIGHT 0.25
 
 typedef enum { CODE_OWN, CODE_LIBRARY, CODE_COMPILER } Origin;
 

@@ -39,6 +39,19 @@ static const struct TopList *top_list(const Section *section, Text title)
     return NULL;
 }
 
+/* "tax@lib/app.rb:9" gives "tax@app.rb": lines move with each edit, and folders with a checkout. */
+static const char *stem_of(const char *key, Arena *arena)
+{
+    Text method;
+    Text file;
+    Text rest;
+    if (!text_split_last(text_of(key), ":", &method, &rest) ||
+        !text_split(method, "@", &method, &file))
+        return NULL;
+    text_split_last(file, "/", &rest, &file);
+    return arena_format(arena, "%.*s@%.*s", TEXT_ARGS(method), TEXT_ARGS(file));
+}
+
 static void add_list_row(Section *section, const char *lists, Text title, Text name, uint64_t count,
                          double whole)
 {
@@ -51,6 +64,7 @@ static void add_list_row(Section *section, const char *lists, Text title, Text n
     Row *row = table_row(section_table(section, top ? top->table : lists), name);
     row_add(row, "count", count);
     row_set_ratio(row, "share", (double)count, whole);
+    row->stem = stem_of(row->key, &section->arena);
     if (!top) {
         row_set_meaning(row, jit_meanings, row->key);
         row->phrase = arena_format(&section->arena, QUOTED("%s"), row->key);

@@ -139,7 +139,7 @@ static const struct {
     {"num_*morphic|num_send_dynamic|dynamic_*_count|side_exit_count|invalidation_count|code_gc_"
      "count|failed_iseq_count",
      BETTER_LOWER},
-    {"leave exit/interp_return", BETTER_NEITHER},
+    {"leave exit/interp_return|calls to C functions*/*|most called*/*", BETTER_NEITHER},
 };
 
 void row_set_meaning(Row *row, const Meaning *meanings, const char *name)
