@@ -78,21 +78,20 @@ static bool check_can_fire(const Rule *rule, const Report *report, Error *error)
         [NO_FRACTION] = "the column is no fraction; write +N% for a change, or a plain number",
         [BEYOND_ONE] =
             "fractions run from 0 to 1; write 0.95 for 95%, and -0.02 for two points less"};
-    const char *fault = rule->on_change && report->runs.count == 1
-                            ? "a limit with a sign tests a change; use it with `compare`, or drop "
-                              "the sign"
-                            : NULL;
+    if (rule->on_change && report->runs.count == 1)
+        return error_set(error,
+                         "%s: `%s` can never fire: a limit with a sign tests a change; use it "
+                         "with `compare`, or drop the sign",
+                         rule->where, rule->text);
     Attempt best = best_attempt(rule, report);
-    if (!fault && best.reach != CAN_FIRE)
-        fault = faults[best.reach];
-    if (!fault)
+    if (best.reach == CAN_FIRE)
         return true;
     Buffer columns = {0};
-    if (fault == faults[NO_COLUMN]) {
+    if (best.reach == NO_COLUMN) {
         for (const Column *column = best.spec->columns; column->id; column++)
             buffer_format(&columns, "%s %s", columns.size ? "," : "", column->id);
     }
-    error_set(error, "%s: `%s` can never fire: %s%s", rule->where, rule->text, fault,
+    error_set(error, "%s: `%s` can never fire: %s%s", rule->where, rule->text, faults[best.reach],
               buffer_string(&columns));
     buffer_release(&columns);
     return false;

@@ -79,8 +79,9 @@ static bool take_snapshot_line(SpeshReader *self, Text line)
         return text_to_number(line, &self->snapshot.hits);
     if (text_take(&line, "OSR hits: "))
         return text_to_number(line, &self->snapshot.osr_hits);
-    self->has_callsite |= text_starts(line, "Callsite 0x");
-    return text_starts(line, "Callsite 0x") || text_starts(line, "Positional flags: ");
+    bool is_callsite = text_starts(line, "Callsite 0x");
+    self->has_callsite |= is_callsite;
+    return is_callsite || text_starts(line, "Positional flags: ");
 }
 
 static bool take_plan_line(SpeshReader *self, Text line)
