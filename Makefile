@@ -33,8 +33,8 @@ SOURCE_FLAGS := -std=c11 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -Iinclude -Isrc -p
     $(shell $(FIND) --cflags $(LIBRARIES) libxxhash 2>/dev/null)
 LIBS := $(shell $(FIND) --libs $(LIBRARIES) 2>/dev/null) -lm -pthread $(ICONV)
 
-C_FILES := $(sort $(wildcard src/*.c src/*/*.c src/*/*/*.c))
-HEADERS := $(wildcard include/*/*.h include/*/*/*.h src/*/*.h src/*/*/*.h)
+C_FILES := $(sort $(shell find src -name '*.c'))
+HEADERS := $(shell find include src -name '*.h')
 FUZZER := src/testing/fuzzer.c
 TESTS := $(filter-out $(FUZZER),$(filter %_test.c src/testing/%,$(C_FILES)))
 CORE := $(filter-out src/main.c $(TESTS) $(FUZZER),$(C_FILES))
@@ -73,7 +73,7 @@ $(BUILD)/objects/%.o: src/%.c | packages
 	@mkdir -p $(@D)
 	$(CC) $(SOURCE_FLAGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
 
-$(BUILD)/objects/embedded.o: $(DATA) scripts/embed include/vmstats/vm.h | packages
+$(BUILD)/objects/embedded.o: $(DATA) scripts/embed include/vmstats/vm/vm.h | packages
 	@mkdir -p $(@D)
 	scripts/embed >$(@:.o=.c)
 	$(CC) $(SOURCE_FLAGS) $(CPPFLAGS) $(CFLAGS) -c -o $@ $(@:.o=.c)

@@ -1,5 +1,5 @@
 #include "vmstats/base/memory.h"
-#include "vmstats/cli.h"
+#include "vmstats/cli/cli.h"
 
 #include <unistd.h>
 

@@ -1,5 +1,5 @@
 #include "commands.h"
-#include "vmstats/trend.h"
+#include "vmstats/trend/trend.h"
 
 #include <locale.h>
 #include <signal.h>

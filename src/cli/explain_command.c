@@ -2,7 +2,7 @@
 #include "commands.h"
 #include "symbol_sources.h"
 #include "vmstats/base/spelling.h"
-#include "vmstats/reference.h"
+#include "vmstats/render/reference.h"
 
 static void search(Glossary *glossary, const Registry *registry, const SymbolSources *sources)
 {
@@ -23,7 +23,7 @@ static void search_end_of_key(Glossary *glossary, const Registry *registry,
     while (!glossary_is_sure(glossary) && text_split(rest, ": ", &before, &rest)) {
         Glossary of_end = {.name = rest.at};
         search(&of_end, registry, sources);
-        bool is_better = of_end.senses.count > 0;
+        bool is_better = of_end.definitions.count > 0;
         glossary_release(is_better ? glossary : &of_end);
         if (is_better)
             *glossary = of_end;
@@ -34,12 +34,12 @@ static void search_end_of_key(Glossary *glossary, const Registry *registry,
 static void find_uses(Invocation *invocation, Glossary *glossary, const SymbolSources *sources)
 {
     Names constants = {0};
-    for (size_t i = 0; i < glossary->senses.count; i++) {
-        const Sense *sense = &glossary->senses.items[i];
-        for (size_t at = 0; at < sense->constants.count; at++) {
-            const char *constant = sense->constants.items[at];
+    for (size_t i = 0; i < glossary->definitions.count; i++) {
+        const Definition *definition = &glossary->definitions.items[i];
+        for (size_t at = 0; at < definition->constants.count; at++) {
+            const char *constant = definition->constants.items[at];
             if (!names_has(&constants, text_of(constant)))
-                symbol_sources_find_uses(sources, sense->vm, constant, &glossary->arena,
+                symbol_sources_find_uses(sources, definition->vm, constant, &glossary->arena,
                                          &glossary->uses, &invocation->error);
             names_intern(&constants, text_of(constant));
         }
@@ -55,12 +55,12 @@ static void check_spelling(Glossary *glossary, Error *error)
 {
     Buffer near = {0};
     bool has_near = buffer_add_near_matches(&near, glossary->name, &glossary->known);
-    if (glossary->senses.count && has_near)
+    if (glossary->definitions.count && has_near)
         glossary->hint = arena_format(&glossary->arena,
                                       "The name itself is not known; near it: %s.", near.bytes);
     else if (has_near)
         error_set(error, "nothing is known of `%s`; did you mean %s?", glossary->name, near.bytes);
-    else if (glossary->senses.count == 0)
+    else if (glossary->definitions.count == 0)
         error_set(error,
                   "nothing is known of `%s`; try the id of its table, or for a name from your "
                   "program `vmstats summarize --about`",

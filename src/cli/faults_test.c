@@ -1,6 +1,6 @@
 /* The faults that a shell cannot bring about. testdata/transcripts/faults.md has the others. */
 #include "testing/testing.h"
-#include "vmstats/input.h"
+#include "vmstats/input/input.h"
 
 #include <signal.h>
 #include <sys/wait.h>

@@ -1,6 +1,6 @@
 #include "invocation.h"
 
-#include "vmstats/trend.h"
+#include "vmstats/trend/trend.h"
 
 #include <sys/ioctl.h>
 #include <unistd.h>

@@ -5,7 +5,7 @@
 #include "options.h"
 #include "outputs.h"
 #include "vm_choice.h"
-#include "vmstats/cli.h"
+#include "vmstats/cli/cli.h"
 
 typedef struct {
     const Console *console;

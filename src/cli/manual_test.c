@@ -1,7 +1,7 @@
 /* The manual keeps step with the tables that define the program. */
 #include "options.h"
 #include "testing/testing.h"
-#include "vmstats/registry.h"
+#include "vmstats/vm/registry.h"
 
 TEST(every_option_is_in_the_man_page)
 {

@@ -2,7 +2,7 @@
 #ifndef VMSTATS_CLI_OPTIONS_H
 #define VMSTATS_CLI_OPTIONS_H
 
-#include "vmstats/render.h"
+#include "vmstats/render/render.h"
 
 typedef enum {
     COMMAND_RECORD,

@@ -1,7 +1,7 @@
 #include "outputs.h"
 
 #include "vmstats/base/compress.h"
-#include "vmstats/gather.h"
+#include "vmstats/load/load.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -2,7 +2,7 @@
 #ifndef VMSTATS_CLI_OUTPUTS_H
 #define VMSTATS_CLI_OUTPUTS_H
 
-#include "vmstats/render.h"
+#include "vmstats/render/render.h"
 
 #include <stdio.h>
 #include <sys/stat.h>

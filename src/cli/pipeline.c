@@ -1,7 +1,7 @@
 #include "pipeline.h"
 
 #include "progress.h"
-#include "vmstats/record.h"
+#include "vmstats/render/source_lines.h"
 
 enum { RULES_FILE_LIMIT = 1 << 20 };
 
@@ -106,7 +106,7 @@ static void warn_of_saving_among_dumps(const Outputs *outputs, const Plan *plan)
     for (size_t i = 0; i < plan->inputs.count && plan->run_count == 1; i++) {
         const char *saved = outputs_find_json_in(outputs, plan->inputs.items[i].path);
         if (saved)
-            warnings_add(&plan->runs->warnings, (Place){i, saved, 0},
+            warnings_add(&plan->runs->warnings, (InputPosition){i, saved, 0},
                          "these sums were saved among their own dumps, and whoever reads that "
                          "folder counts them twice; keep the file elsewhere");
     }
@@ -205,9 +205,9 @@ static bool add_native_json(Invocation *invocation, const Run *run)
         return true;
     for (size_t i = 0; i < invocation->registry.count; i++) {
         const Vm *vm = invocation->registry.items[i];
-        const Record *record = sample_find(run->total, vm->schema->id);
-        if (record && vm->native_json && vm->native_json->write) {
-            render_json_value(vm->native_json->write(record), &output->content);
+        const VmData *data = repetition_find(run->total, vm->schema->id);
+        if (data && vm->native_json && vm->native_json->write) {
+            render_json_value(vm->native_json->write(data), &output->content);
             return true;
         }
     }

@@ -13,7 +13,7 @@
 #include "invocation.h"
 #include "plan.h"
 #include "symbol_sources.h"
-#include "vmstats/compare.h"
+#include "vmstats/rules/rules.h"
 
 /* Starts zeroed, but for the invocation. */
 typedef struct {

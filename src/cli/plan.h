@@ -3,8 +3,8 @@
 #define VMSTATS_CLI_PLAN_H
 
 #include "options.h"
-#include "vmstats/gather.h"
-#include "vmstats/registry.h"
+#include "vmstats/load/load.h"
+#include "vmstats/vm/registry.h"
 
 /* Empty when zeroed. */
 typedef struct {

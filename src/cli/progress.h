@@ -2,7 +2,7 @@
 #ifndef VMSTATS_CLI_PROGRESS_H
 #define VMSTATS_CLI_PROGRESS_H
 
-#include "vmstats/input.h"
+#include "vmstats/input/input.h"
 
 #include <stdio.h>
 

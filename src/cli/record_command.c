@@ -1,7 +1,7 @@
 /* `record`: runs the command, and then does as `summarize` with its dumps. */
 #include "commands.h"
 #include "pipeline.h"
-#include "vmstats/record.h"
+#include "vmstats/capture/recording.h"
 
 #include <string.h>
 
@@ -44,7 +44,7 @@ static void describe_ending(const Ending *ending, Buffer *into)
 static void warn_of_ending(Run *run, const Ending *ending, size_t number, size_t repeat)
 {
     if (ending->left_processes)
-        warnings_add(&run->warnings, (Place){0},
+        warnings_add(&run->warnings, (InputPosition){0},
                      "the command left processes running, whose counters are missing or cut short; "
                      "have it wait for them");
     if (ending_is_success(ending))
@@ -52,11 +52,11 @@ static void warn_of_ending(Run *run, const Ending *ending, size_t number, size_t
     Buffer how = {0};
     describe_ending(ending, &how);
     if (number > 1)
-        warnings_add(&run->warnings, (Place){0},
+        warnings_add(&run->warnings, (InputPosition){0},
                      "the command %s in repetition %zu of %zu, so only the %zu before it count",
                      how.bytes, number, repeat, number - 1);
     else
-        warnings_add(&run->warnings, (Place){0},
+        warnings_add(&run->warnings, (InputPosition){0},
                      "the command %s%s, so its counters may be those of a part of its work",
                      how.bytes, repeat > 1 ? " and was not repeated" : "");
     buffer_release(&how);

@@ -28,10 +28,10 @@ static size_t count_plain_counters(const Pipeline *pipeline)
     Input *inputs = memory_new(count, sizeof *inputs);
     for (size_t i = 0; i < count; i++)
         inputs[i] = (Input){pipeline->plan.inputs.items[i].path, &run};
-    const Record *record = gather(inputs, count, &gathering, &error) == GATHERED
-                               ? sample_find(run.total, PLAIN_VM_ID)
-                               : NULL;
-    size_t found = record ? counters_count(&record->counters) : 0;
+    const VmData *data = gather(inputs, count, &gathering, &error) == GATHERED
+                             ? repetition_find(run.total, PLAIN_VM_ID)
+                             : NULL;
+    size_t found = data ? counters_count(&data->counters) : 0;
     free(inputs);
     run_release(&run);
     described_vm_free((Vm *)vm);

@@ -1,7 +1,7 @@
 #include "symbol_sources.h"
 
 #include "options.h"
-#include "vmstats/input.h"
+#include "vmstats/input/input.h"
 
 #include <unistd.h>
 
@@ -142,10 +142,10 @@ void symbol_sources_resolve(const SymbolSources *sources, const Registry *regist
 {
     for (size_t i = 0; i < registry->count; i++) {
         const Vm *vm = registry->items[i];
-        if (!vm->resolver || !sample_find(run->total, vm->schema->id))
+        if (!vm->resolver || !repetition_find(run->total, vm->schema->id))
             continue;
         Symbols given = symbol_sources_join(sources, vm, run->label);
-        vm->resolver->resolve(sample_record(run->total, vm->schema->id), &given);
+        vm->resolver->resolve(repetition_data(run->total, vm->schema->id), &given);
         symbols_release(&given);
     }
 }

@@ -2,7 +2,7 @@
 #ifndef VMSTATS_CLI_SYMBOL_SOURCES_H
 #define VMSTATS_CLI_SYMBOL_SOURCES_H
 
-#include "vmstats/registry.h"
+#include "vmstats/vm/registry.h"
 
 /* The names that one VM found in one [LABEL=]S argument, whose text it borrows. */
 typedef struct {

@@ -2,8 +2,8 @@
 #include "commands.h"
 #include "pipeline.h"
 #include "progress.h"
-#include "vmstats/record.h"
-#include "vmstats/trend.h"
+#include "vmstats/render/source_lines.h"
+#include "vmstats/trend/trend.h"
 
 #include <dirent.h>
 
@@ -83,7 +83,7 @@ static void replace_by_children(Plan *plan, Runs *children, bool keeps_gaps)
     plan->run_count = 0;
     for (size_t i = 0; i < children->count; i++) {
         Run *child = children->items[i];
-        if (child->samples.count || (keeps_gaps && child->warnings.list.count == 0)) {
+        if (child->repetitions.count || (keeps_gaps && child->warnings.list.count == 0)) {
             plan->runs[plan->run_count++] = *child;
         } else {
             warnings_merge(&parent.warnings, &child->warnings);
@@ -116,7 +116,7 @@ static void warn_of_empty_folders(const char *history, const Runs *children, War
                       entry->d_name);
         struct stat status;
         if (lstat(path.bytes, &status) == 0 && S_ISDIR(status.st_mode))
-            warnings_add(warnings, (Place){0, path.bytes, 0},
+            warnings_add(warnings, (InputPosition){0, path.bytes, 0},
                          "this folder holds no dumps, so it is no run of the history");
     }
     if (folder)
@@ -145,7 +145,7 @@ static bool gather_history(Pipeline *pipeline)
     }
     size_t with_samples = 0;
     for (size_t i = 0; i < plan->run_count && !invocation->error.failed; i++) {
-        with_samples += plan->runs[i].samples.count > 0;
+        with_samples += plan->runs[i].repetitions.count > 0;
         pipeline_resolve(pipeline, &plan->runs[i]);
     }
     if (with_samples < 2 && gathering.part_globs.count)

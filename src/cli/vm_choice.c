@@ -73,37 +73,37 @@ bool vms_choose(const Strings *names, Registry *registry, DescribedVms *describe
 
 bool vms_add_saved(const Run *run, Registry *registry, DescribedVms *described, Error *error)
 {
-    for (size_t i = 0; i < run->total->records.count && !error->failed; i++) {
-        const Record *record = run->total->records.items[i];
-        if (!record->description || registry_find(registry, record->vm))
+    for (size_t i = 0; i < run->total->vms.count && !error->failed; i++) {
+        const VmData *data = run->total->vms.items[i];
+        if (!data->description || registry_find(registry, data->vm))
             continue;
-        const Vm *vm = describe(text_of(record->description), run->label, described, error);
-        if (vm && strcmp(record->vm, vm->schema->id) != 0)
+        const Vm *vm = describe(text_of(data->description), run->label, described, error);
+        if (vm && strcmp(data->vm, vm->schema->id) != 0)
             error_set(error, "%s: the description of `%s` has another `id`; save the run again",
-                      run->label, record->vm);
+                      run->label, data->vm);
         else if (vm)
             *LIST_APPEND(*registry) = vm;
     }
     return !error->failed;
 }
 
-static void mark_sample(const DescribedVms *described, Sample *sample)
+static void mark_repetition(const DescribedVms *described, Repetition *repetition)
 {
     for (size_t i = 0; i < described->count; i++) {
         const Vm *vm = described->items[i];
-        if (!sample_find(sample, vm->schema->id))
+        if (!repetition_find(repetition, vm->schema->id))
             continue;
-        Record *record = sample_record(sample, vm->schema->id);
-        free(record->description);
-        record->description = memory_copy_string(described_vm_json(vm));
+        VmData *data = repetition_data(repetition, vm->schema->id);
+        free(data->description);
+        data->description = memory_copy_string(described_vm_json(vm));
     }
 }
 
 void described_vms_mark(const DescribedVms *described, Run *run)
 {
-    mark_sample(described, run->total);
-    for (size_t i = 0; i < run->samples.count; i++)
-        mark_sample(described, run->samples.items[i]);
+    mark_repetition(described, run->total);
+    for (size_t i = 0; i < run->repetitions.count; i++)
+        mark_repetition(described, run->repetitions.items[i]);
 }
 
 void described_vms_release(DescribedVms *described)

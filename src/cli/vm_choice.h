@@ -2,8 +2,8 @@
 #ifndef VMSTATS_CLI_VM_CHOICE_H
 #define VMSTATS_CLI_VM_CHOICE_H
 
-#include "vmstats/described.h"
-#include "vmstats/registry.h"
+#include "vmstats/vm/described.h"
+#include "vmstats/vm/registry.h"
 
 /* Owns its VMs. Empty when zeroed. */
 typedef LIST(Vm *) DescribedVms;

@@ -1,12 +1,12 @@
 /* Builds a report VM by VM: each part's section, for its findings, and then the whole's. */
-#include "findings.h"
 #include "join.h"
-#include "verdict.h"
 #include "vmstats/base/parallel.h"
-#include "vmstats/compare/align.h"
 #include "vmstats/compare/run_notes.h"
-#include "vmstats/tabulate.h"
-#include "work_change.h"
+#include "vmstats/findings/findings.h"
+#include "vmstats/findings/verdict.h"
+#include "vmstats/findings/work_change.h"
+#include "vmstats/tables/align.h"
+#include "vmstats/tables/tabulate.h"
 
 typedef struct {
     Report *report;
@@ -31,7 +31,7 @@ static void warn_once(Builder *builder, const char *text)
 {
     Warnings *warnings = &builder->report->warnings;
     if (!names_has(&warnings->texts, text_of(text)))
-        warnings_add(warnings, (Place){0}, "%s", text);
+        warnings_add(warnings, (InputPosition){0}, "%s", text);
 }
 
 /* Warnings about tables would come again for every repetition, so those pass `once`. */
@@ -173,7 +173,7 @@ static void check_parts_match(const Builder *builder)
                   "benchmark alike on every side, or leave --parts out",
                   builder->vm->schema->name, buffer_string(&unmatched));
     else if (unmatched.size)
-        warnings_add(&builder->report->warnings, (Place){0},
+        warnings_add(&builder->report->warnings, (InputPosition){0},
                      "parts that not every run has are left out of the totals: %s",
                      unmatched.bytes);
     buffer_release(&unmatched);
@@ -184,7 +184,7 @@ static void warn_of_whole(Builder *builder, size_t run, const Series *series)
 {
     RepetitionCounts counts = parts_count_repetitions(&builder->parts, run);
     if (counts.fewest < counts.most)
-        warnings_add(&builder->report->warnings, (Place){0},
+        warnings_add(&builder->report->warnings, (InputPosition){0},
                      "the parts of " NAME("%s") " differ in their number of repetitions, so the "
                                                 "whole uses only the first %zu of each",
                                           builder->runs[run].label, counts.fewest);
@@ -197,7 +197,7 @@ static void add_lists_of_dumps(Builder *builder, Section *section)
 {
     TablesWanted wanted = {builder->vm, .detail = DETAIL_NO_LARGE_TABLES};
     Section *total =
-        section_of_sample(&wanted, builder->runs, builder->runs->total, builder->error);
+        section_of_repetition(&wanted, builder->runs, builder->runs->total, builder->error);
     pass_on_warnings(builder, builder->runs, &total->warnings, true);
     for (size_t i = 0; i < total->tables.count; i++) {
         if (total->tables.items[i]->spec->never_compared)
@@ -214,7 +214,7 @@ static void add_whole(Builder *builder, bool has_parts)
     Section *section = join_runs(builder, tabulated);
     *LIST_APPEND(builder->report->sections) = section;
     bool summarizes_repetitions =
-        builder->run_count == 1 && builder->runs->samples.items[0]->repetition;
+        builder->run_count == 1 && builder->runs->repetitions.items[0]->name;
     if (summarizes_repetitions)
         add_lists_of_dumps(builder, section);
     if (has_parts)
@@ -281,11 +281,11 @@ bool report_build(Report *report, const Comparison *comparison, Error *error)
         builder.vm = registry->items[i];
         size_t holders = 0;
         for (size_t run = 0; run < run_count; run++)
-            holders += sample_find(runs[run].total, id_of(&builder)) != NULL;
+            holders += repetition_find(runs[run].total, id_of(&builder)) != NULL;
         if (holders == run_count)
             add_section(&builder);
         else if (holders)
-            warnings_add(&report->warnings, (Place){0},
+            warnings_add(&report->warnings, (InputPosition){0},
                          "not every run has counters of %s, so those are not compared",
                          builder.vm->schema->name);
     }

@@ -1,7 +1,7 @@
 #include "join.h"
 
-#include "pair.h"
-#include "repetitions.h"
+#include "repeated_cells.h"
+#include "vmstats/tables/pair.h"
 
 #include <assert.h>
 #include <math.h>
@@ -13,7 +13,7 @@ typedef struct {
     size_t run_count;
     FunctionNames *functions; /* for each run */
     RankTests *tests;
-    Repetitions base, other;
+    RepeatedCells base, other;
 
     /* Of the table in hand. */
     const Table **tables; /* for every repetition of every run, in order; NULL where it is absent */
@@ -132,10 +132,10 @@ static Cell absent_cell(const Table *table, const Row *row, size_t column)
 
 /* The cell of the run whose repetitions start at `first`. Leaves their values in `repetitions`. */
 static Cell combine(const Joiner *joiner, size_t first, const Series *run, const Row *row,
-                    size_t column, Repetitions *repetitions)
+                    size_t column, RepeatedCells *repetitions)
 {
     Unit unit = row_unit(row, column);
-    repetitions_clear(repetitions);
+    repeated_cells_clear(repetitions);
     for (size_t i = first; i < first + run->sections.count && unit != UNIT_CUMULATIVE; i++) {
         const Row *own = joiner->rows[i];
         Cell cell = own ? own->cells[column] : absent_cell(joiner->tables[i], row, column);
@@ -144,16 +144,16 @@ static Cell combine(const Joiner *joiner, size_t first, const Series *run, const
         bool has_no_median = cell.kind != CELL_NULL && (unit == UNIT_TEXT || unit == UNIT_NUMBER);
         if (!run->repeated || has_no_median)
             return cell;
-        repetitions_add(repetitions, cell);
+        repeated_cells_add(repetitions, cell);
     }
-    return repetitions_median(repetitions);
+    return repeated_cells_median(repetitions);
 }
 
 static void fill_column(Joiner *joiner, Row *row, size_t column)
 {
     Cell *cells = row_cells(row, column);
-    const Repetitions *base = &joiner->base;
-    const Repetitions *other = &joiner->other;
+    const RepeatedCells *base = &joiner->base;
+    const RepeatedCells *other = &joiner->other;
     for (size_t run = 0, first = 0; run < joiner->run_count;
          first += joiner->runs[run++].sections.count) {
         cells[run] = combine(joiner, first, &joiner->runs[run], row, column,
@@ -253,7 +253,7 @@ Section *join(const Schema *schema, const Series *runs, size_t run_count, RankTe
     free(joiner.rows);
     free(joiner.latest.items);
     free(joiner.by_run.items);
-    repetitions_release(&joiner.base);
-    repetitions_release(&joiner.other);
+    repeated_cells_release(&joiner.base);
+    repeated_cells_release(&joiner.other);
     return joined;
 }

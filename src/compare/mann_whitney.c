@@ -1,4 +1,4 @@
-#include "vmstats/compare.h"
+#include "vmstats/compare/compare.h"
 
 #include <math.h>
 

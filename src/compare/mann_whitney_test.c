@@ -1,5 +1,5 @@
 #include "testing/testing.h"
-#include "vmstats/compare.h"
+#include "vmstats/compare/compare.h"
 
 #include <math.h>
 

@@ -12,16 +12,16 @@ Parts parts_of(const Run *runs, size_t run_count, const char *vm)
     Parts parts = {.run_count = run_count};
     Names names = {0};
     for (size_t run = 0; run < run_count; run++) {
-        for (size_t i = 0; i < runs[run].samples.count; i++) {
-            const Sample *sample = runs[run].samples.items[i];
-            if (!sample_find(sample, vm))
+        for (size_t i = 0; i < runs[run].repetitions.count; i++) {
+            const Repetition *repetition = runs[run].repetitions.items[i];
+            if (!repetition_find(repetition, vm))
                 continue;
-            size_t number = names_intern(&names, text_of(sample->part ? sample->part : ""));
+            size_t number = names_intern(&names, text_of(repetition->part ? repetition->part : ""));
             Part *part = number < parts.count ? &parts.items[number] : LIST_APPEND(parts);
-            part->name = sample->part;
+            part->name = repetition->part;
             if (!part->by_run)
-                part->by_run = memory_new(run_count, sizeof(Samples));
-            *LIST_APPEND(part->by_run[run]) = sample;
+                part->by_run = memory_new(run_count, sizeof(Repetitions));
+            *LIST_APPEND(part->by_run[run]) = repetition;
         }
     }
     names_release(&names);

@@ -53,16 +53,16 @@ static void assert_mirrored(const json_t *cell, const json_t *swapped)
         ck_abort_msg("%s against %s", json_dumps(cell, 0), json_dumps(swapped, 0));
 }
 
-TEST_EACH(a_run_against_itself_changes_nothing, SAMPLE_COUNT)
+TEST_EACH(a_run_against_itself_changes_nothing, EXAMPLE_COUNT)
 {
-    const char *input = sample_pairs[each].head;
+    const char *input = example_pairs[each].head;
     json_t *report = run_for_json("compare a=%s b=%s", input, input);
     ck_assert_uint_eq(json_array_size(json_object_get(report, "findings")), 0);
     visit_cells(report, NULL, assert_unchanged);
 }
 
 /* Tables that no output shows are not made. A JSON file beside it makes them all. */
-TEST_EACH(an_output_does_not_depend_on_the_other_outputs, SAMPLE_COUNT)
+TEST_EACH(an_output_does_not_depend_on_the_other_outputs, EXAMPLE_COUNT)
 {
     static const char *const views[] = {"",
                                         " --brief",
@@ -72,7 +72,7 @@ TEST_EACH(an_output_does_not_depend_on_the_other_outputs, SAMPLE_COUNT)
                                         " --row LOAD_FAST",
                                         " --fail-if *.pairs/*/count>1",
                                         " --fail-if *LOAD_ATTR/*/count>1"};
-    const SamplePair *pair = &sample_pairs[each];
+    const ExamplePair *pair = &example_pairs[each];
     for (size_t i = 0; i < (strcmp(pair->vm, "cpython") == 0 ? COUNT_OF(views) : 1); i++) {
         Result alone = run("compare %s %s%s", pair->base, pair->head, views[i]);
         ck_assert_msg(alone.status != 2, "%s", alone.err.at);
@@ -83,16 +83,16 @@ TEST_EACH(an_output_does_not_depend_on_the_other_outputs, SAMPLE_COUNT)
     }
 }
 
-TEST_EACH(swapping_sides_flips_every_delta, SAMPLE_COUNT)
+TEST_EACH(swapping_sides_flips_every_delta, EXAMPLE_COUNT)
 {
-    const SamplePair *pair = &sample_pairs[each];
+    const ExamplePair *pair = &example_pairs[each];
     visit_cells(run_for_json("compare %s %s", pair->base, pair->head),
                 run_for_json("compare %s %s", pair->head, pair->base), assert_mirrored);
 }
 
-TEST_EACH(twice_the_work_is_one_finding_at_most, SAMPLE_COUNT)
+TEST_EACH(twice_the_work_is_one_finding_at_most, EXAMPLE_COUNT)
 {
-    const char *input = sample_pairs[each].head;
+    const char *input = example_pairs[each].head;
     Buffer ignored = shell("cp -RL %s/. copy", input);
     buffer_release(&ignored);
     json_t *report = run_for_json("compare once=%s twice=%s twice=copy", input, input);
@@ -107,7 +107,7 @@ TEST_EACH(twice_the_work_is_one_finding_at_most, SAMPLE_COUNT)
 static const char *const modes[] = {"", "--repeats", "--parts", "--parts --repeats"};
 
 /* Two suites of two parts with four repetitions each. They differ in the part `b`. */
-static void make_suites(const SamplePair *pair)
+static void make_suites(const ExamplePair *pair)
 {
     Buffer ignored =
         shell("set -- %s/*; one=$1; set -- %s/*; two=$1\n"
@@ -119,10 +119,10 @@ static void make_suites(const SamplePair *pair)
     buffer_release(&ignored);
 }
 
-TEST_EACH(saved_runs_compare_as_their_dumps_do, SAMPLE_COUNT *COUNT_OF(modes))
+TEST_EACH(saved_runs_compare_as_their_dumps_do, EXAMPLE_COUNT *COUNT_OF(modes))
 {
-    const char *mode = modes[each / SAMPLE_COUNT];
-    make_suites(&sample_pairs[each % SAMPLE_COUNT]);
+    const char *mode = modes[each / EXAMPLE_COUNT];
+    make_suites(&example_pairs[each % EXAMPLE_COUNT]);
     ck_assert_int_eq(run("summarize %s base -o base.json --table *.overview", mode).status, 0);
     ck_assert_int_eq(run("summarize %s head -o head.json --top 1", mode).status, 0);
     json_t *dumps = run_for_json("compare %s base head", mode);
@@ -133,14 +133,14 @@ TEST_EACH(saved_runs_compare_as_their_dumps_do, SAMPLE_COUNT *COUNT_OF(modes))
 
 TEST(saved_runs_add_up_alike_in_any_grouping)
 {
-    size_t count = 2 * SAMPLE_COUNT;
+    size_t count = 2 * EXAMPLE_COUNT;
     uint64_t seed = 7;
     for (size_t round = 0; round < 3; round++) {
         Arena arena = {0};
         Buffer all = {0};
         const char **inputs = arena_new(&arena, count, sizeof *inputs);
         for (size_t i = 0; i < count; i++) {
-            inputs[i] = i % 2 ? sample_pairs[i / 2].head : sample_pairs[i / 2].base;
+            inputs[i] = i % 2 ? example_pairs[i / 2].head : example_pairs[i / 2].base;
             buffer_format(&all, " %s", inputs[i]);
         }
         for (size_t last = count - 1; last > 0; last--) {

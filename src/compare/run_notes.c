@@ -14,21 +14,21 @@ static RunNote note_of(const Registry *registry, const Run *run, Arena *arena)
     note.vms = arena_new(arena, registry->count, sizeof *note.vms);
     for (size_t i = 0; i < registry->count; i++) {
         const Schema *schema = registry->items[i]->schema;
-        const Record *record = sample_find(run->total, schema->id);
-        if (!record)
+        const VmData *data = repetition_find(run->total, schema->id);
+        if (!data)
             continue;
-        const char *version = record_version(record);
-        const char *origin = record->symbols.origin;
+        const char *version = vm_data_version(data);
+        const char *origin = data->symbols.origin;
         note.vms[note.vm_count++] =
             (VmNote){schema, version ? arena_copy(arena, text_of(version)) : NULL,
-                     origin ? arena_copy(arena, text_of(origin)) : NULL, record->dumps};
+                     origin ? arena_copy(arena, text_of(origin)) : NULL, data->dumps};
     }
-    for (size_t i = 0, in_part = 0; i < run->samples.count; i++) {
-        const Sample *sample = run->samples.items[i];
+    for (size_t i = 0, in_part = 0; i < run->repetitions.count; i++) {
+        const Repetition *repetition = run->repetitions.items[i];
         bool new_part = run_starts_part(run, i);
         note.parts += new_part;
         in_part = new_part ? 1 : in_part + 1;
-        if (sample->repetition && in_part > note.repetitions)
+        if (repetition->name && in_part > note.repetitions)
             note.repetitions = in_part;
     }
     return note;

@@ -1,23 +1,23 @@
 #include "vmstats/compare/series.h"
 
 #include "join.h"
-#include "vmstats/tabulate.h"
+#include "vmstats/tables/tabulate.h"
 
-Section *section_of_sample(const TablesWanted *wanted, const Run *run, const Sample *sample,
-                           Error *error)
+Section *section_of_repetition(const TablesWanted *wanted, const Run *run,
+                               const Repetition *repetition, Error *error)
 {
     const Schema *schema = wanted->vm->schema;
-    const Symbols *symbols = &sample_find(run->total, schema->id)->symbols;
-    Record record = *sample_find(sample, schema->id);
-    bool is_packed = record.counters.packed;
+    const Symbols *symbols = &repetition_find(run->total, schema->id)->symbols;
+    VmData data = *repetition_find(repetition, schema->id);
+    bool is_packed = data.counters.packed;
     if (is_packed)
-        record.counters = counters_unpacked(&record.counters);
-    Section *section = tabulate(wanted->vm, &record, symbols, wanted->detail);
+        data.counters = counters_unpacked(&data.counters);
+    Section *section = tabulate(wanted->vm, &data, symbols, wanted->detail);
     if (is_packed)
-        counters_release(&record.counters);
+        counters_release(&data.counters);
 
     if (symbols->disputed)
-        warnings_add(&section->warnings, (Place){0},
+        warnings_add(&section->warnings, (InputPosition){0},
                      "the inputs bring different names for the same numbers, and one set was used "
                      "for all; give --symbols, or summarize each build by itself");
     if (section->overflowed)
@@ -33,21 +33,21 @@ static void add_sums(Series *series, const TablesWanted *wanted, const Run *run,
 {
     const Parts *parts = wanted->parts;
     size_t count = parts_count_repetitions(parts, number).fewest;
-    for (size_t repetition = 0; repetition < count; repetition++) {
-        Sample sum = {0};
+    for (size_t position = 0; position < count; position++) {
+        Repetition sum = {0};
         for (size_t i = 0; i < parts->count; i++) {
             if (parts->items[i].in_every_run)
-                sample_merge(&sum, parts->items[i].by_run[number].items[repetition]);
+                repetition_merge(&sum, parts->items[i].by_run[number].items[position]);
         }
-        if (sample_finish(&sum, run->label, error))
-            *LIST_APPEND(series->sections) = section_of_sample(wanted, run, &sum, error);
-        sample_release(&sum);
+        if (repetition_finish(&sum, run->label, error))
+            *LIST_APPEND(series->sections) = section_of_repetition(wanted, run, &sum, error);
+        repetition_release(&sum);
     }
 }
 
 Series series_of(const TablesWanted *wanted, const Run *run, size_t number, Error *error)
 {
-    Series series = {.repeated = run->samples.count && run->samples.items[0]->repetition};
+    Series series = {.repeated = run->repetitions.count && run->repetitions.items[0]->name};
     const Part *part = wanted->part;
     if (!part && wanted->parts->count == 1 && wanted->parts->items->in_every_run)
         part = wanted->parts->items;
@@ -55,7 +55,7 @@ Series series_of(const TablesWanted *wanted, const Run *run, size_t number, Erro
         add_sums(&series, wanted, run, number, error);
     for (size_t i = 0; part && i < part->by_run[number].count; i++)
         *LIST_APPEND(series.sections) =
-            section_of_sample(wanted, run, part->by_run[number].items[i], error);
+            section_of_repetition(wanted, run, part->by_run[number].items[i], error);
     return series;
 }
 

@@ -3,7 +3,7 @@
 #ifndef VMSTATS_INPUT_CHUNKS_H
 #define VMSTATS_INPUT_CHUNKS_H
 
-#include "vmstats/lines.h"
+#include "vmstats/input/lines.h"
 
 /* BLOCK_MARGIN bytes on either side of `lines` may be read. */
 typedef struct {

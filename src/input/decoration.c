@@ -2,7 +2,7 @@
 
 #include "stamp.h"
 #include "vmstats/base/scan.h"
-#include "vmstats/lines.h"
+#include "vmstats/input/lines.h"
 
 #define NO_BREAK_SPACE "\xc2\xa0"
 

@@ -2,7 +2,7 @@
 #ifndef VMSTATS_INPUT_LAYERS_H
 #define VMSTATS_INPUT_LAYERS_H
 
-#include "vmstats/input.h"
+#include "vmstats/input/input.h"
 
 enum { LAYER_BUFFER = 64 << 10 };
 

@@ -1,5 +1,5 @@
 /* Hands out plain stretches of a stream in place, and each decorated line as a cleaned copy. */
-#include "vmstats/lines.h"
+#include "vmstats/input/lines.h"
 
 #include "chunks.h"
 #include "decoration.h"
@@ -17,7 +17,7 @@ typedef struct {
 struct Lines {
     Stream *stream;
     Warnings *warnings;
-    Place place; /* of the first line of `whole` */
+    InputPosition position; /* of the first line of `whole` */
 
     Chunks *chunks;
     Text whole;            /* the lines of the chunk that are not handed out yet */
@@ -43,7 +43,7 @@ void lines_start(Lines *lines, Stream *stream, size_t input, Warnings *warnings)
 {
     lines->stream = stream;
     lines->warnings = warnings;
-    lines->place = (Place){input, stream->name, 1};
+    lines->position = (InputPosition){input, stream->name, 1};
     lines->whole = text_of("");
     chunks_start(lines->chunks, stream);
     lines->unterminated = lines->shortened = lines->lent_plain = lines->has_channels = false;
@@ -54,7 +54,8 @@ void lines_start(Lines *lines, Stream *stream, size_t input, Warnings *warnings)
 
 static void warn_of_long_line(Lines *lines, uint64_t line)
 {
-    warnings_add(lines->warnings, (Place){lines->place.input, lines->place.file, line},
+    warnings_add(lines->warnings,
+                 (InputPosition){lines->position.input, lines->position.file, line},
                  "a line over 1 MiB was skipped; no VM writes one, so check what else wrote here");
 }
 
@@ -69,7 +70,7 @@ static bool refill(Lines *lines, bool keeps_long_lines)
     lines->shortened = chunk.shortened && keeps_long_lines;
     /* Of a skipped line the end is kept, so that it still counts as an empty line. */
     if (chunk.shortened && !keeps_long_lines) {
-        warn_of_long_line(lines, lines->place.line);
+        warn_of_long_line(lines, lines->position.line);
         lines->whole = text_after(lines->whole, LINE_LIMIT);
     }
     return true;
@@ -106,7 +107,7 @@ static Text take_line(Lines *lines)
         continue;
     text_take(&after_returns, "\n");
     lines->whole = after_returns;
-    lines->place.line++;
+    lines->position.line++;
     return line;
 }
 
@@ -166,7 +167,7 @@ static bool hold(Lines *lines, const Prefix *prefix, Text line, uint64_t number,
 
 static bool next_decorated(Lines *lines, Block *block)
 {
-    uint64_t number = lines->place.line;
+    uint64_t number = lines->position.line;
     Text line = take_line(lines);
     bool shortened = lines->shortened;
     lines->shortened = false;
@@ -195,7 +196,7 @@ static bool skip_to_marker(Lines *lines, const Markers *wanted)
     Text skipped = lines->whole;
     if (found)
         skipped.size = start_of_line(skipped, (size_t)(found - skipped.at));
-    lines->place.line += scan_count_lines(skipped);
+    lines->position.line += scan_count_lines(skipped);
     lines->shortened &= skipped.size == 0;
     lines->whole = text_after(lines->whole, skipped.size);
     return found != NULL;
@@ -204,17 +205,17 @@ static bool skip_to_marker(Lines *lines, const Markers *wanted)
 bool lines_next(Lines *lines, LinesWanted wanted, Block *block)
 {
     if (lines->lent_plain)
-        lines->place.line = block->line;
+        lines->position.line = block->line;
     lines->lent_plain = false;
     while (lines->whole.size || refill(lines, wanted.long_lines)) {
         /* The first line tells a GitLab log, where a marker may be split over two lines. */
-        bool may_skip = wanted.markers && lines->place.line > 1 && !lines->has_channels;
+        bool may_skip = wanted.markers && lines->position.line > 1 && !lines->has_channels;
         if (may_skip && !skip_to_marker(lines, wanted.markers))
             continue;
         size_t plain = size_of_plain_lines(lines);
         if (plain) {
             *block = (Block){.rest = {lines->whole.at, plain},
-                             .line = lines->place.line,
+                             .line = lines->position.line,
                              .unterminated = lines->unterminated};
             lines->whole = text_after(lines->whole, plain);
             lines->lent_plain = true;
@@ -233,7 +234,7 @@ bool lines_next(Lines *lines, LinesWanted wanted, Block *block)
 uint64_t lines_finish(Lines *lines)
 {
     chunks_stop(lines->chunks);
-    return lines->place.line - 1;
+    return lines->position.line - 1;
 }
 
 void lines_free(Lines *lines)

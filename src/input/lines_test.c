@@ -1,5 +1,5 @@
 #include "testing/testing.h"
-#include "vmstats/lines.h"
+#include "vmstats/input/lines.h"
 
 #define STAMP "2026-05-25T01:35:35.2997019Z "
 #define GITLAB "2026-08-19T19:55:53.482413Z "
@@ -57,15 +57,15 @@ static bool has_no_end_mark(const char *vm)
     return ends_anywhere;
 }
 
-TEST_EACH(a_dump_saved_in_another_way_gives_the_same_tables, SAMPLE_COUNT *COUNT_OF(resavings))
+TEST_EACH(a_dump_saved_in_another_way_gives_the_same_tables, EXAMPLE_COUNT *COUNT_OF(resavings))
 {
-    const char *filter = resavings[each / SAMPLE_COUNT];
-    Buffer dump = sample_dump(each % SAMPLE_COUNT);
+    const char *filter = resavings[each / EXAMPLE_COUNT];
+    Buffer dump = example_dump(each % EXAMPLE_COUNT);
     write_file("clean", buffer_text(&dump));
     Buffer ignored = shell("cat clean | %s | cat >saved", filter);
     json_t *clean = run_for_json("summarize clean");
     json_t *saved = run_for_json("summarize saved");
-    const char *vm = sample_pairs[each % SAMPLE_COUNT].vm;
+    const char *vm = example_pairs[each % EXAMPLE_COUNT].vm;
     bool warns = json_array_size(json_object_get(saved, "warnings")) !=
                  json_array_size(json_object_get(clean, "warnings"));
     if (warns) {
@@ -91,10 +91,10 @@ static const char *const sources[][2] = {
     {"test\\tRun\\t2026-05-25T01:35:35.%03dZ ", "bench\\tRun\\t2026-05-25T01:35:35.%03dZ "},
 };
 
-TEST_EACH(two_sources_in_one_log_give_the_tables_of_two_files, SAMPLE_COUNT *COUNT_OF(sources))
+TEST_EACH(two_sources_in_one_log_give_the_tables_of_two_files, EXAMPLE_COUNT *COUNT_OF(sources))
 {
-    const SamplePair *pair = &sample_pairs[each % SAMPLE_COUNT];
-    const char *const *prefixes = sources[each / SAMPLE_COUNT];
+    const ExamplePair *pair = &example_pairs[each % EXAMPLE_COUNT];
+    const char *const *prefixes = sources[each / EXAMPLE_COUNT];
     Buffer ignored = shell("set -- %s/*; zstd -dcqf \"$1\" >a; set -- %s/*; zstd -dcqf \"$1\" >b\n"
                            "awk '{ printf \"%s%%s\\n\", NR, $0 }' a >one\n"
                            "awk '{ printf \"%s%%s\\n\", NR, $0 }' b >two\n"

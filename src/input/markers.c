@@ -2,7 +2,7 @@
  * text in a table of the words' runs cannot miss one. The time does not grow with the number of
  * words; a shorter word makes the stride, and then the runs, shorter for all. */
 #include "vmstats/base/vector.h"
-#include "vmstats/lines.h"
+#include "vmstats/input/lines.h"
 
 enum { LONGEST_RUN = 4, LONGEST_STRETCH = 8, HASH_BITS = 15 };
 

@@ -1,5 +1,5 @@
 #include "stamp.h"
-#include "vmstats/lines.h"
+#include "vmstats/input/lines.h"
 
 enum { MOST_SHAPES = 64, MOST_NESTED = 3, LONGEST_EXAMPLE = 200 };
 

@@ -1,5 +1,5 @@
 #include "testing/testing.h"
-#include "vmstats/lines.h"
+#include "vmstats/input/lines.h"
 
 static const struct {
     const char *example;

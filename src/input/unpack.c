@@ -162,18 +162,18 @@ static void finish_listing(Listing *listing, ArchiveContents *contents)
 static bool admit(const Unpacking *options, Listing *listing, const Member *member, Text path,
                   const char *name)
 {
-    Place place = {options->input, name, 0};
+    InputPosition position = {options->input, name, 0};
     const Member *earlier = member->is_file ? list_file(listing, path, member) : NULL;
     bool is_copy =
         earlier && member->size && earlier->size == member->size && earlier->time == member->time;
     if (member->is_folder)
         list_folder(listing, path);
     if (member->is_link)
-        warnings_add(options->warnings, place,
+        warnings_add(options->warnings, position,
                      "a link inside an archive was not followed; pack the file itself, as tar "
                      "does with --dereference --hard-dereference");
     if (earlier)
-        warnings_add(options->warnings, place,
+        warnings_add(options->warnings, position,
                      is_copy ? "the archive holds this file twice, with one size and time, and it "
                                "is counted once"
                              : "the archive holds two files of this name, and both are counted; "

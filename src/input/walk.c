@@ -1,4 +1,4 @@
-#include "vmstats/input.h"
+#include "vmstats/input/input.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -15,7 +15,7 @@ typedef struct {
 typedef LIST(Link) Links;
 
 struct Walk {
-    Place root;
+    InputPosition root;
     Warnings *warnings;
     Buffer path;
     LIST(Level) levels;
@@ -36,7 +36,7 @@ static void add_tree(Walk *walk, const char *real_path)
         names_intern(&walk->ancestors, path.size ? path : text_of("/"));
 }
 
-Walk *walk_new(Place root, Warnings *warnings)
+Walk *walk_new(InputPosition root, Warnings *warnings)
 {
     Walk *walk = memory_new(1, sizeof *walk);
     walk->root = root;
@@ -50,8 +50,8 @@ Walk *walk_new(Place root, Warnings *warnings)
 
 static void pass_over(Walk *walk, const char *why)
 {
-    warnings_add(walk->warnings, (Place){walk->root.input, buffer_string(&walk->path), 0}, "%s",
-                 why);
+    warnings_add(walk->warnings, (InputPosition){walk->root.input, buffer_string(&walk->path), 0},
+                 "%s", why);
 }
 
 static bool enter(Walk *walk, Error *error)

@@ -3,7 +3,7 @@
 #ifndef VMSTATS_RENDER_ABOUT_H
 #define VMSTATS_RENDER_ABOUT_H
 
-#include "vmstats/report.h"
+#include "vmstats/tables/report.h"
 
 /* By its table's subject, or by its key, a field of that, its topic, its place or a text cell. */
 bool row_is_about(const Row *row, const char *name);

@@ -2,7 +2,7 @@
 #ifndef VMSTATS_RENDER_CHARTS_H
 #define VMSTATS_RENDER_CHARTS_H
 
-#include "vmstats/trend.h"
+#include "vmstats/trend/trend.h"
 
 /* The arena is for scratch, and for the results. */
 void charts_add(Buffer *into, const Report *report, Arena *arena);

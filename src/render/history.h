@@ -3,7 +3,7 @@
 #define VMSTATS_RENDER_HISTORY_H
 
 #include "grid.h"
-#include "vmstats/trend.h"
+#include "vmstats/trend/trend.h"
 
 /* The range of a chart or sparkline. It has a least height, so that noise looks flat. */
 typedef struct {

@@ -2,7 +2,7 @@
 #ifndef VMSTATS_RENDER_JSON_STREAM_H
 #define VMSTATS_RENDER_JSON_STREAM_H
 
-#include "vmstats/render.h"
+#include "vmstats/render/render.h"
 
 /* Zeroed but for the first. */
 typedef struct {

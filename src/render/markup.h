@@ -3,7 +3,7 @@
 #ifndef VMSTATS_RENDER_MARKUP_H
 #define VMSTATS_RENDER_MARKUP_H
 
-#include "vmstats/report.h"
+#include "vmstats/tables/report.h"
 
 /* For buffer_add_without_ci_commands(). */
 #define MARKUP_BRACKET "&#91;"

@@ -4,7 +4,7 @@
 
 #include "grid.h"
 #include "paragraphs.h"
-#include "vmstats/render.h"
+#include "vmstats/render/render.h"
 
 typedef enum {
     VIEW_WHOLE,    /* every selected table */

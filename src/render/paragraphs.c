@@ -1,8 +1,8 @@
 #include "paragraphs.h"
 
 #include "vmstats/base/shell.h"
-#include "vmstats/template.h"
-#include "vmstats/trend.h"
+#include "vmstats/tables/template.h"
+#include "vmstats/trend/trend.h"
 
 #include <inttypes.h>
 #include <math.h>

@@ -2,7 +2,7 @@
 #ifndef VMSTATS_RENDER_PICTURES_H
 #define VMSTATS_RENDER_PICTURES_H
 
-#include "vmstats/report.h"
+#include "vmstats/tables/report.h"
 
 /* Adds the HTML of the picture that the table declares, if any. The arena is for scratch. */
 void picture_add(Buffer *into, const Report *report, const Table *table, Arena *arena);

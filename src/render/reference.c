@@ -1,4 +1,4 @@
-#include "vmstats/reference.h"
+#include "vmstats/render/reference.h"
 
 #include "terminal.h"
 
@@ -27,38 +27,38 @@ static void add_as_sentence(Buffer *into, const char *words)
                   words + 1, text_ends(text_of(words), ".") ? "" : ".");
 }
 
-static void write_heading(Terminal *terminal, const Sense *sense, Buffer *prose)
+static void write_heading(Terminal *terminal, const Definition *definition, Buffer *prose)
 {
-    buffer_format(prose, "%s" NAME("%s") ": %s", sense->is_guess ? "Like " : "", sense->name,
-                                   sense->sort);
-    const Strings *tables = &sense->tables;
+    buffer_format(prose, "%s" NAME("%s") ": %s", definition->is_guess ? "Like " : "",
+                                   definition->name, definition->sort);
+    const Strings *tables = &definition->tables;
     for (size_t i = 0; i < tables->count && i < MOST_TABLES_NAMED; i++)
         buffer_format(prose, "%s%s",
                       i == 0                  ? " in "
                       : i + 1 < tables->count ? ", "
                                               : " and ",
                       tables->items[i]);
-    if (tables->count == 0 && sense->vm)
-        buffer_format(prose, " of %s", sense->vm->schema->name);
+    if (tables->count == 0 && definition->vm)
+        buffer_format(prose, " of %s", definition->vm->schema->name);
     if (tables->count > MOST_TABLES_NAMED)
         buffer_format(prose, " and %zu more", tables->count - MOST_TABLES_NAMED);
     terminal_wrap(terminal, buffer_string(prose), INK_PLAIN, INK_BOLD, INDENT);
     buffer_truncate(prose, 0);
 }
 
-static void write_sense(Terminal *terminal, const Sense *sense)
+static void write_sense(Terminal *terminal, const Definition *definition)
 {
     Buffer prose = {0};
-    write_heading(terminal, sense, &prose);
-    add_as_sentence(&prose, sense->text);
-    add_as_sentence(&prose, sense->note);
+    write_heading(terminal, definition, &prose);
+    add_as_sentence(&prose, definition->text);
+    add_as_sentence(&prose, definition->note);
     if (prose.size)
         write_item(terminal, "Meaning", &prose);
-    add_as_sentence(&prose, sense->advice);
+    add_as_sentence(&prose, definition->advice);
     if (prose.size)
         write_item(terminal, "Advice", &prose);
-    for (size_t i = 0; i < sense->constants.count; i++)
-        buffer_format(&prose, "%s" NAME("%s"), i ? ", " : "", sense->constants.items[i]);
+    for (size_t i = 0; i < definition->constants.count; i++)
+        buffer_format(&prose, "%s" NAME("%s"), i ? ", " : "", definition->constants.items[i]);
     if (prose.size)
         write_item(terminal, "Define", &prose);
     buffer_release(&prose);
@@ -81,12 +81,12 @@ void render_senses(const Glossary *glossary, const Rendering *rendering, Buffer 
 {
     Terminal terminal = {.out = into, .rendering = rendering};
     bool is_sure = glossary_is_sure(glossary);
-    for (size_t i = 0; i < glossary->senses.count; i++) {
-        if (is_sure && glossary->senses.items[i].is_guess)
+    for (size_t i = 0; i < glossary->definitions.count; i++) {
+        if (is_sure && glossary->definitions.items[i].is_guess)
             continue;
         if (into->size)
             terminal_end_line(&terminal);
-        write_sense(&terminal, &glossary->senses.items[i]);
+        write_sense(&terminal, &glossary->definitions.items[i]);
     }
     if (glossary->uses.count)
         terminal_end_line(&terminal);

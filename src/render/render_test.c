@@ -22,16 +22,16 @@ TEST_EACH(a_summary_fits_150_lines_of_100_columns, testing_paths(INPUTS)->count)
     assert_fits_a_screen(run("summarize %s", testing_paths(INPUTS)->items[each]));
 }
 
-TEST_EACH(so_does_a_comparison_of_three_runs, SAMPLE_COUNT)
+TEST_EACH(so_does_a_comparison_of_three_runs, EXAMPLE_COUNT)
 {
-    const SamplePair *pair = &sample_pairs[each];
+    const ExamplePair *pair = &example_pairs[each];
     assert_fits_a_screen(
         run("compare %s %s both=%s both=%s", pair->base, pair->head, pair->base, pair->head));
 }
 
-TEST_EACH(another_output_does_not_change_the_terminal_view, SAMPLE_COUNT)
+TEST_EACH(another_output_does_not_change_the_terminal_view, EXAMPLE_COUNT)
 {
-    const SamplePair *pair = &sample_pairs[each];
+    const ExamplePair *pair = &example_pairs[each];
     Buffer alone = {0};
     buffer_add(&alone, run("compare %s %s", pair->base, pair->head).out);
     ck_assert(text_same(run("compare %s %s -o - -o all.json", pair->base, pair->head).out,
@@ -63,9 +63,9 @@ static void assert_markdown_has_the_tables_of_the_page(const char *arguments)
     buffer_release(&page);
 }
 
-TEST_EACH(github_reads_markdown_back_as_the_same_tables, 2 * (size_t)SAMPLE_COUNT)
+TEST_EACH(github_reads_markdown_back_as_the_same_tables, 2 * (size_t)EXAMPLE_COUNT)
 {
-    const SamplePair *pair = &sample_pairs[each / 2];
+    const ExamplePair *pair = &example_pairs[each / 2];
     Buffer arguments = {0};
     buffer_format(&arguments, "%s %s %s", each % 2 ? "compare" : "summarize", pair->base,
                   pair->head);

@@ -1,4 +1,4 @@
-#include "vmstats/selection.h"
+#include "vmstats/render/selection.h"
 
 #include "about.h"
 #include "vmstats/base/spelling.h"

@@ -1,6 +1,6 @@
 /* The writers, on a small comparison that is made by hand. */
 #include "testing/testing.h"
-#include "vmstats/render.h"
+#include "vmstats/render/render.h"
 
 static const Column columns[] = {{"count", "Count", UNIT_COUNT, BETTER_LOWER, .detail = false},
                                  {"why", "Why", UNIT_TEXT, BETTER_NEITHER, .detail = false},

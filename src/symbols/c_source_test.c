@@ -1,5 +1,5 @@
 #include "testing/testing.h"
-#include "vmstats/symbols.h"
+#include "vmstats/symbols/symbols.h"
 
 enum { NO_NUMBER = -1, NO_DEFINE = -2 };
 

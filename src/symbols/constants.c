@@ -1,4 +1,4 @@
-#include "vmstats/symbols.h"
+#include "vmstats/symbols/symbols.h"
 
 void constants_add(Constants *constants, Text name, uint64_t number, Text detail)
 {

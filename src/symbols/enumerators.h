@@ -1,7 +1,7 @@
 #ifndef VMSTATS_SYMBOLS_ENUMERATORS_H
 #define VMSTATS_SYMBOLS_ENUMERATORS_H
 
-#include "vmstats/symbols.h"
+#include "vmstats/symbols/symbols.h"
 
 /* Stands in code for a conditional or an #include, past which enumerators cannot be counted. */
 #define ENUM_GAP "\001"

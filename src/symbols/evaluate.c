@@ -1,6 +1,6 @@
 /* Constant expressions: integers, characters, other defines, parentheses, signs, and the
  * operators below. */
-#include "vmstats/symbols.h"
+#include "vmstats/symbols/symbols.h"
 
 #include <errno.h>
 

@@ -2,7 +2,7 @@
 #include "tokens.h"
 #include "vmstats/base/printable.h"
 #include "vmstats/base/scan.h"
-#include "vmstats/symbols.h"
+#include "vmstats/symbols/symbols.h"
 
 /* Where in the file a token stands. Empty when zeroed. */
 typedef struct {

@@ -1,5 +1,5 @@
 #include "testing/testing.h"
-#include "vmstats/symbols.h"
+#include "vmstats/symbols/symbols.h"
 
 #include <inttypes.h>
 

@@ -1,7 +1,7 @@
 #include "fuzz_targets.h"
 
 #include "vmstats/base/printable.h"
-#include "vmstats/cli.h"
+#include "vmstats/cli/cli.h"
 
 #define ALL_RENDERERS " -o r.txt -o r.md -o r.html -o r.json"
 #define SMALL_DUMPS "testdata/fuzz/cpython/"

@@ -3,7 +3,7 @@
 #define VMSTATS_TESTING_FUZZ_TARGETS_H
 
 #include "harness.h"
-#include "vmstats/render.h"
+#include "vmstats/render/render.h"
 
 /* Both work in a scratch folder, and return NULL or what did not hold. */
 

@@ -1,6 +1,6 @@
 #include "fuzz_targets.h"
 #include "testing.h"
-#include "vmstats/registry.h"
+#include "vmstats/vm/registry.h"
 
 #define CORPUS "testdata/fuzz/*/*"
 

@@ -1,6 +1,6 @@
 #include "harness.h"
 
-#include "vmstats/cli.h"
+#include "vmstats/cli/cli.h"
 
 #include <fcntl.h>
 #include <ftw.h>

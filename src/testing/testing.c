@@ -1,6 +1,6 @@
 #include "testing.h"
 
-#include "vmstats/registry.h"
+#include "vmstats/vm/registry.h"
 
 #include <glob.h>
 #include <stdio.h>
@@ -69,10 +69,10 @@ void assert_same_tables(json_t *a, json_t *b)
     json_decref(b);
 }
 
-const SamplePair *sample_pairs;
+const ExamplePair *example_pairs;
 
 /* The folder that the link leads to, below the project's top, or NULL. */
-static const char *sample_path(const char *vm, const char *side)
+static const char *example_path(const char *vm, const char *side)
 {
     static Arena paths;
     char *real = realpath(arena_format(&paths, "testdata/samples/%s/%s", vm, side), NULL);
@@ -84,20 +84,20 @@ static const char *sample_path(const char *vm, const char *side)
 }
 
 /* First called as tests are registered, in the project's top. */
-size_t testing_sample_count(void)
+size_t testing_example_count(void)
 {
-    static LIST(SamplePair) pairs;
-    for (const Vm *const *vm = built_in_vms; *vm && !sample_pairs; vm++) {
+    static LIST(ExamplePair) pairs;
+    for (const Vm *const *vm = built_in_vms; *vm && !example_pairs; vm++) {
         const char *id = (*vm)->schema->id;
-        SamplePair pair = {id, sample_path(id, "base"), sample_path(id, "head")};
+        ExamplePair pair = {id, example_path(id, "base"), example_path(id, "head")};
         if (pair.base && pair.head)
             *LIST_APPEND(pairs) = pair;
     }
-    sample_pairs = pairs.items;
+    example_pairs = pairs.items;
     return pairs.count;
 }
 
-Buffer sample_dump(size_t number)
+Buffer example_dump(size_t number)
 {
-    return shell("set -- %s/*; zstd -dcqf \"$1\"", sample_pairs[number].head);
+    return shell("set -- %s/*; zstd -dcqf \"$1\"", example_pairs[number].head);
 }

@@ -1,7 +1,7 @@
 /* The tests stand beside their code as NAME_test.c, which makes the suite NAME. Each runs in a
  * process and a scratch folder of its own; that of a failed test is kept. */
-#ifndef VMSTATS_TESTING_H
-#define VMSTATS_TESTING_H
+#ifndef VMSTATS_TESTING_TESTING_H
+#define VMSTATS_TESTING_TESTING_H
 
 #include "harness.h"
 
@@ -47,12 +47,12 @@ void assert_same_tables(json_t *a, json_t *b);
 /* A pair of runs for each built-in VM that is detected, from testdata/samples/ID. */
 typedef struct {
     const char *vm, *base, *head;
-} SamplePair;
-extern const SamplePair *sample_pairs;
-size_t testing_sample_count(void);
-#define SAMPLE_COUNT (testing_sample_count())
+} ExamplePair;
+extern const ExamplePair *example_pairs;
+size_t testing_example_count(void);
+#define EXAMPLE_COUNT (testing_example_count())
 
 /* The text of a small dump of that VM, for the caller to release. */
-Buffer sample_dump(size_t number);
+Buffer example_dump(size_t number);
 
 #endif

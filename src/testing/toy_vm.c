@@ -1,7 +1,7 @@
 #include "toy_vm.h"
 
 #include "testing.h"
-#include "vmstats/tabulate.h"
+#include "vmstats/tables/tabulate.h"
 
 #define TABLE(name, column_list)                                                                   \
     .id = name, .title = name, .help = "", .key_title = "", .columns = column_list
@@ -81,14 +81,14 @@ static const Schema schema = {"toy",
                               .work_table = "ops"};
 
 /* The counter `cut` is the most that an unlisted method may have. */
-static void tabulate_toy(Section *section, const Record *record, const Symbols *symbols)
+static void tabulate_toy(Section *section, const VmData *data, const Symbols *symbols)
 {
     (void)symbols;
-    tabulate_counters(section, &record->counters);
-    if (counters_has(&record->counters, "cut"))
+    tabulate_counters(section, &data->counters);
+    if (counters_has(&data->counters, "cut"))
         table_add_unlisted(section_table(section, "methods"), NULL,
-                           (double)counters_get(&record->counters, "cut"));
-    tabulate_figures(section, record);
+                           (double)counters_get(&data->counters, "cut"));
+    tabulate_figures(section, data);
 }
 
 const Vm toy_vm = {&schema, .tabulate = tabulate_toy};
@@ -96,8 +96,8 @@ const Vm toy_vm = {&schema, .tabulate = tabulate_toy};
 static void fill_run(Run *run, const Vm *vm, const char *label, const char *counters)
 {
     run->label = memory_copy_string(label);
-    Record *record = sample_record(run_sample(run, NULL, NULL), vm->schema->id);
-    record->dumps = 1;
+    VmData *data = repetition_data(run_repetition(run, NULL, NULL), vm->schema->id);
+    data->dumps = 1;
     for (Text rest = text_of(counters); rest.size;) {
         Text name;
         Text digits;
@@ -107,7 +107,7 @@ static void fill_run(Run *run, const Vm *vm, const char *label, const char *coun
         char *copy = arena_copy(&run->arena, name);
         for (char *at = strpbrk(copy, "/\\"); at; at = strpbrk(at + 1, "/\\"))
             *at = *at == '/' ? '\t' : '/';
-        counters_add(&record->counters, text_of(copy), value, MERGE_SUM);
+        counters_add(&data->counters, text_of(copy), value, MERGE_SUM);
     }
     ck_assert(run_finish(run, &(Error){0}));
 }

@@ -2,7 +2,7 @@
 #ifndef VMSTATS_TESTING_TOY_VM_H
 #define VMSTATS_TESTING_TOY_VM_H
 
-#include "vmstats/compare.h"
+#include "vmstats/compare/compare.h"
 
 /* A VM with a small table of each kind. Its schema is in toy_vm.c. */
 extern const Vm toy_vm;

@@ -2,7 +2,7 @@
 #ifndef VMSTATS_TREND_CHANGE_POINTS_H
 #define VMSTATS_TREND_CHANGE_POINTS_H
 
-#include "vmstats/trend.h"
+#include "vmstats/trend/trend.h"
 
 /* All positions are those of the series, gaps included. */
 typedef struct {

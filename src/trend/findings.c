@@ -18,20 +18,20 @@ typedef struct {
     size_t count;
     bool work_is_in_doubt; /* as in Section */
     bool is_more_work;     /* which outweighs any finding for the better */
-} Story;
+} EventFindings;
 
 typedef struct {
     Report *report;
     const History *history;
-    LIST(Story) stories;
+    LIST(EventFindings) stories;
     bool is_cut_short; /* there may be more */
-} Teller;
+} TrendBuilder;
 
 /* ---- Sentences ---- */
 
-static const char *label_of(const Teller *teller, size_t run)
+static const char *label_of(const TrendBuilder *builder, size_t run)
 {
-    return teller->report->runs.items[run].label;
+    return builder->report->runs.items[run].label;
 }
 
 static size_t run_before(const Timeline *timeline, size_t run)
@@ -42,25 +42,25 @@ static size_t run_before(const Timeline *timeline, size_t run)
     return run;
 }
 
-static void add_scope(Buffer *text, const Teller *teller, const Timeline *timeline)
+static void add_scope(Buffer *text, const TrendBuilder *builder, const Timeline *timeline)
 {
-    if (teller->report->sections.count > 1)
+    if (builder->report->sections.count > 1)
         buffer_format(text, "%s: ", timeline->vm->schema->name);
     if (timeline->part)
         buffer_format(text, NAME("%s") ": ", timeline->part);
 }
 
 /* After a gap, the change may have come with any of the runs in it. */
-static void add_when(Buffer *text, const Teller *teller, const Timeline *timeline,
+static void add_when(Buffer *text, const TrendBuilder *builder, const Timeline *timeline,
                      const ChangePoint *change)
 {
     size_t before = run_before(timeline, change->run);
-    const char *at = label_of(teller, change->last_run);
+    const char *at = label_of(builder, change->last_run);
     if (change->shape == SHAPE_DRIFT) {
-        buffer_format(text, "little by little from " NAME("%s"), label_of(teller, before));
+        buffer_format(text, "little by little from " NAME("%s"), label_of(builder, before));
         buffer_format(text, " to " NAME("%s"), at);
     } else if (change->shape == SHAPE_STEP && before + 1 < change->run) {
-        buffer_format(text, "between " NAME("%s"), label_of(teller, before));
+        buffer_format(text, "between " NAME("%s"), label_of(builder, before));
         buffer_format(text, " and " NAME("%s"), at);
     } else {
         buffer_format(text, "at " NAME("%s"), at);
@@ -97,21 +97,20 @@ static void capitalize(Buffer *text)
         text->bytes[0] += 'A' - 'a';
 }
 
-static Finding *add_finding(Story *story, Finding finding, const ChangePoint *change, Buffer *text,
-                            Arena *arena)
+static Finding *add_finding(EventFindings *told, Finding finding, const ChangePoint *change,
+                            Buffer *text, Arena *arena)
 {
-    if (!story->event.timeline->part)
+    if (!told->event.timeline->part)
         capitalize(text);
     buffer_add_string(text, text_ends(buffer_text(text), ".") ? "" : ".");
     finding.text = buffer_move_to(text, arena);
-    finding.part = story->event.timeline->part
-                       ? arena_copy(arena, text_of(story->event.timeline->part))
-                       : NULL;
+    finding.part =
+        told->event.timeline->part ? arena_copy(arena, text_of(told->event.timeline->part)) : NULL;
     finding.run = change->run;
     finding.shape = shape_names[change->shape];
     finding.cited = NULL; /* that row has two runs, and is in no table of this report */
-    story->findings[story->count] = finding;
-    return &story->findings[story->count++];
+    told->findings[told->count] = finding;
+    return &told->findings[told->count++];
 }
 
 static Finding finding_of_metric(const Track *track, Arena *arena)
@@ -191,90 +190,90 @@ static const Finding *finding_beyond(const Event *event, const Report *compariso
     return NULL;
 }
 
-static void tell_of_dumps(const Teller *teller, Story *story, const Report *comparison)
+static void tell_of_dumps(const TrendBuilder *builder, EventFindings *told,
+                          const Report *comparison)
 {
-    const Timeline *timeline = story->event.timeline;
+    const Timeline *timeline = told->event.timeline;
     const Track *dumps = timeline_metric(timeline, DUMPS_KEY);
-    const ChangePoint *change = event_change_of(&story->event, dumps);
+    const ChangePoint *change = event_change_of(&told->event, dumps);
     if (!change)
         return;
     Buffer text = {0};
-    add_scope(&text, teller, timeline);
+    add_scope(&text, builder, timeline);
     buffer_format(&text, "the number of dumps went from %s to %s ",
                   figure_of_count(round(change->before)).text,
                   figure_of_count(round(change->after)).text);
-    add_when(&text, teller, timeline, change);
+    add_when(&text, builder, timeline, change);
     buffer_format(&text, ", so a %s of any count there need not be a change of the VM",
                   direction_of(change) > 0 ? "rise" : "fall");
-    const Finding *beyond = finding_beyond(&story->event, comparison, change);
+    const Finding *beyond = finding_beyond(&told->event, comparison, change);
     if (beyond)
         buffer_format(&text, ". Out of proportion: %s", beyond->text);
-    add_finding(story, finding_of_metric(dumps, &teller->report->arena), change, &text,
-                &teller->report->arena);
+    add_finding(told, finding_of_metric(dumps, &builder->report->arena), change, &text,
+                &builder->report->arena);
 }
 
 /* ---- One event ---- */
 
 /* `cause` may be NULL. A drift has no one cause, so it cites the work itself. */
-static void tell_of_work(const Teller *teller, Story *story, const Track *work,
+static void tell_of_work(const TrendBuilder *builder, EventFindings *told, const Track *work,
                          const Finding *cause)
 {
-    Arena *arena = &teller->report->arena;
-    const ChangePoint *change = event_change_of(&story->event, work);
+    Arena *arena = &builder->report->arena;
+    const ChangePoint *change = event_change_of(&told->event, work);
     Buffer text = {0};
-    add_scope(&text, teller, story->event.timeline);
+    add_scope(&text, builder, told->event.timeline);
     add_movement(&text, work, change);
-    add_when(&text, teller, story->event.timeline, change);
-    if (story->work_is_in_doubt)
+    add_when(&text, builder, told->event.timeline, change);
+    if (told->work_is_in_doubt)
         buffer_add_string(&text, ", by an estimate that does not hold here, as work moved to where "
                                  "it is counted otherwise");
     if (cause)
         buffer_format(&text, ". %s", cause->text);
-    else if (!story->work_is_in_doubt)
+    else if (!told->work_is_in_doubt)
         buffer_format(&text, " (%s to %s), and no one counter accounts for it",
                       figure_rounded(change->before).text, figure_rounded(change->after).text);
     bool cites_cause = cause && change->shape != SHAPE_DRIFT;
-    Finding *finding = add_finding(story,
-                                   cites_cause ? with_latest_key(&story->event, cause, arena)
+    Finding *finding = add_finding(told,
+                                   cites_cause ? with_latest_key(&told->event, cause, arena)
                                                : finding_of_metric(work, arena),
                                    change, &text, arena);
-    Tone tone =
-        story->work_is_in_doubt ? TONE_NEUTRAL : tone_of(work->better, direction_of(change));
+    Tone tone = told->work_is_in_doubt ? TONE_NEUTRAL : tone_of(work->better, direction_of(change));
     finding->tone = tone == TONE_NEUTRAL && cause ? cause->tone : tone;
-    story->is_more_work = tone == TONE_WORSE;
+    told->is_more_work = tone == TONE_WORSE;
 }
 
-static void tell_of_cause(const Teller *teller, Story *story, const Finding *cause)
+static void tell_of_cause(const TrendBuilder *builder, EventFindings *told, const Finding *cause)
 {
-    const ChangePoint *change = change_behind(&story->event, cause);
+    const ChangePoint *change = change_behind(&told->event, cause);
     Buffer text = {0};
-    add_scope(&text, teller, story->event.timeline);
-    add_when(&text, teller, story->event.timeline, change);
+    add_scope(&text, builder, told->event.timeline);
+    add_when(&text, builder, told->event.timeline, change);
     buffer_format(&text, ": %s", cause->text);
-    Arena *arena = &teller->report->arena;
-    add_finding(story, with_latest_key(&story->event, cause, arena), change, &text, arena);
+    Arena *arena = &builder->report->arena;
+    add_finding(told, with_latest_key(&told->event, cause, arena), change, &text, arena);
 }
 
-static bool has_tone(const Story *story, Tone tone)
+static bool has_tone(const EventFindings *told, Tone tone)
 {
-    for (size_t i = 0; i < story->count; i++) {
-        if (story->findings[i].tone == tone)
+    for (size_t i = 0; i < told->count; i++) {
+        if (told->findings[i].tone == tone)
             return true;
     }
     return false;
 }
 
-static void tell_story(const Teller *teller, Story *story, const Report *comparison)
+static void tell_story(const TrendBuilder *builder, EventFindings *told, const Report *comparison)
 {
-    const Event *event = &story->event;
+    const Event *event = &told->event;
     const Track *work = events_yardstick(event->timeline);
     const ChangePoint *of_work = event_change_of(event, work);
     const Section *levels = comparison->sections.count ? comparison->sections.items[0] : NULL;
     bool is_cut = levels && levels->is_cut[0] != levels->is_cut[1];
     of_work = of_work && (is_cut || follows_dumps(event, of_work)) ? NULL : of_work;
-    story->work_is_in_doubt = levels && levels->work_is_in_doubt[1];
-    Tone tone = of_work && !story->work_is_in_doubt ? tone_of(work->better, direction_of(of_work))
-                                                    : TONE_NEUTRAL;
+    told->work_is_in_doubt = levels && levels->work_is_in_doubt[1];
+    Tone tone = of_work && !told->work_is_in_doubt ? tone_of(work->better, direction_of(of_work))
+                                                   : TONE_NEUTRAL;
 
     LIST(const Finding *) causes = {0};
     const Finding *of_tone = NULL; /* the first that does not contradict the work */
@@ -288,65 +287,64 @@ static void tell_story(const Teller *teller, Story *story, const Report *compari
             (tone == TONE_NEUTRAL || finding->tone == TONE_NEUTRAL || finding->tone == tone))
             of_tone = finding;
     }
-    tell_of_dumps(teller, story, comparison);
+    tell_of_dumps(builder, told, comparison);
     /* Work is an estimate, so a small change of it does not stand against what was counted. */
     bool is_contradicted = causes.count && !of_tone;
     if (of_work && !(is_contradicted && fabs(of_work->after / of_work->before - 1) < DOUBTFUL_WORK))
-        tell_of_work(teller, story, work, of_tone);
+        tell_of_work(builder, told, work, of_tone);
     size_t most = event->change.shape == SHAPE_STEP ? MOST_OF_ONE_EVENT : 1;
-    for (size_t i = 0; i < causes.count && story->count < most; i++) {
+    for (size_t i = 0; i < causes.count && told->count < most; i++) {
         if (causes.items[i] != of_tone)
-            tell_of_cause(teller, story, causes.items[i]);
+            tell_of_cause(builder, told, causes.items[i]);
     }
     free(causes.items);
 }
 
 /* Returns whether there was a story. */
-static bool explain_by(Teller *teller, const Event *event, const Event *levels, Error *error)
+static bool explain_by(TrendBuilder *builder, const Event *event, const Event *levels, Error *error)
 {
     Report *comparison = memory_new(1, sizeof *comparison);
-    Story story = {.event = *event};
-    if (levels_compare(comparison, teller->history, levels, error))
-        tell_story(teller, &story, comparison);
-    if (story.count) {
-        *LIST_APPEND(teller->stories) = story;
-        *LIST_APPEND(teller->report->trend->comparisons) = comparison;
+    EventFindings told = {.event = *event};
+    if (levels_compare(comparison, builder->history, levels, error))
+        tell_story(builder, &told, comparison);
+    if (told.count) {
+        *LIST_APPEND(builder->stories) = told;
+        *LIST_APPEND(builder->report->trend->comparisons) = comparison;
     } else {
         report_release(comparison);
         free(comparison);
     }
-    return story.count > 0;
+    return told.count > 0;
 }
 
 /* Where other changes within the levels crowd a step out, the two runs beside it may still tell. */
-static void explain(Teller *teller, const Event *event, Error *error)
+static void explain(TrendBuilder *builder, const Event *event, Error *error)
 {
     Event narrow = *event;
     narrow.change.level_start = run_before(event->timeline, event->change.run);
     narrow.change.level_end = event->change.last_run + 1;
-    if (!explain_by(teller, event, event, error) && event->change.shape == SHAPE_STEP)
-        explain_by(teller, event, &narrow, error);
+    if (!explain_by(builder, event, event, error) && event->change.shape == SHAPE_STEP)
+        explain_by(builder, event, &narrow, error);
 }
 
 /* ---- The history ---- */
 
-static void add_tally(Buffer *verdict, const Teller *teller)
+static void add_tally(Buffer *verdict, const TrendBuilder *builder)
 {
     size_t counts[COUNT_OF(shape_names)] = {0};
     size_t worse = 0;
     size_t mixed = 0;
     size_t kinds = 0;
-    for (size_t i = 0; i < teller->stories.count; i++) {
-        const Story *story = &teller->stories.items[i];
-        kinds += counts[story->event.change.shape]++ == 0;
-        mixed +=
-            has_tone(story, TONE_WORSE) && has_tone(story, TONE_BETTER) && !story->is_more_work;
-        worse += has_tone(story, TONE_WORSE);
+    for (size_t i = 0; i < builder->stories.count; i++) {
+        const EventFindings *told = &builder->stories.items[i];
+        kinds += counts[told->event.change.shape]++ == 0;
+        mixed += has_tone(told, TONE_WORSE) && has_tone(told, TONE_BETTER) && !told->is_more_work;
+        worse += has_tone(told, TONE_WORSE);
     }
     worse -= mixed;
-    buffer_add_string(verdict, kinds == 0             ? "no notable change"
-                               : teller->is_cut_short ? "at least "
-                                                      : "");
+    buffer_add_string(verdict, kinds == 0              ? "no notable change"
+                               : builder->is_cut_short ? "at least "
+                                                       : "");
     for (size_t shape = 0; shape < COUNT_OF(counts); shape++) {
         if (counts[shape] == 0)
             continue;
@@ -357,50 +355,50 @@ static void add_tally(Buffer *verdict, const Teller *teller)
                       : kinds   ? " and "
                                 : "");
     }
-    if (worse == teller->stories.count && worse)
+    if (worse == builder->stories.count && worse)
         buffer_format(verdict, ", %sfor the worse", worse > 2 ? "all " : worse > 1 ? "both " : "");
     else if (worse)
         buffer_format(verdict, ", %zu for the worse", worse);
-    if (mixed == teller->stories.count && mixed)
+    if (mixed == builder->stories.count && mixed)
         buffer_add_string(verdict, ", with mixed effects");
     else if (mixed)
         buffer_format(verdict, ", %zu with mixed effects", mixed);
 }
 
-static void add_verdict(const Teller *teller)
+static void add_verdict(const TrendBuilder *builder)
 {
-    size_t count = teller->report->runs.count;
+    size_t count = builder->report->runs.count;
     Buffer verdict = {0};
-    buffer_format(&verdict, "%zu runs, " NAME("%s"), count, label_of(teller, 0));
-    buffer_format(&verdict, " to " NAME("%s") ": ", label_of(teller, count - 1));
-    add_tally(&verdict, teller);
+    buffer_format(&verdict, "%zu runs, " NAME("%s"), count, label_of(builder, 0));
+    buffer_format(&verdict, " to " NAME("%s") ": ", label_of(builder, count - 1));
+    add_tally(&verdict, builder);
     buffer_add_string(&verdict, ".");
-    report_tell_of_summed_parts(teller->report, &verdict);
-    teller->report->verdict = buffer_move_to(&verdict, &teller->report->arena);
+    report_tell_of_summed_parts(builder->report, &verdict);
+    builder->report->verdict = buffer_move_to(&verdict, &builder->report->arena);
 }
 
 bool findings_of_events(Report *report, const History *history, Events *events, Error *error)
 {
-    Teller teller = {.report = report, .history = history};
+    TrendBuilder builder = {.report = report, .history = history};
     LIST_SORT(*events, events_heaviest_first);
     size_t tried = 0;
     while (tried < events->count && tried < MOST_COMPARISONS &&
-           teller.stories.count < FINDING_LIMIT && !error->failed)
-        explain(&teller, &events->items[tried++], error);
-    teller.is_cut_short = tried < events->count;
+           builder.stories.count < FINDING_LIMIT && !error->failed)
+        explain(&builder, &events->items[tried++], error);
+    builder.is_cut_short = tried < events->count;
 
     /* Each event gets its first finding in before any gets its second. */
     for (size_t place = 0; place < MOST_OF_ONE_EVENT; place++) {
-        for (size_t i = 0; i < teller.stories.count && report->findings.count < FINDING_LIMIT;
+        for (size_t i = 0; i < builder.stories.count && report->findings.count < FINDING_LIMIT;
              i++) {
-            if (place < teller.stories.items[i].count)
-                *LIST_APPEND(report->findings) = teller.stories.items[i].findings[place];
+            if (place < builder.stories.items[i].count)
+                *LIST_APPEND(report->findings) = builder.stories.items[i].findings[place];
         }
     }
-    add_verdict(&teller);
-    events->count = teller.stories.count;
+    add_verdict(&builder);
+    events->count = builder.stories.count;
     for (size_t i = 0; i < events->count; i++)
-        events->items[i] = teller.stories.items[i].event;
-    free(teller.stories.items);
+        events->items[i] = builder.stories.items[i].event;
+    free(builder.stories.items);
     return !error->failed;
 }

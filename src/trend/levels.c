@@ -2,13 +2,14 @@
 
 #define LEAST_WEIGHT 0.002 /* of an event that ends the level before the last run */
 
-/* Enough for a test that one stray sample does not spoil. */
+/* Enough for a test that one stray repetition does not spoil. */
 enum { SAMPLES_WANTED = 5 };
 
-/* Its samples are unpacked copies. Its total only lends their symbols, and borrows its records. */
+/* Its repetitions are unpacked copies. Its total only lends their symbols, and borrows its records.
+ */
 typedef struct {
     Run run;
-    Sample total;
+    Repetition total;
 } Level;
 
 static void level_init(Level *level, const char *label)
@@ -18,18 +19,18 @@ static void level_init(Level *level, const char *label)
 
 static void level_release(Level *level)
 {
-    free(level->total.records.items);
+    free(level->total.vms.items);
     level->run.total = NULL;
     run_release(&level->run);
 }
 
-static void add_sample(Level *level, const char *part, size_t number, const Record *record)
+static void add_repetition(Level *level, const char *part, size_t number, const VmData *data)
 {
-    Buffer repetition = {0};
-    buffer_format(&repetition, "%09zu", number);
-    sample_merge(run_sample(&level->run, part, repetition.bytes),
-                 &(Sample){.records = {(Record **)&record, 1, 1}});
-    buffer_release(&repetition);
+    Buffer name = {0};
+    buffer_format(&name, "%09zu", number);
+    repetition_merge(run_repetition(&level->run, part, name.bytes),
+                     &(Repetition){.vms = {(VmData **)&data, 1, 1}});
+    buffer_release(&name);
 }
 
 static bool same_text(const char *a, const char *b)
@@ -37,11 +38,11 @@ static bool same_text(const char *a, const char *b)
     return a && b ? strcmp(a, b) == 0 : a == b;
 }
 
-/* All samples of a level are read with the names of one run. */
-static bool reads_alike(const Record *a, const Record *b)
+/* All repetitions of a level are read with the names of one run. */
+static bool reads_alike(const VmData *a, const VmData *b)
 {
     return same_text(a->symbols.text, b->symbols.text) &&
-           (a->layouts.count == 0 || same_text(record_version(a), record_version(b)));
+           (a->layouts.count == 0 || same_text(vm_data_version(a), vm_data_version(b)));
 }
 
 /* What to take from the runs of a history. */
@@ -50,21 +51,21 @@ typedef struct {
     const char *shown_part; /* the name that the level gives it */
 } Scope;
 
-/* Returns how many samples the level then has of that scope, given that it had `count`. */
+/* Returns how many repetitions the level then has of that scope, given that it had `count`. */
 static size_t add_run(Level *level, const Run *run, const Scope *scope, size_t count)
 {
-    const Record *total = sample_find(run->total, scope->vm);
-    const Record *known = sample_find(level->run.total, scope->vm);
+    const VmData *total = repetition_find(run->total, scope->vm);
+    const VmData *known = repetition_find(level->run.total, scope->vm);
     if (!total || (known && !reads_alike(known, total)))
         return count;
-    for (size_t i = 0; i < run->samples.count; i++) {
-        const Sample *sample = run->samples.items[i];
-        const Record *record = sample_find(sample, scope->vm);
-        if (record && same_text(sample->part, scope->part))
-            add_sample(level, scope->shown_part, count++, record);
+    for (size_t i = 0; i < run->repetitions.count; i++) {
+        const Repetition *repetition = run->repetitions.items[i];
+        const VmData *data = repetition_find(repetition, scope->vm);
+        if (data && same_text(repetition->part, scope->part))
+            add_repetition(level, scope->shown_part, count++, data);
     }
     if (!known && count)
-        *LIST_APPEND(level->run.total->records) = (Record *)total;
+        *LIST_APPEND(level->run.total->vms) = (VmData *)total;
     return count;
 }
 
@@ -105,7 +106,7 @@ bool levels_compare(Report *report, const History *history, const Event *event, 
         count = count && spikes_at(event->track, run)
                     ? count
                     : add_run(&after, &history->runs[run], &scope, count);
-    if (before.run.samples.count && after.run.samples.count)
+    if (before.run.repetitions.count && after.run.repetitions.count)
         compare(report, history, &before, &after, DETAIL_NO_LARGE_TABLES, error);
     level_release(&before);
     level_release(&after);
@@ -150,8 +151,8 @@ bool levels_compare_last_run(Report *report, const History *history, const Event
     Names parts = {0};
     Strings sorted = {0};
     for (const Run *run = previous; run; run = run == last ? NULL : last) {
-        for (size_t i = 0; i < run->samples.count; i++) {
-            const char *part = run->samples.items[i]->part;
+        for (size_t i = 0; i < run->repetitions.count; i++) {
+            const char *part = run->repetitions.items[i]->part;
             if (names_intern(&parts, text_of(part ? part : "")) == sorted.count)
                 *LIST_APPEND(sorted) = part ? part : "";
         }
@@ -165,7 +166,7 @@ bool levels_compare_last_run(Report *report, const History *history, const Event
             add_run(&after, last, &scope, 0);
         }
     }
-    if (before.run.samples.count && after.run.samples.count)
+    if (before.run.repetitions.count && after.run.repetitions.count)
         compare(report, history, &before, &after, DETAIL_ALL_TABLES, error);
     else
         error_set(error,

@@ -1,5 +1,5 @@
 /* A level is a stretch of runs without a change. For `compare` it becomes one run, whose
- * repetitions are the samples of the runs nearest to the change. */
+ * repetitions are the repetitions of the runs nearest to the change. */
 #ifndef VMSTATS_TREND_LEVELS_H
 #define VMSTATS_TREND_LEVELS_H
 

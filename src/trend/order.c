@@ -1,5 +1,5 @@
 /* The order of a history's runs, and their labels. */
-#include "vmstats/trend.h"
+#include "vmstats/trend/trend.h"
 
 #include <time.h>
 
@@ -105,7 +105,7 @@ void history_sort_by_date(Run *runs, size_t count)
         for (size_t i = 0; i < count; i++)
             runs[i] = dated[i].run;
     } else if (any_tagged) {
-        warnings_add(&runs[undated].warnings, (Place){0},
+        warnings_add(&runs[undated].warnings, (InputPosition){0},
                      "this run has no `date` tag such as 2024-05-31T14:00:00Z, so the dates of the "
                      "others are not used to order the runs");
     }

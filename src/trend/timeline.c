@@ -1,6 +1,6 @@
 #include "timeline.h"
 
-#include "vmstats/compare/align.h"
+#include "vmstats/tables/align.h"
 
 #include <math.h>
 

@@ -3,9 +3,9 @@
 #include "levels.h"
 #include "series.h"
 #include "vmstats/base/parallel.h"
-#include "vmstats/compare/align.h"
 #include "vmstats/compare/run_notes.h"
 #include "vmstats/compare/series.h"
+#include "vmstats/tables/align.h"
 
 typedef struct {
     Report *report;
@@ -148,12 +148,12 @@ static void choose_parts_of_whole(const Builder *builder, const Parts *parts)
         for (size_t run = 0; run < parts->run_count; run++)
             part->in_every_run &=
                 part->by_run[run].count ||
-                !sample_find(builder->history->runs[run].total, builder->vm->schema->id);
+                !repetition_find(builder->history->runs[run].total, builder->vm->schema->id);
         if (!part->in_every_run)
             buffer_format(&left_out, "%s" NAME("%s"), left_out.size ? ", " : "", part->name);
     }
     if (left_out.size)
-        warnings_add(&builder->report->warnings, (Place){0},
+        warnings_add(&builder->report->warnings, (InputPosition){0},
                      "parts that not every run has are followed by themselves, and left out of the "
                      "totals: %s",
                      left_out.bytes);

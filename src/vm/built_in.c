@@ -1,4 +1,4 @@
-#include "vmstats/registry.h"
+#include "vmstats/vm/registry.h"
 
 extern const Vm cpython_vm, ruby_vm, yjit_vm, zjit_vm, moarvm_vm, dart_vm, v8_vm, hotspot_vm,
     luajit_vm;

@@ -27,9 +27,9 @@ static bool is_undetectable(const char *vm, Text kept, Text lost)
     return matches;
 }
 
-TEST_EACH(a_cut_dump_is_told_or_has_lost_nothing, SAMPLE_COUNT)
+TEST_EACH(a_cut_dump_is_told_or_has_lost_nothing, EXAMPLE_COUNT)
 {
-    Buffer dump = sample_dump(each);
+    Buffer dump = example_dump(each);
     write_file("whole", buffer_text(&dump));
     ck_assert_int_eq(run("summarize --strict whole").status, 0);
     uint64_t seed = 4;
@@ -41,13 +41,13 @@ TEST_EACH(a_cut_dump_is_told_or_has_lost_nothing, SAMPLE_COUNT)
         write_file("cut", kept);
         if (run("summarize --strict cut").status == 2) {
             told++;
-        } else if (!is_undetectable(sample_pairs[each].vm, kept,
+        } else if (!is_undetectable(example_pairs[each].vm, kept,
                                     text_after(buffer_text(&dump), cut))) {
             json_t *whole = run_for_json("summarize whole");
             json_t *rest = run_for_json("summarize cut");
             ck_assert_msg(
                 json_equal(json_object_get(whole, "tables"), json_object_get(rest, "tables")),
-                "%s cut before `%.60s` gives other numbers in silence", sample_pairs[each].vm,
+                "%s cut before `%.60s` gives other numbers in silence", example_pairs[each].vm,
                 text_end(kept));
             json_decref(whole);
             json_decref(rest);

@@ -1,4 +1,4 @@
-#include "vmstats/registry.h"
+#include "vmstats/vm/registry.h"
 
 Registry registry_of_built_in_vms(void)
 {

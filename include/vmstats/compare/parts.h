@@ -1,14 +1,15 @@
-/* The parts of a suite: their samples in each run, and the table that lists them. */
+/* The parts of a suite: their repetitions in each run, and the table that lists them. */
 #ifndef VMSTATS_COMPARE_PARTS_H
 #define VMSTATS_COMPARE_PARTS_H
 
-#include "vmstats/compare.h"
+#include "vmstats/compare/compare.h"
 
-typedef LIST(const Sample *) Samples;
+typedef LIST(const Repetition *) Repetitions;
 
 typedef struct {
-    const char *name; /* borrowed from a sample; NULL for the one part of a run without --parts */
-    Samples *by_run;  /* the repetitions that have a dump of the VM */
+    const char
+        *name; /* borrowed from a repetition; NULL for the one part of a run without --parts */
+    Repetitions *by_run; /* the repetitions that have a dump of the VM */
     bool in_every_run;
     Cell *overview; /* metric by metric, then run by run; null for a run that lacks the part */
 } Part;

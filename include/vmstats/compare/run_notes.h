@@ -2,7 +2,7 @@
 #ifndef VMSTATS_COMPARE_RUN_NOTES_H
 #define VMSTATS_COMPARE_RUN_NOTES_H
 
-#include "vmstats/registry.h"
+#include "vmstats/vm/registry.h"
 
 void run_notes_add(Report *report, const Registry *registry, const Run *runs, size_t run_count);
 

@@ -25,8 +25,8 @@ void series_release(Series *series);
  * there are none. Releases the series. */
 Section *series_to_medians(Series *series);
 
-/* Returns a new section of one sample of the run, or of its total. */
-Section *section_of_sample(const TablesWanted *wanted, const Run *run, const Sample *sample,
-                           Error *error);
+/* Returns a new section of one repetition of the run, or of its total. */
+Section *section_of_repetition(const TablesWanted *wanted, const Run *run,
+                               const Repetition *repetition, Error *error);
 
 #endif

@@ -1,5 +1,5 @@
 /* Written by scripts/costs/fit.py from terms/cpython.txt: see man/costs.md. */
-#include "vmstats/schema.h"
+#include "vmstats/tables/schema.h"
 
 const Cost cpython_costs[] = {
     {"execution", "LOAD_ATTR|LOAD_ATTR_ADAPTIVE|LOAD_METHOD|LOAD_METHOD_ADAPTIVE|LOAD_SPECIAL",

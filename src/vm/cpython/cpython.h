@@ -1,12 +1,12 @@
 /* The parts of the CPython VM, which vm.c puts together. */
-#ifndef VMSTATS_VM_CPYTHON_H
-#define VMSTATS_VM_CPYTHON_H
+#ifndef VMSTATS_VM_CPYTHON_CPYTHON_H
+#define VMSTATS_VM_CPYTHON_CPYTHON_H
 
 #include "keys.h"
 #include "read.h"
-#include "vmstats/vm.h"
+#include "vmstats/vm/vm.h"
 
-void cpython_tabulate(Section *section, const Record *record, const Symbols *symbols);
+void cpython_tabulate(Section *section, const VmData *data, const Symbols *symbols);
 void cpython_explain(Section *section);
 bool cpython_list_kinds(Section *section, const Symbols *symbols, const char *family,
                         const char *kind, Error *error);

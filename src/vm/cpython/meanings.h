@@ -2,7 +2,7 @@
 #ifndef VMSTATS_VM_CPYTHON_MEANINGS_H
 #define VMSTATS_VM_CPYTHON_MEANINGS_H
 
-#include "vmstats/schema.h"
+#include "vmstats/tables/schema.h"
 
 #define CPYTHON_CALLS "Calls to PyEval_EvalDefault|Calls to Python functions inlined"
 #define CPYTHON_ALLOCATIONS "Object allocations|Object allocations from freelist"

@@ -1,7 +1,7 @@
 #include "cpython.h"
 #include "meanings.h"
 #include "testing/testing.h"
-#include "vmstats/tabulate.h"
+#include "vmstats/tables/tabulate.h"
 
 static const Meaning *kind_meaning(const char *family, const char *kind)
 {

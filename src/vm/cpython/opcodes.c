@@ -101,7 +101,7 @@ static void add_failure_kind(Opcodes *opcodes, Key key, uint64_t count)
         row_set_text(row, "define",
                      text_of(arena_format(&section->arena, "SPEC_FAIL_%s", name.term->name)));
     } else if (opcodes->vocabulary->terms[TERM_KIND].list.count) {
-        warnings_add(&section->warnings, (Place){0},
+        warnings_add(&section->warnings, (InputPosition){0},
                      "a failure kind has no name, and is shown by its number; give --symbols the "
                      "source tree of this CPython");
     }
@@ -191,12 +191,12 @@ static void check_family(const Opcodes *opcodes, const Opcode *head, double inst
                     section_find_row(opcodes->section, "overview", "calls");
     if (opcodes->numeric && head->figures[KEY_EXECUTIONS] &&
         head->figures[KEY_MISS] != head->member_misses)
-        warnings_add(warnings, (Place){0},
+        warnings_add(warnings, (InputPosition){0},
                      "a family's misses differ from those of its members, so the opcode names may "
                      "be another build's, or lines are missing; check --symbols");
     else if (head->has_members && can_tell && strays > LEAST_STRAY_HITS * instructions &&
              !glob_matches_any(uneven_hits, head->name))
-        warnings_add(warnings, (Place){0},
+        warnings_add(warnings, (InputPosition){0},
                      NAME("%s") " has more hits than its known forms, so a specialized opcode may "
                                 "count as basic; give --symbols the source tree of this CPython",
                           head->name);
@@ -212,14 +212,14 @@ void opcodes_check(const Opcodes *opcodes)
         if (text_starts(text_of(opcode->name), "INSTRUMENTED_"))
             instrumented += (double)opcode->figures[KEY_EXECUTIONS];
         if (text_starts(text_of(opcode->name), "opcode ") && opcode->figures[KEY_EXECUTIONS])
-            warnings_add(warnings, (Place){0},
+            warnings_add(warnings, (InputPosition){0},
                          "an opcode has no name, and is shown by its number; give --symbols the "
                          "source tree of this CPython");
         if (opcode->is_specializable && opcodes->vocabulary->terms[TERM_MEMBER].list.count)
             check_family(opcodes, opcode, instructions);
     }
     if (instrumented > LEAST_INSTRUMENTED * instructions)
-        warnings_add(warnings, (Place){0},
+        warnings_add(warnings, (InputPosition){0},
                      "%s of the instructions reported to a profiler or tracer, which inflates the "
                      "totals and hinders specialization; count without one",
                      figure_of_fraction(instrumented / instructions).text);

@@ -4,7 +4,7 @@
 #define VMSTATS_VM_CPYTHON_OPCODES_H
 
 #include "keys.h"
-#include "vmstats/report.h"
+#include "vmstats/tables/report.h"
 #include "vocabulary.h"
 
 typedef struct {

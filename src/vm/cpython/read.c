@@ -52,11 +52,11 @@ static bool may_be_last(Text name, Key key)
     return false;
 }
 
-void cpython_add_layouts(Record *record, const Version *version, Place place)
+void cpython_add_layouts(VmData *data, const Version *version, InputPosition position)
 {
-    record_add_layout(record, version->name, place);
+    vm_data_add_layout(data, version->name, position);
     if (version->also)
-        record_add_layout(record, version->also, place);
+        vm_data_add_layout(data, version->also, position);
 }
 
 static void finish_group(CpythonReader *self)
@@ -71,8 +71,8 @@ static void finish_group(CpythonReader *self)
     /* 3.12 writes a dump of zeros from every process that did not count, and that is no run. */
     const uint64_t *tallies = group->tallies;
     if (tallies[TALLY_EXECUTIONS] || tallies[TALLY_PAIRS] || tallies[TALLY_REST]) {
-        reader->record->dumps += framing->starts;
-        cpython_add_layouts(reader->record, &version, framing->start);
+        reader->data->dumps += framing->starts;
+        cpython_add_layouts(reader->data, &version, framing->start);
     }
     /* A development build's last key is not known. */
     if (!version.is_release && framing_is_open(framing))
@@ -115,7 +115,7 @@ size_t cpython_add_counter(Reader *reader, Text name, Key key, uint64_t value)
             reader,
             "a " QUOTED("deferred") " count went below zero in the VM, and was "
                             "added as a negative number; treat that family's figure with care");
-    return counters_add(&reader->record->counters, name, value, may_wrap ? MERGE_WRAP : MERGE_SUM);
+    return counters_add(&reader->data->counters, name, value, may_wrap ? MERGE_WRAP : MERGE_SUM);
 }
 
 static Tally tally_of(Key key)
@@ -199,7 +199,7 @@ static bool take_unknown(CpythonReader *self, Text line, Text name, Text digits)
         !text_to_grouped_number(digits, &value))
         return false;
     if (!framing_is_open(&self->group.framing) && !self->doubtful_line)
-        self->doubtful_line = self->reader.place.line;
+        self->doubtful_line = self->reader.position.line;
     take_counter(self, line, name, (Key){.kind = KEY_OTHER}, value);
     return true;
 }
@@ -266,9 +266,9 @@ void cpython_end_file(Reader *reader)
     finish_group(self);
 
     /* In a file of its own, a line after the dump is a new counter; in a log it may be anything. */
-    bool in_a_log = self->lines_taken < reader->place.line;
+    bool in_a_log = self->lines_taken < reader->position.line;
     if (self->doubtful_line && in_a_log) {
-        reader->place.line = self->doubtful_line;
+        reader->position.line = self->doubtful_line;
         reader_warn(reader,
                     "the line after a CPython dump looks like a counter, and is listed in " NAME("cpython.other") "; ignore it there if it is other output");
     }
@@ -277,5 +277,5 @@ void cpython_end_file(Reader *reader)
 
 void cpython_close(Reader *reader)
 {
-    line_cache_close(&((CpythonReader *)reader)->cache, &reader->record->counters);
+    line_cache_close(&((CpythonReader *)reader)->cache, &reader->data->counters);
 }

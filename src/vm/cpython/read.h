@@ -3,8 +3,8 @@
 #define VMSTATS_VM_CPYTHON_READ_H
 
 #include "keys.h"
-#include "vmstats/framing.h"
-#include "vmstats/line_cache.h"
+#include "vmstats/vm/framing.h"
+#include "vmstats/vm/line_cache.h"
 
 /* The sums that tell whether a dump is whole, and whether it is all zeros. */
 typedef enum { TALLY_EXECUTIONS, TALLY_PAIRS, TALLY_REST, TALLY_IGNORED, TALLY_COUNT } Tally;
@@ -36,6 +36,6 @@ void cpython_close(Reader *reader);
 /* Adds a key's value by its merge rule. Returns what counters_add() does. */
 size_t cpython_add_counter(Reader *reader, Text name, Key key, uint64_t value);
 
-void cpython_add_layouts(Record *record, const Version *version, Place place);
+void cpython_add_layouts(VmData *data, const Version *version, InputPosition position);
 
 #endif

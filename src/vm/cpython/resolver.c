@@ -98,15 +98,15 @@ static const BuiltInSymbols *built_in_for(const char *version)
 }
 
 /* Each sort of name comes from the best source that has any, so one header of kinds is enough. */
-static void resolve(Record *record, const Symbols *given)
+static void resolve(VmData *data, const Symbols *given)
 {
-    const BuiltInSymbols *built_in = built_in_for(record_version(record));
+    const BuiltInSymbols *built_in = built_in_for(vm_data_version(data));
     Buffer built_in_origin = {0};
     buffer_format(&built_in_origin, "built-in %s", built_in ? built_in->version : "");
     const Symbols fallback = {SYMBOLS_BUILT_IN, built_in_origin.bytes,
                               built_in ? (char *)built_in->text : NULL, false};
 
-    const Symbols *sources[] = {given, &record->symbols, &fallback};
+    const Symbols *sources[] = {given, &data->symbols, &fallback};
     Symbols resolved = {0};
     Vocabulary vocabulary = {0};
     Buffer origin = {0};
@@ -123,8 +123,8 @@ static void resolve(Record *record, const Symbols *given)
         resolved.text = buffer_detach(&text);
         resolved.origin = buffer_detach(&origin);
     }
-    symbols_release(&record->symbols);
-    record->symbols = resolved;
+    symbols_release(&data->symbols);
+    data->symbols = resolved;
     vocabulary_release(&vocabulary);
     buffer_release(&built_in_origin);
 }

@@ -55,13 +55,13 @@ static bool take_heading(Reader *reader, Text line)
     Fields fields = {0};
     if (!pattern_matches(SITES_MARKER "s {version} {build}", line, &fields))
         return false;
-    COUNTERS_ADD(&reader->record->counters, 1, MERGE_SUM, TEXT("probed"), TEXT("processes"));
+    COUNTERS_ADD(&reader->data->counters, 1, MERGE_SUM, TEXT("probed"), TEXT("processes"));
     Buffer version = {0};
     buffer_add_printable(&version, field(&fields, "version"), "");
-    record_add_version(reader->record, version.bytes);
+    vm_data_add_version(reader->data, version.bytes);
     buffer_release(&version);
     /* A pystats build's own dump stands for the process. */
-    reader->record->dumps += text_is(field(&fields, "build"), "stock");
+    reader->data->dumps += text_is(field(&fields, "build"), "stock");
     return true;
 }
 
@@ -85,7 +85,7 @@ static bool take_site(Reader *reader, Text line)
                    {TEXT("line"), number, MERGE_MIN},
                    {TEXT("backoff"), backoff, MERGE_MAX}};
     for (size_t i = 0; i < COUNT_OF(figures); i++)
-        COUNTERS_ADD(&reader->record->counters, figures[i].value, figures[i].rule, TEXT("site"),
+        COUNTERS_ADD(&reader->data->counters, figures[i].value, figures[i].rule, TEXT("site"),
                      field(&fields, "family"), field(&fields, "verb"), field(&fields, "operand"),
                      field(&fields, "function"), field(&fields, "file"), figures[i].column);
     return true;

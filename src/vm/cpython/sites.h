@@ -3,7 +3,7 @@
 #ifndef VMSTATS_VM_CPYTHON_SITES_H
 #define VMSTATS_VM_CPYTHON_SITES_H
 
-#include "vmstats/vm.h"
+#include "vmstats/vm/vm.h"
 
 #define SITES_MARKER "vmstats-site"
 

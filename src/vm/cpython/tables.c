@@ -4,7 +4,7 @@
 #include "opcodes.h"
 #include "sites.h"
 #include "uops.h"
-#include "vmstats/tabulate.h"
+#include "vmstats/tables/tabulate.h"
 
 #include <inttypes.h>
 
@@ -81,20 +81,20 @@ static void check_names(Section *section, Version version, const Symbols *symbol
     Text origin = text_of(symbols->origin ? symbols->origin : "");
     bool built_in = text_take(&origin, "built-in ");
     if (symbols->rank == SYMBOLS_BUILT_IN && !version.is_certain)
-        warnings_add(&section->warnings, (Place){0},
+        warnings_add(&section->warnings, (InputPosition){0},
                      "the dump fits no CPython release exactly, so it is read with the names of "
                      "the nearest, %s; give --symbols its source tree or version",
                      version.name);
     if (built_in && version.is_certain && !text_starts(origin, version.name))
-        warnings_add(&section->warnings, (Place){0},
+        warnings_add(&section->warnings, (InputPosition){0},
                      "the dump is of CPython %s, but --symbols names another version, so names may "
                      "be wrong; leave --symbols out",
                      version.name);
 }
 
-void cpython_tabulate(Section *section, const Record *record, const Symbols *symbols)
+void cpython_tabulate(Section *section, const VmData *data, const Symbols *symbols)
 {
-    const Counters *counters = &record->counters;
+    const Counters *counters = &data->counters;
     Vocabulary vocabulary = {0};
     vocabulary_fill(&vocabulary, symbols->text);
     tabulate_counters(section, counters);
@@ -130,7 +130,7 @@ void cpython_tabulate(Section *section, const Record *record, const Symbols *sym
     drop_uncounted_gc(section, "collections");
     drop_uncounted_gc(section, "object_visits");
     cpython_weigh_sites(section, counters);
-    tabulate_figures(section, record);
+    tabulate_figures(section, data);
 
     /* Where traces ran, the interpreter's instructions may be any small part of the work. */
     if (section_metric_value(section, "uops") > 0)

@@ -1,7 +1,7 @@
 #include "uops.h"
 
 #include "meanings.h"
-#include "vmstats/tabulate.h"
+#include "vmstats/tables/tabulate.h"
 
 #include <math.h>
 

@@ -54,30 +54,30 @@ static void read_members(const json_t *list, const char *built_in, Vocabulary *v
     vocabulary_release(&known);
 }
 
-static void read_names(Record *record, const json_t *document)
+static void read_names(VmData *data, const json_t *document)
 {
     const Symbols none = {0};
-    cpython_resolver.resolve(record, &none);
+    cpython_resolver.resolve(data, &none);
     Vocabulary vocabulary = {0};
     for (size_t i = 0; i < COUNT_OF(name_tables); i++)
         read_defines(json_object_get(document, name_tables[i].member), name_tables[i].sort,
                      &vocabulary);
-    read_members(json_object_get(document, "_specialized_instructions"), record->symbols.text,
+    read_members(json_object_get(document, "_specialized_instructions"), data->symbols.text,
                  &vocabulary);
     Buffer text = {0};
     vocabulary_write(&vocabulary, &text);
     const Symbols own = {SYMBOLS_FROM_INPUT, "the JSON file's own", text.bytes, false};
-    cpython_resolver.resolve(record, &own);
+    cpython_resolver.resolve(data, &own);
     buffer_release(&text);
     vocabulary_release(&vocabulary);
 }
 
 static void mark_unknown(Reader *reader, Text name)
 {
-    warnings_add(reader->warnings, reader->place,
+    warnings_add(reader->warnings, reader->position,
                  "some dumps wrapped below zero, so only they, not this JSON, can give the sum "
                  "of " NAME("%.*s"), TEXT_ARGS(name));
-    COUNTERS_ADD(&reader->record->counters, 1, MERGE_MAX, text_of(UNKNOWN_FIELD), name);
+    COUNTERS_ADD(&reader->data->counters, 1, MERGE_MAX, text_of(UNKNOWN_FIELD), name);
 }
 
 /* Returns whether the member adds to a count. */
@@ -96,7 +96,7 @@ static bool read_member(Reader *reader, Text name, const json_t *json, VersionCl
     }
     if (!fits) {
         if (key.kind != KEY_OTHER || json_is_number(json))
-            warnings_add(reader->warnings, reader->place,
+            warnings_add(reader->warnings, reader->position,
                          "a value that is no 64-bit count was skipped; make the JSON file again");
         return false;
     }
@@ -108,7 +108,7 @@ static bool read_member(Reader *reader, Text name, const json_t *json, VersionCl
 
 static void read_document(Reader *reader, json_t *document)
 {
-    Record *record = reader->record;
+    VmData *data = reader->data;
     uint64_t fewest_marks = UINT32_MAX;
     bool counted = false;
     VersionClues clues = {0};
@@ -125,10 +125,10 @@ static void read_document(Reader *reader, json_t *document)
     if (!count_from_json(json_object_get(document, "__nfiles__"), &files) || files == 0 ||
         files > UINT32_MAX)
         files = fewest_marks < UINT32_MAX ? fewest_marks : 1;
-    record->dumps = files;
+    data->dumps = files;
     Version version = clues_version(&clues);
-    cpython_add_layouts(record, &version, reader->place);
-    read_names(record, document);
+    cpython_add_layouts(data, &version, reader->position);
+    read_names(data, document);
 }
 
 static json_t *write_defines(const Terms *terms)
@@ -145,9 +145,9 @@ static json_t *write_defines(const Terms *terms)
     return table;
 }
 
-static json_t *write_document(const Record *record)
+static json_t *write_document(const VmData *data)
 {
-    const Counters *counters = &record->counters;
+    const Counters *counters = &data->counters;
     json_t *document = json_object();
     size_t *order = counters_sorted(counters);
     for (size_t i = 0; i < counters_count(counters); i++) {
@@ -166,10 +166,10 @@ static json_t *write_document(const Record *record)
             json_object_set_new(document, name.at, json_real(0x1p64));
     }
     free(order);
-    json_object_set_new(document, "__nfiles__", count_to_json(record->dumps));
+    json_object_set_new(document, "__nfiles__", count_to_json(data->dumps));
 
     Vocabulary vocabulary = {0};
-    vocabulary_fill(&vocabulary, record->symbols.text);
+    vocabulary_fill(&vocabulary, data->symbols.text);
     json_t *members = json_array();
     for (size_t i = 0; i < vocabulary.terms[TERM_MEMBER].list.count; i++)
         json_array_append_new(members,

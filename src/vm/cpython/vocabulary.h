@@ -7,7 +7,7 @@
 #ifndef VMSTATS_VM_CPYTHON_VOCABULARY_H
 #define VMSTATS_VM_CPYTHON_VOCABULARY_H
 
-#include "vmstats/symbols.h"
+#include "vmstats/symbols/symbols.h"
 
 typedef enum { TERM_KIND, TERM_EVAL_CALL, TERM_OPCODE, TERM_MEMBER, TERM_SORT_COUNT } TermSort;
 

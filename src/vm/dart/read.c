@@ -33,7 +33,7 @@ static const struct {
 
 static void add(Reader *reader, const char *table, Text row, const char *column, uint64_t value)
 {
-    COUNTERS_ADD(&reader->record->counters, value, MERGE_SUM, text_of(table), row, text_of(column));
+    COUNTERS_ADD(&reader->data->counters, value, MERGE_SUM, text_of(table), row, text_of(column));
 }
 
 typedef enum { NAMED_RIGHT, SHIFTED, SHIFTED_OTHERWISE } Naming;
@@ -90,7 +90,7 @@ static void finish_dump(DartReader *self)
         add(reader, "instructions", name, "bytes", bytes);
         add(reader, "instructions", name, "count", count);
         add_slow_path(reader, name, naming, bytes, count);
-        counters_accumulate(&reader->record->counters, &listed, bytes);
+        counters_accumulate(&reader->data->counters, &listed, bytes);
     }
     dump->framing.lacks_lines = !dump->has_instructions || dump->instructions != listed;
     bool is_whole = framing_check(&dump->framing, reader);
@@ -99,7 +99,7 @@ static void finish_dump(DartReader *self)
     add(reader, "overview", text_of("shifted_dumps"), "value", naming == SHIFTED);
     add(reader, "overview", text_of("bytes"), "value", has_total ? dump->total : listed);
 
-    reader->record->counters.full |= dump->bytes.full;
+    reader->data->counters.full |= dump->bytes.full;
     counters_release(&dump->bytes);
     counters_release(&dump->counts);
     names_release(&dump->function_rows);
@@ -260,7 +260,7 @@ void dart_end_file(Reader *reader)
     DartReader *self = (DartReader *)reader;
     finish_dump(self);
     /* --print_snapshot_sizes may be all that a build was given. */
-    reader->record->dumps += self->dumps > self->snapshots ? self->dumps : self->snapshots;
+    reader->data->dumps += self->dumps > self->snapshots ? self->dumps : self->snapshots;
     self->dumps = self->snapshots = 0;
     names_release(&self->sections);
 }

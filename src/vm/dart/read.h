@@ -3,7 +3,7 @@
 #ifndef VMSTATS_VM_DART_READ_H
 #define VMSTATS_VM_DART_READ_H
 
-#include "vmstats/framing.h"
+#include "vmstats/vm/framing.h"
 
 /* The sizes of the instructions of one build. */
 typedef struct {

@@ -51,12 +51,12 @@ static void read_document(Reader *reader, json_t *document)
         const json_t *entry = json_array_get(document, i);
         uint64_t bytes = 0;
         if (is_entry(entry) && count_from_json(json_object_get(entry, "s"), &bytes))
-            add_entry(&reader->record->counters, entry, bytes);
+            add_entry(&reader->data->counters, entry, bytes);
         else
             reader_warn(reader, "an entry lacks its name or its size, and was left out; have "
                                 "gen_snapshot write the file again");
     }
-    reader->record->dumps++;
+    reader->data->dumps++;
 }
 
 static const char *const markers[] = {"\"n\":\"[Optimized] ", "\"n\":\"[Stub] ", NULL};

@@ -2,7 +2,7 @@
 #ifndef VMSTATS_VM_DART_SIZES_H
 #define VMSTATS_VM_DART_SIZES_H
 
-#include "vmstats/vm.h"
+#include "vmstats/vm/vm.h"
 
 #define MEMBER_COUNTER "member\t{function}\t{file}"
 

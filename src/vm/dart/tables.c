@@ -1,6 +1,6 @@
 /* What Dart's schema cannot say: the cells that come from another table's rows. */
 #include "dart.h"
-#include "vmstats/tabulate.h"
+#include "vmstats/tables/tabulate.h"
 
 #include <math.h>
 
@@ -23,10 +23,10 @@ static void mark_unknown(Section *section, const char *ids)
     }
 }
 
-void dart_tabulate(Section *section, const Record *record, const Symbols *symbols)
+void dart_tabulate(Section *section, const VmData *data, const Symbols *symbols)
 {
     (void)symbols;
-    tabulate_counters(section, &record->counters);
+    tabulate_counters(section, &data->counters);
     const Table *instructions = section_table(section, "instructions");
     for (size_t i = 0; i < instructions->rows.count; i++) {
         Row *instruction = instructions->rows.items[i];
@@ -39,5 +39,5 @@ void dart_tabulate(Section *section, const Record *record, const Symbols *symbol
         mark_unknown(section, "groups|instructions|slow_paths|totals|functions");
     if (section_table(section, "members")->rows.count == 0)
         mark_unknown(section, "libraries|members");
-    tabulate_figures(section, record);
+    tabulate_figures(section, data);
 }

@@ -2,7 +2,7 @@
 #include "findings.h"
 
 #include "element.h"
-#include "vmstats/figures.h"
+#include "vmstats/tables/figures.h"
 
 enum { HOT_CALLS = 1000, TRAP_STORM = 100, MANY_DISCARDS = 5, C2_TIER = 4 };
 

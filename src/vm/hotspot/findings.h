@@ -2,7 +2,7 @@
 #ifndef VMSTATS_VM_HOTSPOT_FINDINGS_H
 #define VMSTATS_VM_HOTSPOT_FINDINGS_H
 
-#include "vmstats/schema.h"
+#include "vmstats/tables/schema.h"
 
 extern const Highlight hotspot_highlights[];
 extern const Signal hotspot_signals[];

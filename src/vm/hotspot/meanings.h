@@ -2,7 +2,7 @@
 #ifndef VMSTATS_VM_HOTSPOT_MEANINGS_H
 #define VMSTATS_VM_HOTSPOT_MEANINGS_H
 
-#include "vmstats/schema.h"
+#include "vmstats/tables/schema.h"
 
 extern const Meaning hotspot_trap_meanings[];
 extern const Meaning hotspot_refusal_meanings[];

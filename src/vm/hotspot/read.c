@@ -41,14 +41,14 @@ static void start_log(HotspotReader *self, bool has_header)
         add_handlers(self, hotspot_task_handlers);
         self->has_handlers = true;
     }
-    self->log.tally.counters = &self->reader.record->counters;
+    self->log.tally.counters = &self->reader.data->counters;
     self->part = has_header ? PART_VERSION : PART_BODY;
     self->framing = (Framing){0};
     framing_start(&self->framing, &self->reader);
     self->has_header = has_header;
     self->has_compilations = false;
     self->reader.in_dump = self->reader.found = true;
-    self->reader.record->dumps++;
+    self->reader.data->dumps++;
     tally_total(&self->log.tally, "logs", has_header);
 }
 
@@ -87,7 +87,7 @@ static bool is_release(Text line)
 static void read_header(HotspotReader *self, Text tag, Text line)
 {
     if (self->part == PART_RELEASE && is_release(line))
-        record_add_version(self->reader.record, tally_intern(&self->log.tally, line));
+        vm_data_add_version(self->reader.data, tally_intern(&self->log.tally, line));
     if (text_is(tag, "tty"))
         self->part = PART_BODY;
     else if (self->part == PART_RELEASE || text_is(tag, "vm_arguments"))

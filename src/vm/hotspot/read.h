@@ -2,8 +2,8 @@
 #define VMSTATS_VM_HOTSPOT_READ_H
 
 #include "log.h"
-#include "vmstats/framing.h"
-#include "vmstats/vm.h"
+#include "vmstats/vm/framing.h"
+#include "vmstats/vm/vm.h"
 
 enum { HANDLER_SLOTS = 256 };
 

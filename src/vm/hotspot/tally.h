@@ -4,7 +4,7 @@
 #define VMSTATS_VM_HOTSPOT_TALLY_H
 
 #include "vmstats/base/map.h"
-#include "vmstats/counters.h"
+#include "vmstats/model/run.h"
 
 /* A string of the tally's own: equal names are equal pointers. */
 typedef const char *Name;

@@ -2,7 +2,7 @@
 #include "findings.h"
 #include "meanings.h"
 #include "read.h"
-#include "vmstats/tabulate.h"
+#include "vmstats/tables/tabulate.h"
 
 static const Column method_columns[] = {
     {"discarded", "Discarded", .better = BETTER_LOWER},
@@ -236,11 +236,11 @@ static void adopt_jdk_tools(const Section *section)
     }
 }
 
-static void tabulate_hotspot(Section *section, const Record *record, const Symbols *symbols)
+static void tabulate_hotspot(Section *section, const VmData *data, const Symbols *symbols)
 {
     (void)symbols;
-    tabulate_counters(section, &record->counters);
-    tabulate_figures(section, record);
+    tabulate_counters(section, &data->counters);
+    tabulate_figures(section, data);
     if (!has_own_methods(section))
         adopt_jdk_tools(section);
 }

@@ -2,7 +2,7 @@
  * and neither is a lone abort. man/luajit.md has the measurements behind the limits. */
 #include "findings.h"
 
-#include "vmstats/figures.h"
+#include "vmstats/tables/figures.h"
 
 #include <math.h>
 

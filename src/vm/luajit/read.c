@@ -17,7 +17,7 @@ static const char *const kind_totals[] = {[TRACE_ROOT] = "root_traces",
 
 static void count(LuajitReader *self, const char *group, Text name)
 {
-    COUNTERS_ADD(&self->reader.record->counters, 1, MERGE_SUM, text_of(group), name);
+    COUNTERS_ADD(&self->reader.data->counters, 1, MERGE_SUM, text_of(group), name);
 }
 
 static void count_total(LuajitReader *self, const char *name)
@@ -27,8 +27,8 @@ static void count_total(LuajitReader *self, const char *name)
 
 static void count_at(LuajitReader *self, const char *group, LuaPlace place, Text name)
 {
-    COUNTERS_ADD(&self->reader.record->counters, 1, MERGE_SUM, text_of(group), place.file,
-                 place.line, name);
+    COUNTERS_ADD(&self->reader.data->counters, 1, MERGE_SUM, text_of(group), place.file, place.line,
+                 name);
 }
 
 static Start *start_at(LuajitReader *self, LuaPlace place)
@@ -85,7 +85,7 @@ static void count_trace(LuajitReader *self, const Event *event)
 /* A flush drops the traces and the penalties. */
 static void count_starts(LuajitReader *self)
 {
-    Counters *counters = &self->reader.record->counters;
+    Counters *counters = &self->reader.data->counters;
     for (size_t i = 0; i < self->starts.values.count; i++) {
         const Start *start = self->starts.values.items[i];
         Text place = map_key(&self->starts, i);
@@ -115,7 +115,7 @@ static bool take_line(Reader *reader, Text line)
 
     if (is_cut) {
         count_total(self, "truncated");
-        reader->record->cut_dumps++;
+        reader->data->cut_dumps++;
         reader_warn(reader, "the log ends inside a line, so later traces are missing");
     } else if (!is_event) {
         reader_warn_of_damage(reader);
@@ -140,5 +140,5 @@ void luajit_end_file(Reader *reader)
 {
     count_starts((LuajitReader *)reader);
     if (reader->found)
-        reader->record->dumps++;
+        reader->data->dumps++;
 }

@@ -2,7 +2,7 @@
 #define VMSTATS_VM_LUAJIT_READ_H
 
 #include "vmstats/base/map.h"
-#include "vmstats/vm.h"
+#include "vmstats/vm/vm.h"
 
 typedef struct {
     Reader reader;

@@ -1,7 +1,7 @@
 /* What a summary and a comparison say. The user's own frames come first: they are 1% of a log. */
 #include "tables.h"
 
-#include "vmstats/tabulate.h"
+#include "vmstats/tables/tabulate.h"
 
 #include <math.h>
 

@@ -8,7 +8,7 @@
 #ifndef VMSTATS_VM_MOARVM_LOG_H
 #define VMSTATS_VM_MOARVM_LOG_H
 
-#include "vmstats/vm.h"
+#include "vmstats/vm/vm.h"
 
 typedef enum { PLAN_CERTAIN, PLAN_OBSERVED, PLAN_DERIVED, PLAN_KIND_COUNT } PlanKind;
 

@@ -2,9 +2,9 @@
  * a counter "place KEY FILE" for each. */
 #include "tables.h"
 
-void moarvm_migrate(Record *record)
+void moarvm_migrate(VmData *data)
 {
-    Counters *counters = &record->counters;
+    Counters *counters = &data->counters;
     Names keys = {0};
     Arena arena = {0};
     Strings frames = {0}; /* for each key, its fields */

@@ -4,7 +4,7 @@
 #include "vmstats/base/scan.h"
 
 #define HEADING_RULE "============="
-#define RECORD_END "=========="
+#define ENTRY_END "=========="
 #define GRAPHS_END "========"
 
 /* With MVM_SPESH_LIMIT, a log is one specialization and nothing else. */
@@ -19,18 +19,19 @@ static void end_log(SpeshReader *self)
     const Announced *due = &self->due;
     Log *log = &self->log;
     if (self->framing.starts) {
-        log->totals.truncated = self->cut_inside_line || self->state != BETWEEN_RECORDS ||
+        log->totals.truncated = self->cut_inside_line || self->state != BETWEEN_ENTRIES ||
                                 due->plan_header || due->snapshots || due->plans ||
                                 due->specializations;
         if (log->totals.truncated || self->lacks_rule)
-            warnings_add(reader->warnings, (Place){reader->place.input, reader->place.file, 0},
+            warnings_add(reader->warnings,
+                         (InputPosition){reader->position.input, reader->position.file, 0},
                          "this spesh log is cut off, as is usual after a call of exit or a kill; "
                          "what is complete is reported");
         if (self->specialization.graphs.count)
             log->unfinished = self->specialization.graphs.items[0].frame;
         log_finish(log);
-        reader->record->dumps++;
-        reader->record->cut_dumps += log->totals.truncated;
+        reader->data->dumps++;
+        reader->data->cut_dumps += log->totals.truncated;
     }
     specialization_release(&self->specialization);
     buffer_release(&self->snapshot.lines);
@@ -39,7 +40,7 @@ static void end_log(SpeshReader *self)
 
 static void start_log(SpeshReader *self)
 {
-    self->log.out = &self->reader.record->counters;
+    self->log.out = &self->reader.data->counters;
     framing_start(&self->framing, &self->reader);
     self->reader.found = true;
 }
@@ -52,7 +53,7 @@ static void warn_of_gap(SpeshReader *self)
 }
 
 /* Logs before 2017.08 have no batches, and announce nothing. */
-static void count_record(SpeshReader *self, uint64_t *due)
+static void count_entry(SpeshReader *self, uint64_t *due)
 {
     if (*due == 0 && self->log.totals.batches)
         warn_of_gap(self);
@@ -71,13 +72,13 @@ static bool take_microseconds(Text *line, uint64_t *microseconds)
 
 static bool take_snapshot_line(SpeshReader *self, Text line)
 {
-    if (text_is(line, RECORD_END)) {
+    if (text_is(line, ENTRY_END)) {
         if (self->has_callsite && !text_find(buffer_text(&self->snapshot.lines), "    "))
             reader_warn(&self->reader, "this spesh log has lost its indentation, and with it its "
                                        "sites and graphs; give the log as the VM wrote it");
         log_add_snapshot(&self->log, self->frame, &self->snapshot);
-        count_record(self, &self->due.snapshots);
-        self->state = BETWEEN_RECORDS;
+        count_entry(self, &self->due.snapshots);
+        self->state = BETWEEN_ENTRIES;
         return true;
     }
     if (text_take(&line, "Total hits: "))
@@ -92,13 +93,13 @@ static bool take_snapshot_line(SpeshReader *self, Text line)
 static bool take_plan_line(SpeshReader *self, Text line)
 {
     uint64_t hits = 0;
-    if (text_is(line, RECORD_END)) {
+    if (text_is(line, ENTRY_END)) {
         self->log.totals.plans++;
         self->log.plans[self->plan_kind]++;
         self->log.plans_for_osr[self->plan_kind] += self->plan_is_for_osr;
         self->frame->planned[self->plan_kind] = true;
-        count_record(self, &self->due.plans);
-        self->state = BETWEEN_RECORDS;
+        count_entry(self, &self->due.plans);
+        self->state = BETWEEN_ENTRIES;
         return true;
     }
     if (!text_take(&line, "Which received ") &&
@@ -124,9 +125,9 @@ static bool take_specialization_line(SpeshReader *self, Text line)
     else
         log->last_finished = specialization_commit(&self->specialization, log, microseconds);
     specialization_release(&self->specialization);
-    count_record(self, &self->due.specializations);
+    count_entry(self, &self->due.specializations);
     self->lacks_rule = timed;
-    self->state = BETWEEN_RECORDS;
+    self->state = BETWEEN_ENTRIES;
     return true;
 }
 
@@ -139,7 +140,7 @@ static bool open_snapshot_or_plan(SpeshReader *self, Text line)
         self->snapshot =
             (Snapshot){.batch = self->log.totals.batches, .lines = self->snapshot.lines};
         self->has_callsite = false;
-        self->state = self->frame ? IN_SNAPSHOT : BETWEEN_RECORDS;
+        self->state = self->frame ? IN_SNAPSHOT : BETWEEN_ENTRIES;
         if (!self->frame)
             reader_warn_of_damage(&self->reader);
         return true;
@@ -151,7 +152,7 @@ static bool open_snapshot_or_plan(SpeshReader *self, Text line)
         self->frame = text_take(&line, "specialization of ") ? log_frame(&self->log, line) : NULL;
         self->plan_kind = kind;
         self->plan_is_for_osr = false;
-        self->state = self->frame ? IN_PLAN : BETWEEN_RECORDS;
+        self->state = self->frame ? IN_PLAN : BETWEEN_ENTRIES;
         return self->frame != NULL;
     }
     return false;
@@ -220,7 +221,7 @@ static bool take_times(SpeshReader *self, Text line)
     return true;
 }
 
-static bool take_line_between_records(SpeshReader *self, Text line)
+static bool take_line_between_entries(SpeshReader *self, Text line)
 {
     self->lacks_rule &= !text_starts(line, GRAPHS_END);
     if (line.size == 0 || line.at[0] == '=' || text_starts(line, "skip:"))
@@ -238,7 +239,7 @@ static bool take_line_between_records(SpeshReader *self, Text line)
 static void take_batch_start(SpeshReader *self)
 {
     const Announced *due = &self->due;
-    if (self->waiting || self->state != BETWEEN_RECORDS || due->plan_header || due->plans)
+    if (self->waiting || self->state != BETWEEN_ENTRIES || due->plan_header || due->plans)
         end_log(self);
     start_log(self);
 }
@@ -248,7 +249,8 @@ static bool take_line_before_start(SpeshReader *self, Text line)
 {
     if (text_is(line, "Specialization Plan") ||
         (text_starts(line, "Specialization took ") && text_find(line, "us")))
-        framing_check(&(Framing){.start = self->reader.place, .lacks_start = true}, &self->reader);
+        framing_check(&(Framing){.start = self->reader.position, .lacks_start = true},
+                      &self->reader);
     bool opens = open_specialization(self, line);
     self->is_limited = opens;
     if (opens)
@@ -261,7 +263,7 @@ static bool take_line(Reader *reader, Text line)
     SpeshReader *self = (SpeshReader *)reader;
     /* After a cut, the next log's heading is glued to a line of a record, and may be skipped. */
     bool underlines =
-        (self->after_heading || self->state != BETWEEN_RECORDS) && text_is(line, HEADING_RULE);
+        (self->after_heading || self->state != BETWEEN_ENTRIES) && text_is(line, HEADING_RULE);
     if (self->after_heading && !underlines && text_ends(line, HEADING_RULE) && line.at[0] != '=')
         reader_warn(&self->reader, "a spesh log with a prefix on its lines was left out; take "
                                    "the prefix off");
@@ -280,11 +282,11 @@ static bool take_line(Reader *reader, Text line)
         return take_plan_line(self, line);
     if (self->state == IN_SPECIALIZATION)
         return take_specialization_line(self, line);
-    if (self->state == BETWEEN_RECORDS)
-        return take_line_between_records(self, line);
+    if (self->state == BETWEEN_ENTRIES)
+        return take_line_between_entries(self, line);
     if (!text_is(line, GRAPHS_END))
         return line.size && is_digit(line.at[0]);
-    self->state = BETWEEN_RECORDS;
+    self->state = BETWEEN_ENTRIES;
     return true;
 }
 
@@ -298,7 +300,7 @@ static void take_body(SpeshReader *self, Block *block)
     size_t indented = scan_unindented(block->rest);
     if (self->state == IN_SNAPSHOT && self->snapshot.lines.size > LARGEST_SNAPSHOT) {
         reader_warn(&self->reader, "a snapshot over 64 MiB was skipped; check the log for damage");
-        self->state = BETWEEN_RECORDS;
+        self->state = BETWEEN_ENTRIES;
     } else if (self->state == IN_SNAPSHOT) {
         buffer_add(&self->snapshot.lines, (Text){block->rest.at, indented});
     }
@@ -310,7 +312,7 @@ static bool is_whole_without_newline(const SpeshReader *self, Text line)
 {
     if (self->state == IN_GUARD_TREE || self->state == IN_SPECIALIZATION)
         return text_is(line, GRAPHS_END) && self->specialization.part != IN_CODE;
-    return self->state == BETWEEN_RECORDS &&
+    return self->state == BETWEEN_ENTRIES &&
            (text_is(line, GRAPHS_END)
                 ? self->lacks_rule
                 : text_ends(line, "on the log queue.") || text_ends(line, "us)."));
@@ -324,8 +326,8 @@ void moarvm_read(Reader *reader, Block *block)
         self->cut_inside_line = true;
         return;
     }
-    while (block->rest.size && !reader->record->counters.full) {
-        if (self->state != BETWEEN_RECORDS)
+    while (block->rest.size && !reader->data->counters.full) {
+        if (self->state != BETWEEN_ENTRIES)
             take_body(self, block);
         if (block->rest.size == 0 || !reader_take_line(reader, block, take_line))
             break;

@@ -3,7 +3,7 @@
 #define VMSTATS_VM_MOARVM_READ_H
 
 #include "graph.h"
-#include "vmstats/framing.h"
+#include "vmstats/vm/framing.h"
 
 /* What the batch in hand has announced, and not yet given. */
 typedef struct {
@@ -15,7 +15,7 @@ typedef struct {
     Reader reader;
     Log log;
     Framing framing;
-    enum { BETWEEN_RECORDS, IN_SNAPSHOT, IN_PLAN, IN_SPECIALIZATION, IN_GUARD_TREE } state;
+    enum { BETWEEN_ENTRIES, IN_SNAPSHOT, IN_PLAN, IN_SPECIALIZATION, IN_GUARD_TREE } state;
     Announced due;
     bool is_limited; /* by MVM_SPESH_LIMIT, under which plans are not carried out */
     bool cut_inside_line;

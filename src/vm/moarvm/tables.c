@@ -2,7 +2,7 @@
 #include "tables.h"
 
 #include "log.h"
-#include "vmstats/tabulate.h"
+#include "vmstats/tables/tabulate.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -120,16 +120,16 @@ static void mark_unspecialized_frames(Section *section)
     }
 }
 
-void moarvm_tabulate(Section *section, const Record *record, const Symbols *symbols)
+void moarvm_tabulate(Section *section, const VmData *data, const Symbols *symbols)
 {
     (void)symbols;
-    tabulate_counters(section, &record->counters);
-    describe_sites(section_table(section, "sites"), &record->counters);
+    tabulate_counters(section, &data->counters);
+    describe_sites(section_table(section, "sites"), &data->counters);
     for (size_t i = 0; i < section->tables_by_id.count; i++) {
         if (table_column(section->tables_by_id.items[i], "line") != NAME_ABSENT)
-            add_lines(section->tables_by_id.items[i], &record->counters);
+            add_lines(section->tables_by_id.items[i], &data->counters);
     }
-    tabulate_figures(section, record);
+    tabulate_figures(section, data);
 
     const Table *refusals = section_table(section, "not_inlined");
     for (size_t i = 0; i < refusals->rows.count; i++) {

@@ -3,8 +3,8 @@
 #ifndef VMSTATS_VM_RUBY_DEBUG_COUNTERS_H
 #define VMSTATS_VM_RUBY_DEBUG_COUNTERS_H
 
-#include "vmstats/hash.h"
-#include "vmstats/vm.h"
+#include "vmstats/vm/hash.h"
+#include "vmstats/vm/vm.h"
 
 #define NEW_IN_2_7 "mc_miss_by_nome"
 
@@ -23,6 +23,6 @@ void ruby_read(Reader *reader, Block *block);
 void ruby_end_file(Reader *reader);
 
 /* Saved runs of version 1 have another name for the layout of Ruby 3.3. */
-void ruby_migrate(Record *record);
+void ruby_migrate(VmData *data);
 
 #endif

@@ -49,9 +49,9 @@ static void finish_dump(RubyReader *self, Dump dump)
         if (counters_has(counters, layouts[i].counter) &&
             counters_has(counters, layouts[i].and_counter) &&
             !counters_has(counters, layouts[i].but_not))
-            record_add_layout(reader->record, layouts[i].version, dump.place);
+            vm_data_add_layout(reader->data, layouts[i].version, dump.position);
     }
-    framing_check(&(Framing){.start = dump.place, .lacks_lines = is_cut_off(counters)}, reader);
+    framing_check(&(Framing){.start = dump.position, .lacks_lines = is_cut_off(counters)}, reader);
     snapshots_add(&self->snapshots, reader, dump);
 }
 
@@ -70,7 +70,7 @@ static Dump *start_dump(RubyReader *self, int64_t pid, Text reason)
     Buffer printable = {0};
     buffer_add_printable(&printable, reason, "");
     Dump *dump = LIST_APPEND(self->open);
-    *dump = (Dump){.place = self->reader.place,
+    *dump = (Dump){.position = self->reader.position,
                    .pid = pid,
                    .is_final = !text_is(reason, "show_debug_counters"),
                    .hands_down = true,
@@ -118,7 +118,7 @@ static bool take_instruction(RubyReader *self, Text line)
     uint64_t value = 0;
     if (!text_split_last(line, "(", &line, &share) || !split_counter(line, &name, &value))
         return false;
-    COUNTERS_ADD(&self->reader.record->counters, value, MERGE_SUM, text_of(INSN_FIELD), name);
+    COUNTERS_ADD(&self->reader.data->counters, value, MERGE_SUM, text_of(INSN_FIELD), name);
     return true;
 }
 
@@ -170,16 +170,16 @@ void ruby_end_file(Reader *reader)
     hash_finish(&self->hash, &stat_hash, reader);
     finish_oldest(self, 0);
     /* The instruction counter has no header, and may stand alone. */
-    reader->record->dumps += reader->found && self->snapshots.count == 0;
+    reader->data->dumps += reader->found && self->snapshots.count == 0;
     snapshots_finish(&self->snapshots, reader);
     free(self->open.items);
     self->open = (Dumps){0};
 }
 
-void ruby_migrate(Record *record)
+void ruby_migrate(VmData *data)
 {
-    for (size_t i = 0; i < record->layouts.count; i++) {
-        char **version = &record->layouts.items[i].version;
+    for (size_t i = 0; i < data->layouts.count; i++) {
+        char **version = &data->layouts.items[i].version;
         if (strcmp(*version, "3.2 or later") == 0) {
             free(*version);
             *version = memory_copy_string(SINCE_3_3);

@@ -39,7 +39,7 @@ static void correct_ivar_reads(Row *row, const Counters *counters)
             counters_has(counters, "ivar_get_obj_hit"))
             return;
         row_set(row, "hits", (Cell){0});
-        warnings_add(&section->warnings, (Place){0},
+        warnings_add(&section->warnings, (InputPosition){0},
                      "Ruby 3.2 never counts ivar_get_ic_hit, so reads of instance variables have "
                      "no hit rate; 3.3 counts it");
     } else if (counters_has(counters, "mc_inline_miss") && !counters_has(counters, NEW_IN_2_7)) {
@@ -90,9 +90,9 @@ static void set_callers_shares(Table *transitions)
     }
 }
 
-static void add_dumps(Section *section, const Record *record)
+static void add_dumps(Section *section, const VmData *data)
 {
-    const Counters *counters = &record->counters;
+    const Counters *counters = &data->counters;
     size_t *order = counters_sorted(counters);
     size_t rows = 0;
     enum { MOST_ALIKE = 10000 }; /* more is a damaged saved run */
@@ -113,10 +113,10 @@ static void add_dumps(Section *section, const Record *record)
     free(order);
 }
 
-void ruby_tabulate(Section *section, const Record *record, const Symbols *symbols)
+void ruby_tabulate(Section *section, const VmData *data, const Symbols *symbols)
 {
     (void)symbols;
-    const Counters *counters = &record->counters;
+    const Counters *counters = &data->counters;
     tabulate_counters(section, counters);
     add_miss_reasons(section, counters);
     Row *ivar_reads = section_find_row(section, "caches", "ivar_get");
@@ -126,6 +126,6 @@ void ruby_tabulate(Section *section, const Record *record, const Symbols *symbol
         add_unattributed_frees(section_table(section, "freed"), counters_get(counters, "obj_free"));
     forget_uncounted_collector(section);
     set_callers_shares(section_table(section, "transitions"));
-    add_dumps(section, record);
-    tabulate_figures(section, record);
+    add_dumps(section, data);
+    tabulate_figures(section, data);
 }

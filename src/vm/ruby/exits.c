@@ -7,7 +7,7 @@ static bool take_line(Reader *reader, Text line)
     if (!text_take(&line, "vmstats-") || !text_take(&line, reader->vm->schema->id) ||
         !text_take(&line, "-exit"))
         return false;
-    Counters *counters = &reader->record->counters;
+    Counters *counters = &reader->data->counters;
     Fields fields = {0};
     uint64_t count = 0;
     if (text_is(line, "s"))

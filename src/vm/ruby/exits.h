@@ -2,7 +2,7 @@
 #ifndef VMSTATS_VM_RUBY_EXITS_H
 #define VMSTATS_VM_RUBY_EXITS_H
 
-#include "vmstats/vm.h"
+#include "vmstats/vm/vm.h"
 
 #define YJIT_EXITS_MARKER "vmstats-yjit-exit"
 #define ZJIT_EXITS_MARKER "vmstats-zjit-exit"

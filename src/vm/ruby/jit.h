@@ -4,8 +4,8 @@
 #ifndef VMSTATS_VM_RUBY_JIT_H
 #define VMSTATS_VM_RUBY_JIT_H
 
-#include "vmstats/hash.h"
-#include "vmstats/vm.h"
+#include "vmstats/vm/hash.h"
+#include "vmstats/vm/vm.h"
 
 #define EXIT_OPS "most frequent exit ops"
 #define C_CALLS "most frequent C calls"

@@ -76,7 +76,7 @@ static void add_entry(Text key, uint64_t count, bool is_old, Counters *into)
 
 static void warn_of_few_figures(Reader *reader, const char *flag)
 {
-    warnings_add(reader->warnings, reader->place,
+    warnings_add(reader->warnings, reader->position,
                  "this hash has the few figures that %s always keeps; run with " NAME("%s") " to count calls and exits", reader->vm->schema->name, flag);
 }
 

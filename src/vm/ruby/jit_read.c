@@ -88,7 +88,7 @@ static void finish_text(JitReader *self, const Dialect *dialect)
         framing_check(framing, reader);
         snapshots_add(&self->snapshots, reader,
                       (Dump){text->counters, framing->start, PID_UNKNOWN, .is_final = true});
-        reader->record->dumps += framing->starts - 1;
+        reader->data->dumps += framing->starts - 1;
         reader->found = self->had_text = true;
     } else {
         counters_release(&text->counters);

@@ -10,9 +10,9 @@ typedef struct {
     double total;  /* NaN if unknown */
 } List;
 
-static double number_of(Section *section, const Record *record, Sum sum)
+static double number_of(Section *section, const VmData *data, Sum sum)
 {
-    Cell cell = sum_of(section, &record->counters, &sum);
+    Cell cell = sum_of(section, &data->counters, &sum);
     return cell_number(&cell);
 }
 
@@ -63,11 +63,11 @@ static void copy_ratios(Section *section)
     }
 }
 
-static void finish(Section *section, const Record *record)
+static void finish(Section *section, const VmData *data)
 {
-    if (!counters_has(&record->counters, EXITS_TRACED_COUNTER))
+    if (!counters_has(&data->counters, EXITS_TRACED_COUNTER))
         table_add_unlisted(section_table(section, "exit_places"), NULL, INFINITY);
-    tabulate_figures(section, record);
+    tabulate_figures(section, data);
     copy_ratios(section);
 }
 
@@ -77,9 +77,9 @@ static double or_else(double value, double other)
 }
 
 /* 3.1 prints no count of side exits, and its hash has no totals at all. */
-static void add_yjit_totals(Section *section, const Record *record)
+static void add_yjit_totals(Section *section, const VmData *data)
 {
-    const Counters *counters = &record->counters;
+    const Counters *counters = &data->counters;
     Cell exits = sum_of(section, counters, &(Sum)SCALAR("total_exit_count"));
     Cell returns = cell_of_count(counters_get(counters, "row\tleave exit\tinterp_return"));
     Cell side_exits = sum_of(section, counters, &(Sum)SCALAR("side_exit_count"));
@@ -90,9 +90,9 @@ static void add_yjit_totals(Section *section, const Record *record)
 
     /* An instruction that ends in a side exit is counted by YJIT, but run by the interpreter. */
     double left = cell_number(&side_exits);
-    double all = number_of(section, record, (Sum)SCALAR("total_insns_count"));
-    double interpreted = number_of(section, record, (Sum)SCALAR("vm_insns_count"));
-    double started = number_of(section, record, (Sum)SCALAR("yjit_insns_count"));
+    double all = number_of(section, data, (Sum)SCALAR("total_insns_count"));
+    double interpreted = number_of(section, data, (Sum)SCALAR("vm_insns_count"));
+    double started = number_of(section, data, (Sum)SCALAR("yjit_insns_count"));
     double retired = or_else(all - interpreted, started - left);
     section_metric(section, "ratio_in_yjit",
                    cell_of_real(retired / or_else(all, retired + interpreted)));
@@ -101,7 +101,7 @@ static void add_yjit_totals(Section *section, const Record *record)
         cell_of_real(retired / or_else(cell_number(&exits), left + cell_number(&returns))));
 }
 
-void yjit_tabulate(Section *section, const Record *record, const Symbols *symbols)
+void yjit_tabulate(Section *section, const VmData *data, const Symbols *symbols)
 {
     static const struct {
         const char *cut, *table;
@@ -109,16 +109,16 @@ void yjit_tabulate(Section *section, const Record *record, const Symbols *symbol
                      {"cut\t" C_CALLS, "c_calls"},
                      {"cut\t" ISEQ_CALLS, "iseq_calls"}};
     (void)symbols;
-    tabulate_counters(section, &record->counters);
-    add_yjit_totals(section, record);
+    tabulate_counters(section, &data->counters);
+    add_yjit_totals(section, data);
     for (size_t i = 0; i < COUNT_OF(top_lists); i++) {
         Table *table = section_table(section, top_lists[i].table);
-        if (counters_has(&record->counters, top_lists[i].cut))
-            add_bound(&(List){table, .total = number_of(section, record, table->spec->whole)},
-                      record->dumps);
+        if (counters_has(&data->counters, top_lists[i].cut))
+            add_bound(&(List){table, .total = number_of(section, data, table->spec->whole)},
+                      data->dumps);
     }
     mend_unary_operators(section_table(section, "iseq_calls"));
-    finish(section, record);
+    finish(section, data);
 }
 
 /* The total in a list's title, or NaN. */
@@ -129,10 +129,10 @@ static double total_of(Section *section, const Counters *counters, Text list)
     return total ? (double)total : NAN;
 }
 
-void zjit_tabulate(Section *section, const Record *record, const Symbols *symbols)
+void zjit_tabulate(Section *section, const VmData *data, const Symbols *symbols)
 {
     (void)symbols;
-    const Counters *counters = &record->counters;
+    const Counters *counters = &data->counters;
     tabulate_counters(section, counters);
     Table *lists = section_table(section, "lists");
     for (size_t i = 0; i < lists->rows.count; i++) {
@@ -145,10 +145,10 @@ void zjit_tabulate(Section *section, const Record *record, const Symbols *symbol
         if (text_take(&title, "cut\t"))
             add_bound(
                 &(List){lists, *FIELDS({TEXT("list"), title}), total_of(section, counters, title)},
-                record->dumps);
+                data->dumps);
     }
     mend_unary_operators(lists);
-    finish(section, record);
+    finish(section, data);
 }
 
 /* Side exits multiplied, and compiled code ran less. */

@@ -3,7 +3,7 @@
 #ifndef VMSTATS_VM_RUBY_MEANINGS_H
 #define VMSTATS_VM_RUBY_MEANINGS_H
 
-#include "vmstats/schema.h"
+#include "vmstats/tables/schema.h"
 
 /* By the counter's name. */
 extern const Meaning debug_counter_meanings[], jit_counter_meanings[];

@@ -1,5 +1,5 @@
 /* Written by scripts/costs/fit.py from terms/ruby.txt: see man/costs.md. */
-#include "vmstats/schema.h"
+#include "vmstats/tables/schema.h"
 
 const Cost ruby_costs[] = {
     {"frames", "method", "count", 230, .area = "calls"},

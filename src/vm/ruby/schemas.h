@@ -3,13 +3,13 @@
 #ifndef VMSTATS_VM_RUBY_SCHEMAS_H
 #define VMSTATS_VM_RUBY_SCHEMAS_H
 
-#include "vmstats/tabulate.h"
+#include "vmstats/tables/tabulate.h"
 
 extern const Schema ruby_schema, yjit_schema, zjit_schema;
 extern const Cost ruby_costs[], yjit_costs[], zjit_costs[];
 
-void ruby_tabulate(Section *section, const Record *record, const Symbols *symbols);
-void yjit_tabulate(Section *section, const Record *record, const Symbols *symbols);
-void zjit_tabulate(Section *section, const Record *record, const Symbols *symbols);
+void ruby_tabulate(Section *section, const VmData *data, const Symbols *symbols);
+void yjit_tabulate(Section *section, const VmData *data, const Symbols *symbols);
+void zjit_tabulate(Section *section, const VmData *data, const Symbols *symbols);
 
 #endif

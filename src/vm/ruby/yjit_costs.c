@@ -1,5 +1,5 @@
 /* Written by scripts/costs/fit.py from terms/yjit.txt: see man/costs.md. */
-#include "vmstats/schema.h"
+#include "vmstats/tables/schema.h"
 
 const Cost yjit_costs[] = {
     {"overview", "instructions", "value", 7.7, .area = "compiled code"},

@@ -1,5 +1,5 @@
 /* Written by scripts/costs/fit.py from terms/zjit.txt: see man/costs.md. */
-#include "vmstats/schema.h"
+#include "vmstats/tables/schema.h"
 
 const Cost zjit_costs[] = {
     {"overview", "instructions", "value", 23, .area = "compiled code"},

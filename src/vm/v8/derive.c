@@ -1,8 +1,8 @@
 #include "derive.h"
 
 #include "counter_names.h"
+#include "entries.h"
 #include "names.h"
-#include "records.h"
 #include "vmstats/base/map.h"
 
 /* A counter about a function. The texts are parts of its name. */

@@ -3,7 +3,7 @@
 #ifndef VMSTATS_VM_V8_DERIVE_H
 #define VMSTATS_VM_V8_DERIVE_H
 
-#include "vmstats/counters.h"
+#include "vmstats/model/run.h"
 
 /* Empty when zeroed. */
 typedef struct {

@@ -3,9 +3,9 @@
 #ifndef VMSTATS_VM_V8_DUMP_H
 #define VMSTATS_VM_V8_DUMP_H
 
-#include "records.h"
+#include "entries.h"
 #include "vmstats/base/map.h"
-#include "vmstats/counters.h"
+#include "vmstats/model/run.h"
 
 /* A printable string of the dump's own: equal names are equal pointers. */
 typedef const char *Name;

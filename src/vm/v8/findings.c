@@ -3,7 +3,7 @@
 #include "findings.h"
 
 #include "deopts.h"
-#include "vmstats/figures.h"
+#include "vmstats/tables/figures.h"
 
 enum { MANY_SHAPES = 5, MANY_MISSES = 10000 };
 

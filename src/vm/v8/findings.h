@@ -2,7 +2,7 @@
 #ifndef VMSTATS_VM_V8_FINDINGS_H
 #define VMSTATS_VM_V8_FINDINGS_H
 
-#include "vmstats/schema.h"
+#include "vmstats/tables/schema.h"
 
 extern const Highlight v8_highlights[];
 extern const Signal v8_signals[];

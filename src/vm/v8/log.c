@@ -65,12 +65,12 @@ static Function *add_function(Log *log, const FunctionDescription *description)
     return function;
 }
 
-static RecordResult on_creation(Log *log, Text fields)
+static EntryResult on_creation(Log *log, Text fields)
 {
     CodeCreation creation;
     FunctionDescription description;
     if (!v8_parse_code_creation(fields, &creation))
-        return RECORD_DAMAGED;
+        return ENTRY_DAMAGED;
     Code code = {.start = creation.address, .size = creation.size};
     if (creation.is_function && v8_parse_function(creation.description, &description)) {
         code.function = add_function(log, &description);
@@ -79,41 +79,41 @@ static RecordResult on_creation(Log *log, Text fields)
             code.function->bytecode = code.size;
     }
     code_map_add(&log->code, code);
-    return creation.is_function && !code.function ? RECORD_UNFINISHED : RECORD_READ;
+    return creation.is_function && !code.function ? ENTRY_UNFINISHED : ENTRY_READ;
 }
 
-static RecordResult on_code_move(Log *log, Text fields)
+static EntryResult on_code_move(Log *log, Text fields)
 {
     uint64_t from = 0;
     uint64_t to = 0;
     if (!v8_parse_move(fields, &from, &to))
-        return RECORD_DAMAGED;
+        return ENTRY_DAMAGED;
     code_map_move(&log->code, from, to);
-    return RECORD_READ;
+    return ENTRY_READ;
 }
 
-static RecordResult on_shared_info_move(Log *log, Text fields)
+static EntryResult on_shared_info_move(Log *log, Text fields)
 {
     uint64_t from = 0;
     uint64_t to = 0;
     if (!v8_parse_move(fields, &from, &to))
-        return RECORD_DAMAGED;
+        return ENTRY_DAMAGED;
     Function *moved = found_in(&log->by_shared_info, BYTES_OF(from));
     if (moved)
         *slot_in(&log->by_shared_info, BYTES_OF(from)) = NULL;
     if (moved || found_in(&log->by_shared_info, BYTES_OF(to)))
         *slot_in(&log->by_shared_info, BYTES_OF(to)) = moved;
-    return RECORD_READ;
+    return ENTRY_READ;
 }
 
-static RecordResult on_source_info(Log *log, Text fields)
+static EntryResult on_source_info(Log *log, Text fields)
 {
     SourceInfo info;
     if (!v8_parse_source_info(fields, &info))
-        return RECORD_DAMAGED;
+        return ENTRY_DAMAGED;
     const Code *code = code_map_find_start(&log->code, info.address);
     if (!code || !code->function)
-        return RECORD_READ;
+        return ENTRY_READ;
     extents_add(&log->extents, code->function, info.start, info.end);
     log->source_infos++;
     for (uint64_t shared_info = 0; v8_take_inlined(&info.inlined, &shared_info);) {
@@ -123,54 +123,54 @@ static RecordResult on_source_info(Log *log, Text fields)
             inlined->inlined++;
         }
     }
-    return RECORD_READ;
+    return ENTRY_READ;
 }
 
 /* ---- Deoptimizations and refusals ---- */
 
-static RecordResult on_deopt(Log *log, Text fields)
+static EntryResult on_deopt(Log *log, Text fields)
 {
-    CodeDeopt record;
-    if (!v8_parse_code_deopt(fields, &record))
-        return RECORD_DAMAGED;
+    CodeDeopt entry;
+    if (!v8_parse_code_deopt(fields, &entry))
+        return ENTRY_DAMAGED;
     Buffer *place = &log->dump.scratch;
     buffer_truncate(place, 0);
-    v8_add_unescaped_bytes(place, record.place);
+    v8_add_unescaped_bytes(place, entry.place);
     Text script = text_of("");
     Position position = {0};
     if (!v8_parse_place(buffer_text(place), &script, &position))
         position = (Position){0};
     Name file = dump_file(&log->dump, script);
 
-    const Code *code = code_map_find_start(&log->code, record.address);
+    const Code *code = code_map_find_start(&log->code, entry.address);
     Deopt deopt = {.compiled =
                        code && code->function ? code->function : unknown_function(log, file),
-                   .kind = record.kind,
-                   .reason = text_of(unescaped(log, "", record.reason, "")),
-                   .offset = record.offset};
+                   .kind = entry.kind,
+                   .reason = text_of(unescaped(log, "", entry.reason, "")),
+                   .offset = entry.offset};
     deopt.inner =
-        record.is_inlined ? extents_find(&log->extents, file, record.offset) : deopt.compiled;
+        entry.is_inlined ? extents_find(&log->extents, file, entry.offset) : deopt.compiled;
     if (!deopt.inner)
         deopt.inner = unknown_function(log, file);
     Position *slot = dump_add_deopt(&log->dump, &deopt);
     if (slot && position.line)
         *slot = position;
-    return RECORD_READ;
+    return ENTRY_READ;
 }
 
-static RecordResult on_refusal(Log *log, Text fields)
+static EntryResult on_refusal(Log *log, Text fields)
 {
     Text name;
     Text reason;
     if (!text_split_last(fields, ",", &name, &reason))
-        return RECORD_DAMAGED;
+        return ENTRY_DAMAGED;
     if (text_is(reason, TOO_BIG)) /* refuse_large_functions() finds those, in every release */
-        return RECORD_READ;
+        return ENTRY_READ;
     Function *function = found_in(&log->by_name, name);
     if (!function)
         function = dump_function(&log->dump, (FunctionId){.name = dump_name(&log->dump, name)});
     dump_add_refusal(&log->dump, function, reason);
-    return RECORD_READ;
+    return ENTRY_READ;
 }
 
 /* A lower compiler's work shows that the function ran often enough to matter. */
@@ -243,43 +243,43 @@ static Site *site_in_optimized_code(Log *log, const Function *function, Access a
     return site && site->state == CACHE_MEGAMORPHIC ? site : NULL;
 }
 
-static RecordResult on_cache_event(Log *log, Access access, Text fields)
+static EntryResult on_cache_event(Log *log, Access access, Text fields)
 {
     CacheEvent event;
     if (!v8_parse_cache_event(fields, &event))
-        return RECORD_DAMAGED;
+        return ENTRY_DAMAGED;
     log->dump.cache_events++;
     if (access == ACCESS_GLOBAL || !event.has_feedback)
-        return RECORD_READ;
+        return ENTRY_READ;
     uint64_t misses = event.from == CACHE_MEGAMORPHIC;
     log->dump.misses += misses;
     const Code *code = code_map_find(&log->code, event.pc);
     if (!code || !code->function) {
         log->dump.unplaced_events++;
-        return RECORD_READ;
+        return ENTRY_READ;
     }
     Site *site = code->tier < TIER_MAGLEV
                      ? update_site(log, code->function, access, &event)
                      : site_in_optimized_code(log, code->function, access, &event);
     if (!site)
-        return RECORD_READ;
+        return ENTRY_READ;
     site->misses += misses;
     uint64_t map = 0;
     if (site->shapes.count < MOST_SHAPES && text_take_hex(&event.map, &map))
         shapes_add(&site->shapes, map);
-    return RECORD_READ;
+    return ENTRY_READ;
 }
 
 /* ---- Records by type ---- */
 
 typedef struct {
     Text type;
-    RecordResult (*handle)(Log *log, Text fields); /* NULL for an inline cache's event */
+    EntryResult (*handle)(Log *log, Text fields); /* NULL for an inline cache's event */
     Access access;
-} RecordType;
+} EntryType;
 
 /* The commonest first. */
-static const RecordType record_types[] = {
+static const EntryType entry_types[] = {
     {TEXT("LoadIC"), .access = ACCESS_LOAD},
     {TEXT("StoreIC"), .access = ACCESS_STORE},
     {TEXT("KeyedLoadIC"), .access = ACCESS_KEYED_LOAD},
@@ -295,25 +295,25 @@ static const RecordType record_types[] = {
     {TEXT("code-disable-optimization"), .handle = on_refusal},
 };
 
-static const RecordType *find_type(Text type)
+static const EntryType *find_type(Text type)
 {
-    for (size_t i = 0; i < COUNT_OF(record_types); i++) {
-        if (text_same(type, record_types[i].type))
-            return &record_types[i];
+    for (size_t i = 0; i < COUNT_OF(entry_types); i++) {
+        if (text_same(type, entry_types[i].type))
+            return &entry_types[i];
     }
     return NULL;
 }
 
-bool v8_is_record_type(Text type)
+bool v8_is_entry_type(Text type)
 {
     return find_type(type) != NULL;
 }
 
-RecordResult v8_log_record(Log *log, Text type, Text fields)
+EntryResult v8_log_entry(Log *log, Text type, Text fields)
 {
-    const RecordType *known = find_type(type);
+    const EntryType *known = find_type(type);
     if (!known)
-        return RECORD_UNKNOWN;
+        return ENTRY_UNKNOWN;
     return known->handle ? known->handle(log, fields) : on_cache_event(log, known->access, fields);
 }
 

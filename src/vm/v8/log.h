@@ -1,4 +1,4 @@
-/* Follows the records of one log: which code lies where, and what happens in it. */
+/* Follows the entries of one log: which code lies where, and what happens in it. */
 #ifndef VMSTATS_VM_V8_LOG_H
 #define VMSTATS_VM_V8_LOG_H
 
@@ -17,16 +17,16 @@ typedef struct {
 } Log;
 
 typedef enum {
-    RECORD_READ,
-    RECORD_UNKNOWN,
-    RECORD_DAMAGED,
-    RECORD_UNFINISHED, /* it may go on in the next line, as a function's name may hold a newline */
-} RecordResult;
+    ENTRY_READ,
+    ENTRY_UNKNOWN,
+    ENTRY_DAMAGED,
+    ENTRY_UNFINISHED, /* it may go on in the next line, as a function's name may hold a newline */
+} EntryResult;
 
-RecordResult v8_log_record(Log *log, Text type, Text fields);
+EntryResult v8_log_entry(Log *log, Text type, Text fields);
 
-/* Whether v8_log_record() has a use for this type. */
-bool v8_is_record_type(Text type);
+/* Whether v8_log_entry() has a use for this type. */
+bool v8_is_entry_type(Text type);
 
 /* Adds the log's counters, and leaves it empty. Returns whether it told of any function. */
 bool v8_log_finish(Log *log, Counters *counters);

@@ -9,14 +9,14 @@ enum { LONGEST_UNFINISHED = 4096, VERSION_PARTS = 4 };
 
 static void count_total(V8Reader *self, const char *kind, const char *name)
 {
-    COUNTERS_ADD(&self->reader.record->counters, 1, MERGE_SUM, text_of(kind), text_of("total"),
+    COUNTERS_ADD(&self->reader.data->counters, 1, MERGE_SUM, text_of(kind), text_of("total"),
                  text_of(name));
 }
 
 static void count_dump(V8Reader *self, const char *kind, const char *total)
 {
     self->reader.found = true;
-    self->reader.record->dumps++;
+    self->reader.data->dumps++;
     count_total(self, kind, total);
 }
 
@@ -27,7 +27,7 @@ static void end_log(V8Reader *self)
     Reader *reader = &self->reader;
     if (!reader->in_dump)
         return;
-    if (!v8_log_finish(&self->log, &reader->record->counters))
+    if (!v8_log_finish(&self->log, &reader->data->counters))
         warnings_add(reader->warnings, self->framing.start,
                      "this V8 log names no function; add --log-code to the flags");
     self->framing.ends++; /* a log has no last line, so a kill between lines leaves no sign */
@@ -59,26 +59,26 @@ static bool take_version(V8Reader *self, Text fields)
     Buffer version = {0};
     buffer_format(&version, "%" PRIu64 ".%" PRIu64 ".%" PRIu64 ".%" PRIu64, parts[0], parts[1],
                   parts[2], parts[3]);
-    record_add_version(self->reader.record, buffer_string(&version));
+    vm_data_add_version(self->reader.data, buffer_string(&version));
     buffer_release(&version);
     return true;
 }
 
 /* The types are words with hyphens. Any other line may be another VM's. */
-static bool looks_like_a_record(Text line)
+static bool looks_like_an_entry(Text line)
 {
     while (text_take_word(&line).size && text_take(&line, "-"))
         continue;
     return text_starts(line, ",");
 }
 
-static void continue_record(V8Reader *self, Text line)
+static void continue_entry(V8Reader *self, Text line)
 {
     buffer_add_string(&self->unfinished, "\n");
     buffer_add(&self->unfinished, line);
     if (self->unfinished.size > LONGEST_UNFINISHED ||
-        v8_log_record(&self->log, text_of("code-creation"), buffer_text(&self->unfinished)) !=
-            RECORD_UNFINISHED)
+        v8_log_entry(&self->log, text_of("code-creation"), buffer_text(&self->unfinished)) !=
+            ENTRY_UNFINISHED)
         buffer_truncate(&self->unfinished, 0);
 }
 
@@ -88,19 +88,19 @@ static bool take_log_line(V8Reader *self, Text line)
     Text type = text_take_field(&fields, ',');
     if (self->reader.unterminated) {
         self->framing.lacks_lines = true;
-        return looks_like_a_record(line);
+        return looks_like_an_entry(line);
     }
-    if (self->unfinished.size && !v8_is_record_type(type)) {
-        continue_record(self, line);
+    if (self->unfinished.size && !v8_is_entry_type(type)) {
+        continue_entry(self, line);
         return true;
     }
     self->unfinished.size = 0;
-    RecordResult result = v8_log_record(&self->log, type, fields);
-    if (result == RECORD_UNKNOWN)
-        return text_is(type, "v8-version") ? take_version(self, fields) : looks_like_a_record(line);
-    if (result == RECORD_UNFINISHED)
+    EntryResult result = v8_log_entry(&self->log, type, fields);
+    if (result == ENTRY_UNKNOWN)
+        return text_is(type, "v8-version") ? take_version(self, fields) : looks_like_an_entry(line);
+    if (result == ENTRY_UNFINISHED)
         buffer_add(&self->unfinished, fields);
-    else if (result == RECORD_DAMAGED && !self->reader.shortened)
+    else if (result == ENTRY_DAMAGED && !self->reader.shortened)
         reader_warn_of_damage(&self->reader);
     return true;
 }
@@ -130,7 +130,7 @@ static bool take_trace_line(V8Reader *self, Text line)
     }
     if (self->has_trace && self->reader.unterminated && !text_ends(line, "]"))
         reader_warn(&self->reader, "the trace ends inside a line, so later events are missing");
-    else if (v8_starts_trace_record(line))
+    else if (v8_starts_trace_entry(line))
         reader_warn_of_damage(&self->reader);
     return false;
 }
@@ -154,7 +154,7 @@ void v8_end_file(Reader *reader)
     end_log(self);
     if (self->has_trace) {
         count_dump(self, KIND_TRACE, "traces");
-        v8_trace_finish(&self->trace, &reader->record->counters);
+        v8_trace_finish(&self->trace, &reader->data->counters);
     }
     self->has_trace = false;
 }

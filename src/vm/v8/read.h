@@ -3,8 +3,8 @@
 
 #include "log.h"
 #include "trace.h"
-#include "vmstats/framing.h"
-#include "vmstats/vm.h"
+#include "vmstats/vm/framing.h"
+#include "vmstats/vm/vm.h"
 
 /* Reader.in_dump tells whether a log is open. A trace is found line by line. */
 typedef struct {

@@ -2,39 +2,39 @@
 
 #include "counter_names.h"
 
-/* Some records name the file and others do not, so it is no part of a function's identity. */
+/* Some entries name the file and others do not, so it is no part of a function's identity. */
 static void learn_file(Trace *trace, Function *function, Text script)
 {
     if (!function->id.file && script.size)
         function->id.file = dump_file(&trace->dump, script);
 }
 
-static void add_record(Trace *trace, const TraceRecord *record)
+static void add_record(Trace *trace, const TraceEntry *entry)
 {
     V8Dump *dump = &trace->dump;
     Function *function = dump_function(
-        dump, (FunctionId){dump_name(dump, record->name), .shared_info = record->shared_info});
+        dump, (FunctionId){dump_name(dump, entry->name), .shared_info = entry->shared_info});
     function->is_listed = true;
-    learn_file(trace, function, record->script);
+    learn_file(trace, function, entry->script);
     trace->bailed_out = NULL;
-    if (record->type == TRACE_COMPILED) {
-        function->compilations[record->tier]++;
-    } else if (record->type == TRACE_DISABLED) {
-        dump_add_refusal(dump, function, record->reason);
+    if (entry->type == TRACE_COMPILED) {
+        function->compilations[entry->tier]++;
+    } else if (entry->type == TRACE_DISABLED) {
+        dump_add_refusal(dump, function, entry->reason);
     } else {
         trace->position = dump_add_deopt(
-            dump, &(Deopt){function, function, record->kind, record->reason, record->offset});
-        trace->bailed_out = text_is(record->kind, DEPENDENCY_KIND) ? NULL : function;
+            dump, &(Deopt){function, function, entry->kind, entry->reason, entry->offset});
+        trace->bailed_out = text_is(entry->kind, DEPENDENCY_KIND) ? NULL : function;
     }
 }
 
 bool v8_trace_line(Trace *trace, Text line)
 {
-    TraceRecord record;
+    TraceEntry entry;
     Text script;
     Position position;
-    if (v8_parse_trace_record(line, &record)) {
-        add_record(trace, &record);
+    if (v8_parse_trace_entry(line, &entry)) {
+        add_record(trace, &entry);
         return true;
     }
     if (!trace->bailed_out || !v8_parse_trace_place(line, &script, &position))

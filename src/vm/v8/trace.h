@@ -7,11 +7,11 @@
 /* Empty when zeroed. */
 typedef struct {
     V8Dump dump;
-    Function *bailed_out; /* if the last record was a bailout */
+    Function *bailed_out; /* if the last entry was a bailout */
     Position *position;   /* of that deopt; may be NULL even so */
 } Trace;
 
-/* Returns whether the line holds a record. */
+/* Returns whether the line holds an entry. */
 bool v8_trace_line(Trace *trace, Text line);
 
 /* Adds the trace's counters, and leaves it empty. */

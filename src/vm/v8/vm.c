@@ -3,7 +3,7 @@
 #include "findings.h"
 #include "meanings.h"
 #include "read.h"
-#include "vmstats/tabulate.h"
+#include "vmstats/tables/tabulate.h"
 
 #define FUNCTION_KEY "{function} ({file}[:{line}])"
 #define WHO "{file}\t{function}\t{line}"
@@ -172,17 +172,17 @@ static void mark_own_rows(const Section *section, const Names *own_files)
     }
 }
 
-static void tabulate_v8(Section *section, const Record *record, const Symbols *symbols)
+static void tabulate_v8(Section *section, const VmData *data, const Symbols *symbols)
 {
     (void)symbols;
     Derived derived = {0};
-    v8_derive(&record->counters, &derived);
+    v8_derive(&data->counters, &derived);
     section->overflowed |= derived.counters.overflowed;
     tabulate_counters(section, &derived.counters);
-    tabulate_figures(section, record);
+    tabulate_figures(section, data);
     mark_own_rows(section, &derived.own_files);
     if (derived.ignores_traces)
-        warnings_add(&section->warnings, (Place){0},
+        warnings_add(&section->warnings, (InputPosition){0},
                      "V8's trace text was left out, since the logs beside it tell the same");
     v8_derived_release(&derived);
 }

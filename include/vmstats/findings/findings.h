@@ -1,0 +1,10 @@
+#ifndef VMSTATS_FINDINGS_FINDINGS_H
+#define VMSTATS_FINDINGS_FINDINGS_H
+
+#include "vmstats/findings/rank.h"
+
+/* Gives the report the best of all its VMs', runs' and parts' findings, each saying which it is
+ * about where there are several. */
+void findings_pick(Report *report, const Findings *findings);
+
+#endif

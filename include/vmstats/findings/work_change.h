@@ -1,0 +1,30 @@
+/* How much more or less a run does than the first, by the schema's costs. */
+#ifndef VMSTATS_FINDINGS_WORK_CHANGE_H
+#define VMSTATS_FINDINGS_WORK_CHANGE_H
+
+#include "vmstats/compare/compare.h"
+
+typedef struct {
+    double base, head;   /* both 0 if there is no estimate */
+    double change;       /* relative */
+    bool is_significant; /* unless repetitions say that it may be chance */
+    bool is_partial;     /* only what both runs count is in it */
+
+    /* In doubt there is no saying which run does more. Work has changed tier if a table that
+     * holds much of one run's is empty in the other: two tiers' costs are not fitted to be set
+     * against each other. */
+    enum { WORK_COMPARES, WORK_CHANGED_TIER, WORK_IS_HIDDEN, WORK_IS_CUT } doubt;
+
+    const char *area;    /* where most of the change is; may be NULL */
+    double part_in_area; /* of all that changed in that direction */
+} WorkChange;
+
+WorkChange work_change_of(const Section *section, size_t run);
+
+/* Neutral if it is too small, may be chance, or is in doubt. */
+Tone work_change_tone(const WorkChange *work, const Schema *schema);
+
+/* The overview's count of what was done in both runs, such as instructions, or NULL. */
+const Row *yardstick_of(const Section *section, size_t run);
+
+#endif

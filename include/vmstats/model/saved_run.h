@@ -1,0 +1,32 @@
+/* Saved runs: the `counters` member of a JSON report, from which a run can be read again. */
+#ifndef VMSTATS_MODEL_SAVED_RUN_H
+#define VMSTATS_MODEL_SAVED_RUN_H
+
+#include "vmstats/model/run.h"
+
+#include <jansson.h>
+
+#define REPORT_FORMAT "vmstats-report"
+/* Scripts check the report's version, so its `counters` have a version of their own. */
+enum { REPORT_VERSION = 1, SAVED_RUN_VERSION = 2 };
+
+/* Adds the JSON text of a finished run. */
+void saved_run_add_json(const Run *run, Buffer *into);
+
+/* The tables of a report that vmstats wrote are most of its text, and a saved run needs none of
+ * them. This leaves only their newlines, so that an error still names the right line. */
+void saved_run_drop_tables(Buffer *text);
+
+/* Whether the document claims to be a report of vmstats. */
+bool saved_run_claims(const json_t *document);
+
+/* Fills an empty run with a whole report's repetitions, tags and warnings, and leaves it
+ * unfinished. Counters keep the names of their version, and a VM's symbols are in each part's first
+ * repetition. */
+bool saved_run_load(const json_t *document, InputPosition position, Run *run, Error *error);
+
+/* jansson's integers are signed, so a count from 2^63 up travels as a string of digits. */
+json_t *count_to_json(uint64_t count);
+bool count_from_json(const json_t *json, uint64_t *count);
+
+#endif

@@ -1,0 +1,352 @@
+/* A report is data with no format: a section of tables for each VM, findings and warnings.
+ * A cell holds one value for each run, so a summary is a comparison of one run.
+ * A section owns its tables, rows and strings; a report owns its sections. */
+#ifndef VMSTATS_TABLES_REPORT_H
+#define VMSTATS_TABLES_REPORT_H
+
+#include "vmstats/base/pattern.h"
+#include "vmstats/base/printable.h"
+#include "vmstats/model/run.h"
+#include "vmstats/tables/schema.h"
+
+/* ---- Cells ---- */
+
+#define SIGNIFICANCE 0.05
+
+typedef enum { CELL_NULL, CELL_INTEGER, CELL_REAL, CELL_TEXT } CellKind;
+
+typedef struct {
+    CellKind kind;
+    bool negative : 1; /* an integer has all 64 bits and a sign */
+    bool has_spread : 1, has_p : 1;
+    bool has_bound : 1; /* of a null cell: the VM cut its list, so the value is at most `at_most` */
+    bool lacks_counts : 1; /* a total that is not to be judged against one without this */
+    union {
+        uint64_t magnitude;
+        double real;
+        const char *text;
+        double at_most;
+    };
+    double spread; /* the furthest repetition from the median, as a fraction of it */
+    double p;      /* of the difference from the first run */
+} Cell;
+
+Cell cell_of_count(uint64_t count);
+
+/* Null for a NaN or an infinity. */
+Cell cell_of_real(double real);
+
+/* Unknown, and with that bound if it is finite. */
+Cell cell_of_bound(double at_most);
+
+/* Exact for integers; null unless both are numbers. */
+Cell cell_difference(const Cell *from, const Cell *to);
+
+/* NaN for null and text. */
+double cell_number(const Cell *cell);
+
+/* As cell_number(), but a cell with a bound gives the value nearest to the other cell's. */
+double cell_nearest(const Cell *cell, const Cell *other);
+
+/* Relative to `from`; NaN if that is 0 or either is no number. */
+double cell_change(const Cell *from, const Cell *to);
+
+/* Whether `to` differs from `from` by more than repetitions could by chance. */
+bool cell_changed(const Cell *from, const Cell *to);
+
+bool unit_is_fraction(Unit unit);
+
+/* Whether figures of this unit add up over rows, and so are 0 where a row is absent. */
+bool unit_is_amount(Unit unit);
+
+typedef enum { TONE_NEUTRAL, TONE_BETTER, TONE_WORSE } Tone;
+
+Tone tone_of(Better better, double delta);
+
+/* "better", "worse", or "" for neither. JSON and the style sheet depend on these words. */
+const char *tone_word(Tone tone);
+
+/* ---- Numbers as people read them. The results are values: use `.text` in one expression. ---- */
+
+typedef struct {
+    char text[64];
+} Figure;
+
+Figure figure_of(const Cell *cell, Unit unit);             /* 1,234,567  12.3%  40.00 */
+Figure figure_of_delta(const Cell *delta, Unit unit);      /* +1,234  -2.1 pt */
+Figure figure_of_change(const Cell *from, const Cell *to); /* +25.0%  new  gone */
+Figure figure_of_fraction(double fraction);
+Figure figure_of_count(double count);
+Figure figure_rounded(double count); /* 1.2M; in full below a million */
+
+/* "" for 1, else "s". */
+const char *plural(double count);
+
+/* ---- Tables ---- */
+
+typedef struct Section Section;
+typedef struct Table Table;
+
+/* Where in a program something is. */
+typedef struct {
+    const char *function, *file; /* NULL if not known */
+    uint64_t line;               /* 0 if not known */
+} Location;
+
+Location location_copy(const Location *place, Arena *arena);
+
+typedef struct Row {
+    Table *table;
+    const char *key;        /* printable */
+    const char *former_key; /* its key in the first run, if it has moved or been renamed since */
+    const Field *fields;    /* what the key was made of, or NULL if it is just a name */
+    size_t field_count;
+    Location place;
+    Cell *cells; /* by column, then by run */
+    const Metric *metric;
+    const Better *better; /* NULL, or what holds for this row in place of its first column's */
+    double rank;
+    Role role;
+    bool own; /* its place is in the user's own code */
+
+    /* For findings. The strings are optional, and are static or in the section's arena. */
+    const char *topic;  /* rows that tell one story share a topic; by default the key */
+    const char *phrase; /* prose that stands for the row; by default the key */
+    const char *note;   /* prose on what the row means */
+    const char *advice; /* plain words */
+    double weight;      /* 1 by default; 0 keeps the row from being a finding */
+
+    double size; /* row_size(), kept by section_finish() for sorting */
+} Row;
+
+/* Rows that a table may lack although they are not 0: those that have all these fields. */
+typedef struct {
+    Fields fields;
+    double at_most; /* of the first column; INFINITY if nothing is known */
+} Unlisted;
+
+struct Table {
+    Section *section;
+    const TableSpec *spec;
+    const char *id;      /* in full: "cpython.failures.LOAD_ATTR" */
+    const char *subject; /* "LOAD_ATTR", or NULL */
+    const char *title;
+    size_t column_count;
+    LIST(Row *) rows;
+    Names keys;
+    LIST(Row *) rows_by_key;
+
+    LIST(Unlisted) unlisted;
+};
+
+typedef struct {
+    const char *text;           /* prose */
+    const char *advice;         /* plain words, or NULL */
+    const char *const *effects; /* prose: other changes that follow from this one */
+    size_t effect_count;
+    const char *table, *row, *column;
+    const Row *cited;  /* that row, in the part's own section if there is a part; may be NULL */
+    const Row *reason; /* the row that explains it, such as a failure kind; may be NULL */
+    Location place;
+    const char *source_line; /* printable; NULL unless the place's file was at hand */
+    const char *part;        /* may be NULL */
+    size_t run;
+    Tone tone;
+    double score;
+    const char *shape; /* in a trend: "step", "drift" or "spike" */
+} Finding;
+
+typedef enum { DETAIL_ALL_TABLES, DETAIL_NO_LARGE_TABLES } Detail;
+
+struct Section {
+    const Schema *schema;
+    size_t run_count;
+    Arena arena;
+    LIST(Table *) tables;
+    Names table_ids;
+    LIST(Table *) tables_by_id;
+    LIST(Finding) findings;
+    Warnings warnings;
+    Detail detail;
+    const char *part; /* NULL for the whole */
+    bool *is_cut;     /* for each run: so many of its dumps are cut that its counts are short */
+
+    /* For each run: its work went where it is counted otherwise, so a fall may be no gain. */
+    bool *work_is_in_doubt;
+    bool overflowed; /* a figure passed 64 bits, so the section must not be shown */
+};
+
+Section *section_new(const Schema *schema, size_t run_count);
+void section_free(Section *section);
+
+/* Whether a count that is lower in one run than in another may only be cut short there. Runs that
+ * are both cut, as two excerpts or killed servers are, count as alike. */
+static inline bool section_lacks_counts(const Section *section, size_t lower, size_t higher)
+{
+    return section->is_cut[lower] && !section->is_cut[higher];
+}
+
+/* Find or add a declared table. `id` is as in the TableSpec. */
+Table *section_table(Section *section, const char *id);
+Table *section_subject_table(Section *section, const char *id, Text subject);
+
+/* As above, for a spec that need not be the schema's, but must outlive the section. */
+Table *section_table_of(Section *section, const TableSpec *spec, const char *subject);
+
+/* Finds or adds the overview's row of a metric. Returns NULL if the schema has no such metric. */
+Row *section_metric_row(Section *section, Text key);
+
+/* Adds a declared metric to the overview, unless the cell is null. */
+void section_metric(Section *section, const char *key, Cell value);
+
+/* a + b, marking the section if that overflows. */
+uint64_t section_sum(Section *section, uint64_t a, uint64_t b);
+
+/* A finding about a cell, with the row's place and advice, and no text yet. */
+Finding finding_about(const Row *row, const char *column);
+
+/* Adds a finding about a cell. The format gives prose. */
+void section_finding(Section *section, const Row *row, const char *column, const char *format, ...)
+    PRINTF_LIKE(4, 5);
+
+/* Drops empty tables, and puts tables and rows in their order. */
+void section_finish(Section *section);
+
+/* These return NULL, or NaN, for what is absent. `id` lacks the VM's id. */
+Table *section_find_table(const Section *section, const char *id);
+Row *section_find_row(const Section *section, const char *id, const char *key);
+double section_metric_value(const Section *section, const char *key);
+
+/* The id without the VM's: "failures.LOAD_ATTR". */
+const char *table_short_id(const Table *table);
+
+/* Finds or adds a row, whose cells start as null. */
+Row *table_row(Table *table, Text key);
+Row *table_find_row(const Table *table, const char *key);
+
+/* As table_row(), with the key that the table's template makes of the fields, which it copies. */
+Row *table_row_of_fields(Table *table, const Fields *fields);
+
+/* Gives the row a copy of the fields, and the place that they name. */
+void row_set_fields(Row *row, const Fields *fields);
+
+/* Gives the row a copy of the fields and the place of another. */
+void row_copy_fields(Row *row, const Row *from);
+
+/* Says that a missing row with these fields, or any if they are NULL, is unknown and not 0. */
+void table_add_unlisted(Table *table, const Fields *fields, double at_most);
+
+/* The row's topic, or else its key. */
+const char *row_topic(const Row *row);
+
+/* Empty if the row has no such field. The key of a row without fields is its field `row`. */
+Text row_field(const Row *row, const char *name);
+
+/* The column's number, or NAME_ABSENT. */
+size_t table_column(const Table *table, const char *column);
+
+/* The sum of the first column. */
+uint64_t table_total(Table *table);
+
+/* The column must exist. row_cell() gives the first run's cell, which the others follow. */
+Cell *row_cell(const Row *row, const char *column);
+double row_number(const Row *row, const char *column);
+void row_set(Row *row, const char *column, Cell cell);
+void row_add(Row *row, const char *column, uint64_t count);
+void row_set_ratio(Row *row, const char *column, double top, double bottom);
+void row_set_text(Row *row, const char *column, Text text);
+
+static inline Cell *row_cells(const Row *row, size_t column)
+{
+    return &row->cells[column * row->table->section->run_count];
+}
+
+/* The first column's value or, in a comparison, its largest change. */
+double row_size(const Row *row);
+
+Unit row_unit(const Row *row, size_t column);
+Better row_better(const Row *row, size_t column);
+
+/* The least changes that mean anything. Below them, two runs of one program differ too. */
+typedef struct {
+    double events;
+    double of_row, of_total; /* relative; a total is a figure of the overview */
+    double points;           /* of a share or a rate */
+} Floors;
+
+const Floors *floors_of(const Schema *schema);
+
+/* Better or worse than the first run. Neutral for a change that may be chance or, where there are
+ * no repetitions to tell, is below the floors. */
+Tone row_tone(const Row *row, size_t column, size_t run);
+
+/* Whether any run differs from the first in this column, or in any of the row's own figures. */
+bool row_column_changed(const Row *row, size_t column);
+bool row_changed(const Row *row);
+
+/* ---- Reports ---- */
+
+enum { FINDING_LIMIT = 10 };
+
+typedef struct {
+    const Schema *schema;
+    const char *version, *symbols; /* may be NULL */
+    uint64_t dumps;
+} VmNote;
+
+typedef struct {
+    const char *label;
+    const char *heading; /* in a comparison: the label or, of a long one, what tells it apart */
+    VmNote *vms;
+    size_t vm_count;
+    size_t parts, repetitions; /* 0 without the option */
+    bool has_summed_parts;     /* as in Run */
+    const Field *tags;         /* printable and NUL-terminated */
+    size_t tag_count;
+    const char *outcome; /* against the first run: "worse", "better", "mixed" or "same"; or NULL */
+} RunNote;
+
+typedef struct {
+    const Row *row;
+    size_t column, run;
+} Offence;
+
+typedef struct {
+    const char *text;
+    const char *note; /* prose, or NULL */
+    LIST(Offence) offences;
+} RuleResult;
+
+/* Empty when zeroed. */
+typedef struct {
+    Arena arena;
+    LIST(RunNote) runs;
+    LIST(Section *) sections;
+    LIST(Section *) part_sections; /* of the parts that findings are about; without large tables */
+    struct Trend *trend;           /* NULL but for `trend`: see trend.h */
+    const char *verdict;           /* prose; NULL in a summary */
+    LIST(RuleResult) rules;
+    LIST(Finding) findings;
+    Warnings warnings;
+} Report;
+
+size_t report_failed_rules(const Report *report);
+
+/* Adds a sentence to a verdict if saved runs had parts that it did not look at. */
+void report_tell_of_summed_parts(const Report *report, Buffer *verdict);
+
+/* Adds prose that names an offending cell and gives its figures. */
+void report_describe_offence(const Report *report, const Offence *offence, Buffer *into);
+void report_release(Report *report);
+
+/* Whether a glob can match the id of a table of this spec, in any report. */
+bool spec_may_match(const Schema *schema, const TableSpec *spec, const char *glob);
+
+/* False only if the glob can match no table of this spec. Where spec_may_match() wants the id's
+ * start spelt out, this allows for any subject: "*LOAD_ATTR" overlaps all that have one. */
+bool spec_overlaps(const Schema *schema, const TableSpec *spec, const char *glob);
+
+/* The table that --parts adds to each VM's own. */
+#define PARTS_TABLE "parts"
+
+#endif

@@ -1,0 +1,56 @@
+/* What a VM gives to vmstats: a reader from lines to counters, and a way from counters to the
+ * tables of its schema. A VM opens no file, prints nothing and knows no output format.
+ * man/architecture.md shows how to add one. */
+#ifndef VMSTATS_VM_VM_H
+#define VMSTATS_VM_VM_H
+
+#include "vmstats/tables/tabulate.h"
+#include "vmstats/vm/reader.h"
+#include "vmstats/vm/resolver.h"
+
+struct Vm {
+    const Schema *schema;
+    const char *how_to_get; /* in one line, how to switch the counters on */
+
+    /* A line that holds one of these words is offered to the reader; the list ends in NULL. They
+     * are looked for before tabs become spaces, and one of under 6 bytes slows the search.
+     * A word written with ^ before it begins the first line of a dump: whatever precedes it is a
+     * log's prefix, and is taken off the lines that follow too.
+     * With no list, the VM is offered every line that no other takes. */
+    const char *const *markers;
+
+    size_t reader_size;
+
+    /* Takes lines from the block for as long as they are its own. */
+    void (*read)(Reader *reader, Block *block);
+
+    /* Counts what needs a whole file, and makes ready for the next.
+     * The reader's place is then the file's last line. */
+    void (*end_file)(Reader *reader);
+
+    /* Puts any counts still held into the record, and frees what the reader holds. Optional. */
+    void (*close)(Reader *reader);
+
+    /* For what the schema cannot say. Each is called in place of its steps in tabulate.h, and
+     * calls those itself. Both optional. */
+    void (*tabulate)(Section *section, const VmData *data, const Symbols *symbols);
+    void (*explain)(Section *section);
+
+    /* All optional. */
+    const char *default_folder;
+    const Resolver *resolver;
+    const NativeJson *native_json;
+    const struct Recorder *recorder; /* see recorder.h */
+
+    /* Turns the record of a saved run of version 1 into today's. */
+    void (*migrate)(VmData *data);
+};
+
+/* Returns a new, finished section of one run, for the caller to free. The data may be that of a
+ * whole run, a part or a repetition; the symbols are those of the run. */
+Section *tabulate(const Vm *vm, const VmData *data, const Symbols *symbols, Detail detail);
+
+/* Adds the findings of a summary to a finished section. */
+void tabulate_findings(const Vm *vm, Section *section);
+
+#endif

@@ -1,0 +1,42 @@
+/* The search of one VM for a name. */
+#ifndef VMSTATS_EXPLAIN_SEARCH_H
+#define VMSTATS_EXPLAIN_SEARCH_H
+
+#include "vmstats/explain/glossary.h"
+
+typedef struct {
+    Glossary *glossary;
+    const Vm *vm;
+    KnownRows rows;
+    const char *listed_name; /* the name looked up, if the symbols list it for no table */
+} Search;
+
+/* ---- senses.c ---- */
+
+/* Returns a copy that lasts as long as the glossary, or NULL for NULL. */
+const char *glossary_keep(Glossary *glossary, const char *string);
+
+/* Notes a name that reports print, and returns whether it is the one looked up. It may be NULL. */
+bool glossary_passes(Glossary *glossary, const char *name);
+
+/* What means the same in several tables is one sense, which is returned. `table` may be NULL. */
+Definition *glossary_add(Glossary *glossary, Definition definition, const char *table);
+void sense_release(Definition *definition);
+
+/* Ignores NULL. */
+void strings_add_once(Strings *strings, const char *string);
+
+/* The whole id. `subject` may be NULL, for all the tables of the spec. */
+const char *search_table_id(Search *search, const TableSpec *spec, const char *subject);
+
+/* ---- search_tables.c ---- */
+
+void search_table(Search *search, const TableSpec *spec);
+void search_column(Search *search, const TableSpec *spec, const Column *column);
+void search_metric(Search *search, const Metric *metric);
+
+/* ---- search_rows.c ---- */
+
+void search_rows(Search *search, const TableSpec *spec);
+
+#endif

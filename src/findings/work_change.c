@@ -1,0 +1,139 @@
+#include "vmstats/findings/work_change.h"
+
+#include "vmstats/tables/tabulate.h"
+
+#include <math.h>
+
+#define LEAST_PART_LEFT_OUT 0.01
+#define LEAST_PART_OF_A_TIER 0.1
+
+const Row *yardstick_of(const Section *section, size_t run)
+{
+    const char *const *keys = section->schema->yardsticks;
+    for (size_t i = 0; i < COUNT_OF(section->schema->yardsticks) && keys[i]; i++) {
+        const Row *row = section_find_row(section, "overview", keys[i]);
+        if (row && cell_number(&row->cells[0]) > 0 && cell_number(&row->cells[run]) > 0)
+            return row;
+    }
+    return NULL;
+}
+
+/* The work of some terms, in the first run and in the other. */
+typedef struct {
+    const char *name;
+    double base, head;
+} Share;
+
+typedef struct {
+    Names names;
+    LIST(Share) shares;
+} Breakdown;
+
+static void add_to(Breakdown *breakdown, const char *name, Share share)
+{
+    size_t number = names_intern(&breakdown->names, text_of(name ? name : ""));
+    Share *sum = number < breakdown->shares.count ? &breakdown->shares.items[number]
+                                                  : LIST_APPEND(breakdown->shares);
+    sum->name = name;
+    sum->base += share.base;
+    sum->head += share.head;
+}
+
+static void find_area(WorkChange *work, const Breakdown *areas)
+{
+    double direction = work->head > work->base ? 1 : -1;
+    double all = 0;
+    double most = 0;
+    for (size_t i = 0; i < areas->shares.count; i++) {
+        double move = direction * (areas->shares.items[i].head - areas->shares.items[i].base);
+        all += fmax(0, move);
+        if (move > most && areas->shares.items[i].name) {
+            most = move;
+            work->area = areas->shares.items[i].name;
+        }
+    }
+    work->part_in_area = most > 0 ? most / all : 0;
+}
+
+static bool moved_between_tiers(const WorkChange *work, const Breakdown *tables)
+{
+    for (size_t i = 0; i < tables->shares.count; i++) {
+        Share share = tables->shares.items[i];
+        if ((share.base == 0 && share.head >= LEAST_PART_OF_A_TIER * work->head) ||
+            (share.head == 0 && share.base >= LEAST_PART_OF_A_TIER * work->base))
+            return true;
+    }
+    return false;
+}
+
+static bool conditions_differ(const Section *section, size_t run)
+{
+    for (const Cost *cost = section->schema->costs; cost && cost->table; cost++) {
+        const Row *row = cost->when ? section_find_row(section, "overview", cost->when) : NULL;
+        if (row && (row->cells[0].kind == CELL_NULL) != (row->cells[run].kind == CELL_NULL))
+            return true;
+    }
+    return false;
+}
+
+/* Returns whether a bound was among the terms. */
+static bool add_up_terms(WorkChange *work, const Section *section, size_t run)
+{
+    WorkTerms terms = work_terms_of(section);
+    Breakdown areas = {0};
+    Breakdown tiers = {0};
+    double left_out = 0;
+    bool has_bound = false;
+    for (const WorkTerm *term = terms.items; term < LIST_END(terms); term++) {
+        Share share = {NULL, cell_nearest(&term->cells[0], &term->cells[run]) * term->cost->weight,
+                       cell_nearest(&term->cells[run], &term->cells[0]) * term->cost->weight};
+        if (isnan(share.base + share.head)) {
+            left_out += fmax(0, fmax(share.base, share.head));
+            continue;
+        }
+        has_bound |= term->cells[0].has_bound || term->cells[run].has_bound;
+        work->base += share.base;
+        work->head += share.head;
+        add_to(&areas, term->cost->area, share);
+        if (term->row->table->spec->is_tier)
+            add_to(&tiers, term->row->table->id, share);
+    }
+    work->is_partial =
+        left_out > LEAST_PART_LEFT_OUT * work->base || conditions_differ(section, run);
+    work->doubt = moved_between_tiers(work, &tiers) ? WORK_CHANGED_TIER : WORK_COMPARES;
+    find_area(work, &areas);
+    free(terms.items);
+    free(areas.shares.items);
+    free(tiers.shares.items);
+    names_release(&areas.names);
+    names_release(&tiers.names);
+    return has_bound;
+}
+
+WorkChange work_change_of(const Section *section, size_t run)
+{
+    WorkChange work = {0};
+    bool has_bound = add_up_terms(&work, section, run);
+    if (section->is_cut[0] != section->is_cut[run])
+        work.doubt = WORK_IS_CUT;
+    if (section->schema->hides_work && section->schema->hides_work(section, run))
+        work.doubt = WORK_IS_HIDDEN;
+    const Row *total = section->schema->is_static ? yardstick_of(section, run)
+                                                  : section_find_row(section, "overview", WORK_KEY);
+    if (total && !work.is_partial && !has_bound) {
+        work.base = cell_number(&total->cells[0]);
+        work.head = cell_number(&total->cells[run]);
+    }
+    if (!(work.base > 0 && work.head > 0))
+        return (WorkChange){.doubt = work.doubt == WORK_IS_HIDDEN ? WORK_IS_HIDDEN : WORK_COMPARES};
+    work.change = work.head / work.base - 1;
+    work.is_significant = !total || !total->cells[run].has_p || total->cells[run].p < SIGNIFICANCE;
+    return work;
+}
+
+Tone work_change_tone(const WorkChange *work, const Schema *schema)
+{
+    bool counts = fabs(work->change) >= floors_of(schema)->of_total && work->is_significant &&
+                  work->doubt == WORK_COMPARES;
+    return counts ? tone_of(BETTER_LOWER, work->change) : TONE_NEUTRAL;
+}

@@ -1,0 +1,54 @@
+#include "paths.h"
+
+#include "vmstats/load/load.h"
+
+Levels path_levels(Text path, size_t wanted, CountWrappers *count_wrappers, const void *context)
+{
+    Levels levels = {0};
+    Text passed = {path.at, 0};
+    for (size_t wrappers = 0; path.size && levels.count < wanted;) {
+        count_wrappers(context, passed, levels.count, &wrappers);
+        Text name = text_take_field(&path, '/');
+        passed = text_between(passed.at, text_end(name));
+        if (wrappers)
+            wrappers--;
+        else
+            levels.items[levels.count++] = name;
+    }
+    return levels;
+}
+
+size_t path_depth(Text path)
+{
+    size_t depth = 0;
+    for (; path.size; depth++)
+        text_take_field(&path, '/');
+    return depth;
+}
+
+Text path_take_last(Text *path)
+{
+    Text last = *path;
+    if (!text_split_last(*path, "/", path, &last))
+        path->size = 0;
+    return last;
+}
+
+Text path_common_folders(Text a, Text b)
+{
+    Text common = {a.at, 0};
+    for (size_t i = 0; i < a.size && i < b.size && a.at[i] == b.at[i]; i++)
+        common.size = a.at[i] == '/' ? i + 1 : common.size;
+    return common;
+}
+
+Text without_extensions(Text name)
+{
+    static const char *const extensions[] = {".gz",  ".zst", ".xz",   ".bz2", ".zip",
+                                             ".tgz", ".tar", ".json", ".txt", ".log"};
+    for (size_t i = 0; i < COUNT_OF(extensions); i++) {
+        if (name.size > strlen(extensions[i]))
+            text_take_suffix(&name, extensions[i]);
+    }
+    return name;
+}

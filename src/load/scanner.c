@@ -1,0 +1,205 @@
+#include "scanner.h"
+
+#include "sources.h"
+
+#define SAVED_RUN_MARKER "\"" REPORT_FORMAT "\""
+#define NO_VM SIZE_MAX
+
+typedef struct {
+    size_t vm;
+    bool starts_dump; /* it was written with ^ */
+} MarkerUse;
+
+struct Scanner {
+    const Registry *registry;
+    Lines *lines;
+    Markers *markers;
+    LIST(MarkerUse) uses;  /* by marker */
+    bool has_undetectable; /* a VM without markers */
+    MarkerHits hits;
+
+    LogSources sources;
+    Prefixes prefixes;
+    Buffer name; /* of the source of the latest line */
+
+    uint64_t saved_run_line; /* where a report of vmstats stands among other text, or 0 */
+};
+
+Scanner *scanner_new(const Registry *registry)
+{
+    Scanner *scanner = memory_new(1, sizeof *scanner);
+    scanner->registry = registry;
+    scanner->lines = lines_new();
+    Strings words = {0};
+    for (size_t vm = 0; vm < registry->count; vm++) {
+        const char *const *marker = registry->items[vm]->markers;
+        scanner->has_undetectable |= !marker;
+        for (; marker && *marker; marker++) {
+            bool starts_dump = (*marker)[0] == '^' && (*marker)[1];
+            *LIST_APPEND(words) = *marker + starts_dump;
+            *LIST_APPEND(scanner->uses) = (MarkerUse){vm, starts_dump};
+        }
+    }
+    *LIST_APPEND(words) = SAVED_RUN_MARKER;
+    *LIST_APPEND(scanner->uses) = (MarkerUse){.vm = NO_VM};
+    scanner->markers = markers_new(words.items, words.count);
+    free(words.items);
+    sources_init(&scanner->sources, registry);
+    return scanner;
+}
+
+/* To the VMs that scanner->hits has a marker of, in the order of the registry. */
+static bool offer_by_markers(Scanner *scanner, LogSource *source, Block *block)
+{
+    for (size_t vm = 0; vm < scanner->registry->count; vm++) {
+        bool is_marked = !scanner->registry->items[vm]->markers;
+        for (size_t i = 0; i < scanner->hits.count; i++)
+            is_marked |= scanner->uses.items[scanner->hits.items[i].word].vm == vm;
+        if (is_marked && sources_offer(&scanner->sources, source, vm, block))
+            return true;
+    }
+    return false;
+}
+
+/* ---- Prefixes ---- */
+
+/* Where the first line of a dump starts in the line that scanner->hits is of, or NULL. */
+static const char *start_of_dump(const Scanner *scanner)
+{
+    for (size_t i = 0; i < scanner->hits.count; i++) {
+        if (scanner->uses.items[scanner->hits.items[i].word].starts_dump)
+            return scanner->hits.items[i].at;
+    }
+    return NULL;
+}
+
+static bool learn_prefix(Scanner *scanner, Text line)
+{
+    if (scanner->hits.count == 0)
+        return scanner->has_undetectable &&
+               prefixes_learn(&scanner->prefixes, line, PREFIX_OF_ANY_LINE);
+    const char *start = start_of_dump(scanner);
+    Text before = text_between(line.at, start ? start : scanner->hits.items[0].at);
+    return before.size && prefixes_learn(&scanner->prefixes, before,
+                                         start ? PREFIX_BEFORE_DUMP : PREFIX_BEFORE_MARKER);
+}
+
+/* Leaves the name of the line's source in scanner->name, and its markers in scanner->hits. */
+static Text without_prefixes(Scanner *scanner, Text line, Text before_stamp)
+{
+    Text rest;
+    do {
+        rest = line;
+        buffer_truncate(&scanner->name, 0);
+        if (before_stamp.size)
+            prefix_add_source(before_stamp, &scanner->name);
+        prefixes_take(&scanner->prefixes, &rest, &scanner->name);
+        markers_list(scanner->markers, rest, &scanner->hits);
+    } while (learn_prefix(scanner, rest));
+    const char *start = start_of_dump(scanner);
+    return start ? text_between(start, text_end(line)) : rest;
+}
+
+/* Reads the next line. If it has no prefix, its reader may take those after it too. */
+static void read_line(Scanner *scanner, Block *block)
+{
+    Text after = block->rest;
+    Text whole = text_take_field(&after, '\n');
+    Text line = without_prefixes(scanner, whole, block->before_stamp);
+    LogSource *source = sources_find(&scanner->sources, buffer_text(&scanner->name));
+    if (!source && (scanner->hits.count || scanner->has_undetectable))
+        source = sources_open(&scanner->sources, buffer_text(&scanner->name));
+
+    for (size_t i = 0; i < scanner->hits.count && !scanner->saved_run_line; i++) {
+        if (scanner->uses.items[scanner->hits.items[i].word].vm == NO_VM)
+            scanner->saved_run_line = block->line;
+    }
+
+    Block alone = *block;
+    alone.rest = text_between(line.at, after.at);
+    bool is_plain = line.at == whole.at && scanner->prefixes.shapes.count == 0;
+    Block *offered = is_plain ? block : &alone;
+    bool taken = source && (sources_offer_to_open_dumps(&scanner->sources, source, offered) ||
+                            offer_by_markers(scanner, source, offered));
+    if (!taken || !is_plain) {
+        block->rest = after;
+        block->line++;
+    }
+}
+
+/* ---- Blocks ---- */
+
+static bool wants_every_line(const Scanner *scanner)
+{
+    return scanner->sources.in_dump || scanner->has_undetectable;
+}
+
+static void skip_to_marker(const Scanner *scanner, Block *block)
+{
+    const char *marker = markers_find(scanner->markers, block->rest);
+    const char *line = marker ? marker : text_end(block->rest);
+    while (line > block->rest.at && line[-1] != '\n')
+        line--;
+    block_skip(block, (size_t)(line - block->rest.at));
+}
+
+/* In a file without prefixes, readers inside a dump are asked first, so that a dump's own text is
+ * never searched for markers. */
+static void read_block(Scanner *scanner, Block *block)
+{
+    while (block->rest.size && !scanner->sources.full) {
+        bool has_prefixes = scanner->prefixes.shapes.count || block->before_stamp.size;
+        if (!has_prefixes &&
+            sources_offer_to_open_dumps(&scanner->sources,
+                                        sources_find(&scanner->sources, text_of("")), block))
+            continue;
+        if (!wants_every_line(scanner))
+            skip_to_marker(scanner, block);
+        if (block->rest.size)
+            read_line(scanner, block);
+    }
+}
+
+static LinesWanted lines_wanted(const Scanner *scanner)
+{
+    return (LinesWanted){wants_every_line(scanner) ? NULL : scanner->markers,
+                         sources_take_long_lines(&scanner->sources)};
+}
+
+bool scanner_read(Scanner *scanner, Stream *text, size_t input, Repetition *repetition,
+                  Warnings *warnings)
+{
+    sources_start_file(&scanner->sources, (InputPosition){input, text->name, 0}, repetition,
+                       warnings);
+    scanner->saved_run_line = 0;
+    lines_start(scanner->lines, text, input, warnings);
+    Block block = {.line = 1};
+    while (!scanner->sources.full && lines_next(scanner->lines, lines_wanted(scanner), &block))
+        read_block(scanner, &block);
+
+    sources_end_file(&scanner->sources, lines_finish(scanner->lines));
+    prefixes_release(&scanner->prefixes);
+    if (scanner->sources.full)
+        counters_check(&scanner->sources.full->counters, text->name, text->error);
+    if (!scanner->sources.found && scanner->saved_run_line)
+        warnings_add(warnings, (InputPosition){input, text->name, scanner->saved_run_line},
+                     "a saved run stands among other text, and was not read; save it with -o "
+                     "FILE.json, or take the other text off");
+    return scanner->sources.found;
+}
+
+void scanner_flush(Scanner *scanner)
+{
+    sources_flush(&scanner->sources);
+}
+
+void scanner_free(Scanner *scanner)
+{
+    sources_release(&scanner->sources);
+    lines_free(scanner->lines);
+    markers_free(scanner->markers);
+    buffer_release(&scanner->name);
+    free(scanner->uses.items);
+    free(scanner->hits.items);
+    free(scanner);
+}

@@ -1,0 +1,20 @@
+/* Decides which VM's reader gets each line of a text. */
+#ifndef VMSTATS_LOAD_SCANNER_H
+#define VMSTATS_LOAD_SCANNER_H
+
+#include "vmstats/vm/registry.h"
+
+typedef struct Scanner Scanner;
+
+Scanner *scanner_new(const Registry *registry);
+
+/* Reads a text into the repetition and warnings, which must be the same ones until the next
+ * scanner_flush(). Returns whether it held anything of any VM. */
+bool scanner_read(Scanner *scanner, Stream *text, size_t input, Repetition *repetition,
+                  Warnings *warnings);
+
+/* Completes the repetition: until now, readers may have kept counts to themselves. */
+void scanner_flush(Scanner *scanner);
+void scanner_free(Scanner *scanner);
+
+#endif

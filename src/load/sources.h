@@ -1,0 +1,45 @@
+/* The writers whose lines a log holds, such as containers. Each has readers of its own. */
+#ifndef VMSTATS_LOAD_SOURCES_H
+#define VMSTATS_LOAD_SOURCES_H
+
+#include "vmstats/vm/registry.h"
+
+typedef struct LogSource LogSource;
+
+typedef struct {
+    const Registry *registry;
+
+    /* The first serves all files. It also has the lines without a prefix. */
+    LIST(LogSource *) list;
+    LogSource *latest; /* the last to take a line */
+    size_t in_dump;    /* how many have a reader that wants every line */
+
+    /* Of the file that is being read. */
+    InputPosition position;
+    Repetition *repetition;
+    Warnings *warnings;
+    bool found;
+    const VmData *full; /* one that has too many names, which ends the reading */
+} LogSources;
+
+void sources_init(LogSources *sources, const Registry *registry);
+void sources_start_file(LogSources *sources, InputPosition position, Repetition *repetition,
+                        Warnings *warnings);
+
+/* Returns NULL if none has that name. A line without one goes on with the dump before it, as a
+ * logger's further lines do. */
+LogSource *sources_find(const LogSources *sources, Text name);
+LogSource *sources_open(LogSources *sources, Text name);
+
+/* Both return whether a reader took any line. None is asked twice about the same one. */
+bool sources_offer(LogSources *sources, LogSource *source, size_t vm, Block *block);
+bool sources_offer_to_open_dumps(LogSources *sources, LogSource *source, Block *block);
+
+bool sources_take_long_lines(const LogSources *sources);
+void sources_end_file(LogSources *sources, uint64_t last_line);
+
+/* Closes the readers, which until now may have kept counts to themselves. */
+void sources_flush(LogSources *sources);
+void sources_release(LogSources *sources);
+
+#endif

@@ -1,0 +1,320 @@
+#include "worker.h"
+
+#include "job_logs.h"
+#include "json_input.h"
+#include "scanner.h"
+#include "sums_file.h"
+
+#include <unistd.h>
+
+/* An archive that is being read. */
+typedef struct {
+    size_t path_size; /* of its path below the input */
+    size_t deepest;   /* of its dumps so far; 0 while it has had none */
+    Buffer wrappers;  /* the folders around all of those dumps */
+} OpenArchive;
+
+struct Worker {
+    WorkerPool *pool;
+    Scanner *scanner;
+
+    /* Files add up here for as long as their address stays the same. */
+    Buffer key;
+    Arena strings;
+    Address address;
+    Repetition repetition;
+    Warnings warnings;
+
+    const Job *job;
+    const FileStream *file;
+    Buffer path;                /* of the text being read, below the input */
+    LIST(OpenArchive) archives; /* around that text, outermost first */
+};
+
+Worker *worker_new(WorkerPool *pool)
+{
+    Worker *worker = memory_new(1, sizeof *worker);
+    worker->pool = pool;
+    worker->scanner = scanner_new(pool->gathering->registry);
+    return worker;
+}
+
+static void flush(Worker *worker)
+{
+    if (worker->key.size == 0)
+        return;
+    scanner_flush(worker->scanner);
+    pthread_mutex_lock(&worker->pool->lock);
+    PendingRepetition *pending =
+        pending_add(&worker->pool->pending, &worker->address, &worker->repetition);
+    warnings_merge(&pending->warnings, &worker->warnings);
+    pthread_mutex_unlock(&worker->pool->lock);
+    warnings_release(&worker->warnings);
+    buffer_truncate(&worker->key, 0);
+}
+
+/* ---- Addresses ---- */
+
+static Text set_path(Worker *worker, const char *name)
+{
+    Text inside = text_after(text_of(name), strlen(worker->file->stream.name));
+    buffer_truncate(&worker->path, 0);
+    buffer_add_string(&worker->path, worker->job->in_directory);
+    if (worker->path.size == 0)
+        text_take(&inside, "/");
+    buffer_add(&worker->path, inside);
+    return buffer_text(&worker->path);
+}
+
+static Text path_inside(const Worker *worker, const OpenArchive *archive)
+{
+    Text path = text_after(buffer_text(&worker->path), archive->path_size);
+    text_take(&path, "/");
+    return path;
+}
+
+/* The folders around the current text and every dump before it. They only ever become fewer. */
+static Text wrappers_so_far(const Worker *worker, const OpenArchive *archive)
+{
+    Text path = path_inside(worker, archive);
+    return path_common_folders(path, archive->deepest ? buffer_text(&archive->wrappers) : path);
+}
+
+static void count_most_wrappers(const void *context, Text path, size_t found, size_t *wrappers)
+{
+    (void)found;
+    const Worker *worker = context;
+    for (size_t i = 0; i < worker->archives.count; i++) {
+        if (worker->archives.items[i].path_size == path.size)
+            *wrappers = path_depth(wrappers_so_far(worker, &worker->archives.items[i]));
+    }
+}
+
+/* Sets the address to that of the named text. */
+static void move_to(Worker *worker, const char *name, bool is_job_log)
+{
+    Text path = set_path(worker, name);
+    size_t wanted = levels_wanted(worker->pool->gathering);
+    Levels levels = path_levels(path, wanted, count_most_wrappers, worker);
+    if (levels.count == wanted)
+        path = text_between(path.at, wanted ? text_end(levels.items[wanted - 1]) : path.at);
+    /* A reader forgets the lines it knows at each new address, so a list of files shares one. */
+    bool is_loose = wanted == 0 && worker->path.size == 0 && !is_job_log;
+    Arena strings = {0};
+    Address address = {.input = is_loose ? worker->pool->first_of_run[worker->job->input]
+                                         : worker->job->input,
+                       .of_loose_files = is_loose,
+                       .path = arena_copy(&strings, path),
+                       .job_log = arena_copy(&strings, text_of(is_job_log ? name : "")),
+                       .sums_file = ""};
+    Buffer key = {0};
+    address_add_key(&address, &key);
+    if (!text_same(buffer_text(&key), buffer_text(&worker->key)))
+        flush(worker);
+    buffer_release(&worker->key);
+    arena_release(&worker->strings);
+    worker->key = key;
+    worker->strings = strings;
+    worker->address = address;
+}
+
+static void enter_archive(void *context, const char *name)
+{
+    Worker *worker = context;
+    LIST_APPEND(worker->archives)->path_size = set_path(worker, name).size;
+}
+
+static void note_dump_in_archives(Worker *worker)
+{
+    for (size_t i = 0; i < worker->archives.count; i++) {
+        OpenArchive *archive = &worker->archives.items[i];
+        Text wrappers = wrappers_so_far(worker, archive);
+        buffer_truncate(&archive->wrappers, 0);
+        buffer_add(&archive->wrappers, wrappers);
+        size_t depth = path_depth(path_inside(worker, archive));
+        archive->deepest = depth > archive->deepest ? depth : archive->deepest;
+    }
+}
+
+static void leave_archive(void *context, const char *name, const ArchiveContents *contents)
+{
+    Worker *worker = context;
+    OpenArchive *archive = &worker->archives.items[--worker->archives.count];
+    ArchiveShape shape = {
+        .wrappers =
+            contents->has_root ? contents->root_depth : path_depth(buffer_text(&archive->wrappers)),
+        /* A zip of a folder's contents looks the same, if the folder has one child. */
+        .is_certain = contents->has_root && !(contents->is_zip && contents->root_depth == 1),
+        .deepest = archive->deepest};
+    pthread_mutex_lock(&worker->pool->lock);
+    pending_add_archive(&worker->pool->pending, worker->job->input, set_path(worker, name), shape);
+    worker->pool->outcomes[worker->job->input].files_hidden += contents->hidden_files;
+    pthread_mutex_unlock(&worker->pool->lock);
+    buffer_release(&archive->wrappers);
+}
+
+/* ---- Texts ---- */
+
+static bool scan(Worker *worker, Stream *text)
+{
+    return scanner_read(worker->scanner, text, worker->job->input, &worker->repetition,
+                        &worker->warnings);
+}
+
+static bool add_sums(Worker *worker, Run *loaded, const char *name)
+{
+    Address address = worker->address;
+    address.input = worker->job->input;
+    address.of_loose_files = false;
+    address.sums_file = name;
+    address.is_saved_run = loaded->saved_version > 0;
+    bool found = false;
+    pthread_mutex_lock(&worker->pool->lock);
+    for (size_t i = 0; i < loaded->repetitions.count; i++) {
+        if (!repetition_has_dumps(loaded->repetitions.items[i]))
+            continue;
+        PendingRepetition *pending =
+            pending_add(&worker->pool->pending, &address, loaded->repetitions.items[i]);
+        if (!found)
+            pending_add_tags(&worker->pool->pending, pending, loaded);
+        pending->lost_its_part |=
+            i > 0 && run_starts_part(loaded, i) && !worker->pool->gathering->parts;
+        found = true;
+    }
+    pthread_mutex_unlock(&worker->pool->lock);
+    warnings_merge(&worker->warnings, &loaded->warnings);
+    return found;
+}
+
+static bool read_json(Worker *worker, Stream *text, Buffer *why_not)
+{
+    const Gathering *gathering = worker->pool->gathering;
+    Buffer whole = {0};
+    Run loaded = {0};
+    bool found = false;
+    InputPosition position = {worker->job->input, text->name, 0};
+    uint64_t size = text == &worker->file->stream ? (uint64_t)worker->file->status.st_size : 0;
+    if (sums_file_read(text, size, &whole))
+        saved_run_drop_tables(&whole);
+    if (!text->error->failed && json_input_load(gathering->registry, buffer_text(&whole), position,
+                                                &loaded, why_not, text->error)) {
+        found = sums_file_adapt(&loaded, position, gathering, text->error) &&
+                add_sums(worker, &loaded, text->name);
+    } else if (!text->error->failed) {
+        TextStream again;
+        text_stream_init(&again, buffer_text(&whole), text->name, text->error);
+        found = scan(worker, &again.stream);
+    }
+    run_release(&loaded);
+    buffer_release(&whole);
+    return found;
+}
+
+static void visit(void *context, Stream *text)
+{
+    Worker *worker = context;
+    Text head = stream_peek(text);
+    bool is_ci_log = text_is_stamped(head);
+    move_to(worker, text->name, is_ci_log && job_log_title(text_of(text->name)).size);
+    Buffer why_not = {0};
+    buffer_add_string(&why_not, head.size ? "" : "it is empty");
+    bool found =
+        json_input_suspected(head) ? read_json(worker, text, &why_not) : scan(worker, text);
+
+    /* Most logs in a CI download are of other steps, and that is nothing to warn of. */
+    bool other_step =
+        is_ci_log && (*worker->address.job_log || text_ends(text_of(text->name), "/system.txt"));
+    if (found)
+        note_dump_in_archives(worker);
+    else if (!other_step)
+        warnings_add(&worker->warnings, (InputPosition){worker->job->input, text->name, 0},
+                     "a file without counters was skipped; keep only dumps among the inputs");
+
+    pthread_mutex_lock(&worker->pool->lock);
+    Outcome *outcome = &worker->pool->outcomes[worker->job->input];
+    outcome->files_found += found;
+    outcome->files_without += !found;
+    if (!found && !outcome->why_not)
+        outcome->why_not = buffer_detach(&why_not);
+    pthread_mutex_unlock(&worker->pool->lock);
+    buffer_release(&why_not);
+}
+
+/* ---- Files ---- */
+
+static bool check_not_an_output(const Gathering *gathering, const FileStream *file)
+{
+    for (size_t i = 0; i < gathering->output_count; i++) {
+        if (gathering->outputs[i].st_dev == file->status.st_dev &&
+            gathering->outputs[i].st_ino == file->status.st_ino)
+            return error_set(file->stream.error, "%s: " INPUT_IS_OUTPUT, file->stream.name);
+    }
+    return true;
+}
+
+bool file_was_seen(Names *seen, const void *owner, const struct stat *file)
+{
+    const uint64_t key[] = {(uintptr_t)owner, (uint64_t)file->st_dev, file->st_ino};
+    size_t known = seen->keys.count;
+    return names_intern(seen, (Text){(const char *)key, sizeof key}) < known;
+}
+
+/* Tools that save space link equal files, so these may well be two dumps. */
+static void warn_of_hard_link(Worker *worker, Warnings *warnings)
+{
+    const Input *input = &worker->pool->inputs[worker->job->input];
+    if (worker->file->status.st_nlink < 2 || worker->pool->gathering->children)
+        return;
+    pthread_mutex_lock(&worker->pool->lock);
+    if (file_was_seen(&worker->pool->hard_links, input, &worker->file->status))
+        warnings_add(warnings, (InputPosition){worker->job->input, input->path, 0},
+                     "a file here has two names, by a hard link, and is counted under both; remove "
+                     "one if it is one dump");
+    pthread_mutex_unlock(&worker->pool->lock);
+}
+
+bool worker_read(Worker *worker, const Job *job, Error *error)
+{
+    const Gathering *gathering = worker->pool->gathering;
+    bool is_standard_input = strcmp(job->path, "-") == 0;
+    int descriptor = is_standard_input ? gathering->standard_input : file_open(job->path, error);
+    FileStream file;
+    if (!error->failed &&
+        file_stream_init(&file, descriptor, is_standard_input ? STANDARD_INPUT : job->path,
+                         error) &&
+        check_not_an_output(gathering, &file)) {
+        file.meter = gathering->meter;
+        worker->job = job;
+        worker->file = &file;
+        Warnings of_file = {0};
+        warn_of_hard_link(worker, &of_file);
+        unpack(&file, &(Unpacking){.visit = visit,
+                                   .enter_archive = enter_archive,
+                                   .leave_archive = leave_archive,
+                                   .context = worker,
+                                   .warnings = &of_file,
+                                   .input = job->input,
+                                   .may_read_ahead = worker->pool->may_read_ahead});
+        if (of_file.list.count) {
+            move_to(worker, file.stream.name, false);
+            warnings_merge(&worker->warnings, &of_file);
+        }
+        warnings_release(&of_file);
+        worker->file = NULL;
+    }
+    if (!is_standard_input && descriptor >= 0)
+        close(descriptor);
+    return !error->failed;
+}
+
+void worker_free(Worker *worker)
+{
+    flush(worker);
+    scanner_free(worker->scanner);
+    repetition_release(&worker->repetition);
+    buffer_release(&worker->key);
+    buffer_release(&worker->path);
+    free(worker->archives.items);
+    arena_release(&worker->strings);
+    free(worker);
+}

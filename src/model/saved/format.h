@@ -1,0 +1,25 @@
+/* The layout of a report's `counters`. Released files must open in every later release, so a change
+ * needs a new SAVED_RUN_VERSION, and a file of the old one in testdata/saved-runs.
+ *
+ *   {"version": 2, "tags": {NAME: VALUE}, "warnings": [{"text", "file", "line", "count"}],
+ *    "vms": {ID: {"version", "versions", "symbols", "description", "names": {RULE: [NAME]}}},
+ *    "samples": [{"part", "repetition", "vms": {ID: {"dumps", "cut", "values": "7 0 +2 41"}}}]}
+ *
+ * The values belong to the VM's names in turn, rule after rule; +2 passes over two names that the
+ * repetition lacks. "cut" is left out for 0. Version 1 has no "version", "tags", "description",
+ * "names" or "cut", and each record has RULE: {NAME: VALUE} in place of "values", and a "list" of
+ * Ruby's dumps. */
+#ifndef VMSTATS_MODEL_SAVED_FORMAT_H
+#define VMSTATS_MODEL_SAVED_FORMAT_H
+
+#include "vmstats/model/saved_run.h"
+
+static const char *const rule_names[MERGE_RULE_COUNT] = {
+    [MERGE_SUM] = "sum", [MERGE_MAX] = "max", [MERGE_MIN] = "min", [MERGE_WRAP] = "wrap"};
+
+static const char *const rank_names[] = {[SYMBOLS_NONE] = "none",
+                                         [SYMBOLS_BUILT_IN] = "built-in",
+                                         [SYMBOLS_FROM_INPUT] = "input",
+                                         [SYMBOLS_GIVEN] = "given"};
+
+#endif

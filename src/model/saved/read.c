@@ -1,0 +1,319 @@
+/* Each function here returns false if its part of the file is not as it was written. */
+#include "format.h"
+#include "vmstats/base/printable.h"
+#include "vmstats/base/scan.h"
+
+#include <stdio.h>
+
+/* What all records of one VM have in common. */
+typedef struct {
+    const char *id, *version, *versions, *description;
+    json_t *symbols;
+    SharedNames *names;
+    size_t rule_ends[MERGE_RULE_COUNT]; /* how many names have this rule or an earlier one */
+    const Repetition *latest;           /* to have had a record */
+} SavedVm;
+
+typedef struct {
+    InputPosition position;
+    Run *run;
+    LIST(SavedVm) vms;
+    size_t dumps_listed;
+} Loader;
+
+bool count_from_json(const json_t *json, uint64_t *count)
+{
+    if (json_is_string(json))
+        return text_to_number(text_of(json_string_value(json)), count);
+    *count = (uint64_t)json_integer_value(json);
+    return json_is_integer(json) && json_integer_value(json) >= 0;
+}
+
+static bool is_printable(const char *string)
+{
+    return !string || text_is_printable(text_of(string));
+}
+
+/* A member that holds a printable string, or null. */
+static bool read_name(const json_t *json, const char **name)
+{
+    *name = json_string_value(json);
+    return (*name || json_is_null(json)) && is_printable(*name);
+}
+
+static bool read_counter_names(const json_t *json, SavedVm *vm)
+{
+    Buffer printable = {0};
+    bool valid = true;
+    size_t count = 0;
+    for (MergeRule rule = 0; rule < MERGE_RULE_COUNT; rule++) {
+        const json_t *names = json_object_get(json, rule_names[rule]);
+        valid &= json_is_array(names);
+        for (size_t i = 0; valid && i < json_array_size(names); i++) {
+            const json_t *string = json_array_get(names, i);
+            Text name = {json_string_value(string), json_string_length(string)};
+            if (!text_is_printable(name)) {
+                buffer_truncate(&printable, 0);
+                buffer_add_printable(&printable, name, "\t");
+                name = buffer_text(&printable);
+            }
+            valid = name.at && names_intern(&vm->names->names, name) == count++;
+        }
+        vm->rule_ends[rule] = count;
+    }
+    buffer_release(&printable);
+    return valid;
+}
+
+static bool read_vm(Loader *loader, const char *id, const json_t *json)
+{
+    SavedVm *vm = LIST_APPEND(loader->vms);
+    *vm = (SavedVm){.id = id,
+                    .versions = json_string_value(json_object_get(json, "versions")),
+                    .description = json_string_value(json_object_get(json, "description")),
+                    .symbols = json_object_get(json, "symbols"),
+                    .names = shared_names_new()};
+    return is_printable(id) && is_printable(vm->versions) &&
+           read_name(json_object_get(json, "version"), &vm->version) &&
+           (loader->run->saved_version == 1 ||
+            read_counter_names(json_object_get(json, "names"), vm));
+}
+
+static bool read_values(const json_t *json, const SavedVm *vm, Counters *counters)
+{
+    if (!json_is_string(json) || counters->shared)
+        return false;
+    counters_share(counters, vm->names);
+    size_t name_count = vm->names->names.keys.count;
+    Text text = {json_string_value(json), json_string_length(json)};
+    MergeRule rule = 0;
+    for (size_t name = 0; text.size; text_take(&text, " ")) {
+        bool skips = text_take(&text, "+");
+        uint64_t number = 0;
+        if (!text_take_number(&text, &number) || (skips ? number : 0) >= name_count - name)
+            return false;
+        while (name >= vm->rule_ends[rule])
+            rule++;
+        if (!skips)
+            *LIST_APPEND(counters->values) = (Counter){number, rule, (uint32_t)name};
+        name += skips ? number : 1;
+    }
+    counters_share(counters, vm->names); /* gives back the spare room */
+    return true;
+}
+
+static bool read_values_of_version_1(json_t *json, Counters *counters)
+{
+    for (MergeRule rule = 0; rule < MERGE_RULE_COUNT; rule++) {
+        json_t *values = json_object_get(json, rule_names[rule]);
+        if (!json_is_object(values))
+            return false;
+        for (void *at = json_object_iter(values); at; at = json_object_iter_next(values, at)) {
+            uint64_t count = 0;
+            if (!count_from_json(json_object_iter_value(at), &count))
+                return false;
+            counters_add(counters, text_of(json_object_iter_key(at)), count, rule);
+        }
+    }
+    return true;
+}
+
+/* Version 1 kept a list of dumps beside the counters, of which it is now part: see framing.h. */
+static bool read_list_of_version_1(Loader *loader, json_t *list, VmData *data)
+{
+    for (size_t i = 0; i < json_array_size(list); i++) {
+        json_int_t pid = 0;
+        char *reason = NULL;
+        int used = 0;
+        if (json_unpack(json_array_get(list, i), "{s:I, s:s, s:b}", "pid", &pid, "reason", &reason,
+                        "used", &used) != 0 ||
+            !is_printable(reason))
+            return false;
+        Buffer name = {0};
+        buffer_format(&name, "dump\t%06zu %s %06zu\t", loader->position.input,
+                      loader->position.file, loader->dumps_listed++);
+        if (pid >= 0)
+            buffer_format(&name, "%lld", (long long)pid);
+        buffer_format(&name, "\t%s\t%d", reason, used);
+        counters_add(&data->counters, buffer_text(&name), 1, MERGE_SUM);
+        buffer_release(&name);
+    }
+    return json_is_array(list);
+}
+
+static bool read_symbols(json_t *json, VmData *data)
+{
+    if (json_is_null(json))
+        return true;
+    Symbols symbols = {0};
+    const char *rank = NULL;
+    int disputed = 0;
+    if (json_unpack(json, "{s:s, s:s, s:b, s:s}", "rank", &rank, "origin", &symbols.origin,
+                    "disputed", &disputed, "text", &symbols.text) != 0 ||
+        !is_printable(symbols.origin))
+        return false;
+    symbols.disputed = disputed;
+    for (size_t i = 0; i < COUNT_OF(rank_names); i++) {
+        if (strcmp(rank, rank_names[i]) == 0)
+            symbols.rank = (SymbolsRank)i;
+    }
+    symbols_merge(&data->symbols, &symbols);
+    return symbols.rank != SYMBOLS_NONE;
+}
+
+static SavedVm *find_vm(const Loader *loader, const char *id)
+{
+    for (size_t i = 0; i < loader->vms.count; i++) {
+        if (strcmp(loader->vms.items[i].id, id) == 0)
+            return &loader->vms.items[i];
+    }
+    return NULL;
+}
+
+static bool same_part(const Repetition *a, const Repetition *b)
+{
+    return a->part && b->part ? strcmp(a->part, b->part) == 0 : a->part == b->part;
+}
+
+static bool read_data(Loader *loader, const char *id, json_t *json, Repetition *repetition)
+{
+    SavedVm *vm = find_vm(loader, id);
+    uint64_t dumps = 0;
+    if (!vm || !count_from_json(json_object_get(json, "dumps"), &dumps) || dumps > UINT32_MAX)
+        return false;
+    uint64_t cut_dumps = 0;
+    const json_t *cut = json_object_get(json, "cut");
+    if (cut && (!count_from_json(cut, &cut_dumps) || cut_dumps > UINT32_MAX))
+        return false;
+    VmData *data = repetition_data(repetition, id);
+    data->dumps += dumps;
+    data->cut_dumps += cut_dumps;
+    if (!data->description)
+        data->description = memory_copy_string(vm->description);
+    if (vm->version)
+        vm_data_add_layout(data, vm->version, loader->position);
+    if (vm->versions)
+        vm_data_add_version(data, vm->versions);
+    bool starts_part = !vm->latest || !same_part(vm->latest, repetition);
+    vm->latest = repetition;
+    if (starts_part && !read_symbols(vm->symbols, data))
+        return false;
+    if (loader->run->saved_version > 1)
+        return read_values(json_object_get(json, "values"), vm, &data->counters);
+    bool valid = read_values_of_version_1(json, &data->counters) &&
+                 read_list_of_version_1(loader, json_object_get(json, "list"), data);
+    counters_share(&data->counters, vm->names);
+    return valid;
+}
+
+static bool read_repetition(Loader *loader, json_t *json)
+{
+    const char *part = NULL;
+    json_t *number = json_object_get(json, "repetition");
+    json_t *vms = json_object_get(json, "vms");
+    if (!read_name(json_object_get(json, "part"), &part) || !json_is_object(vms) ||
+        !(json_is_null(number) || json_is_integer(number)))
+        return false;
+
+    char name[sizeof "-9223372036854775808"];
+    snprintf(name, sizeof name, "%09lld", (long long)json_integer_value(number));
+    Repetition *repetition = run_repetition(loader->run, part, json_is_null(number) ? NULL : name);
+    for (void *at = json_object_iter(vms); at; at = json_object_iter_next(vms, at)) {
+        if (!read_data(loader, json_object_iter_key(at), json_object_iter_value(at), repetition))
+            return false;
+    }
+    return true;
+}
+
+static bool read_warning(const Loader *loader, json_t *json)
+{
+    Warning warning = {.first.input = loader->position.input};
+    warning.text = json_string_value(json_object_get(json, "text"));
+    if (!warning.text || !read_name(json_object_get(json, "file"), &warning.first.file) ||
+        !count_from_json(json_object_get(json, "line"), &warning.first.line) ||
+        !count_from_json(json_object_get(json, "count"), &warning.count))
+        return false;
+    warnings_count(&loader->run->warnings, warning);
+    return true;
+}
+
+static bool read_run(Loader *loader, const json_t *counters)
+{
+    json_t *vms = json_object_get(counters, "vms");
+    for (void *at = json_object_iter(vms); at; at = json_object_iter_next(vms, at)) {
+        if (!read_vm(loader, json_object_iter_key(at), json_object_iter_value(at)))
+            return false;
+    }
+    json_t *tags = json_object_get(counters, "tags");
+    for (void *at = json_object_iter(tags); at; at = json_object_iter_next(tags, at)) {
+        const char *value = json_string_value(json_object_iter_value(at));
+        if (!value)
+            return false;
+        run_add_tag(loader->run, text_of(json_object_iter_key(at)), text_of(value));
+    }
+    json_t *repetitions = json_object_get(counters, "samples");
+    for (size_t i = 0; i < json_array_size(repetitions); i++) {
+        if (!read_repetition(loader, json_array_get(repetitions, i)))
+            return false;
+    }
+    json_t *warnings = json_object_get(counters, "warnings");
+    for (size_t i = 0; i < json_array_size(warnings); i++) {
+        if (!read_warning(loader, json_array_get(warnings, i)))
+            return false;
+    }
+    return json_array_size(repetitions) > 0 && json_is_array(warnings);
+}
+
+/* No string holds a newline, and only the report's own members are indented by one space. */
+void saved_run_drop_tables(Buffer *text)
+{
+    Text whole = buffer_text(text);
+    const char *start = text_starts(whole, "{\n \"format\": \"" REPORT_FORMAT)
+                            ? text_find(whole, "\n \"tables\": {")
+                            : NULL;
+    const char *end =
+        start ? text_find(text_between(start, text_end(whole)), "\n \"counters\": ") : NULL;
+    if (!end)
+        return;
+    size_t newlines = scan_count_lines(text_between(start + 1, end + 1));
+    char *at = text->bytes + (start - whole.at);
+    size_t rest = (size_t)(text_end(whole) - end);
+    memset(at, '\n', newlines);
+    memmove(at + newlines, end, rest);
+    buffer_truncate(text, (size_t)(start - whole.at) + newlines + rest);
+}
+
+bool saved_run_claims(const json_t *document)
+{
+    const char *format = json_string_value(json_object_get(document, "format"));
+    return format && strcmp(format, REPORT_FORMAT) == 0;
+}
+
+bool saved_run_load(const json_t *document, InputPosition position, Run *run, Error *error)
+{
+    const json_t *counters = json_object_get(document, "counters");
+    const json_t *own_version = json_object_get(counters, "version");
+    long long of_report = json_integer_value(json_object_get(document, "version"));
+    long long version = own_version ? json_integer_value(own_version) : 1;
+    if (of_report > REPORT_VERSION || version > SAVED_RUN_VERSION)
+        return error_set(error,
+                         "%s: this run was saved in a format that is newer than this release "
+                         "reads; upgrade vmstats",
+                         position.file);
+    if (!counters)
+        return error_set(error,
+                         "%s: this report holds no counters, so it is no saved run; only "
+                         "`summarize` and `record` save a run, `compare` and `trend` do not",
+                         position.file);
+    Loader loader = {.position = position, .run = run};
+    run->saved_version = (int)version;
+    if (of_report < 1 || version < 1 || !read_run(&loader, counters))
+        error_set(error,
+                  "%s: this saved run is damaged, or was edited; make it again with "
+                  "`vmstats summarize -o FILE.json`",
+                  position.file);
+    for (size_t i = 0; i < loader.vms.count; i++)
+        shared_names_release(loader.vms.items[i].names);
+    free(loader.vms.items);
+    return !error->failed;
+}

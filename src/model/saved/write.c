@@ -1,0 +1,162 @@
+#include "format.h"
+#include "vmstats/base/printable.h"
+
+#include <inttypes.h>
+
+json_t *count_to_json(uint64_t count)
+{
+    return count <= INT64_MAX ? json_integer((json_int_t)count) : json_sprintf("%" PRIu64, count);
+}
+
+static int append(const char *bytes, size_t size, void *buffer)
+{
+    buffer_add(buffer, (Text){bytes, size});
+    return 0;
+}
+
+/* Takes the reference. A # only occurs in strings, where an escape is harmless. */
+static void add_json(Buffer *into, const char *before, json_t *value)
+{
+    Buffer text = {0};
+    json_dump_callback(memory_require(value), append, &text, JSON_COMPACT);
+    buffer_add_string(into, before);
+    buffer_add_without_ci_commands(into, buffer_text(&text), "\\u005b");
+    buffer_release(&text);
+    json_decref(value);
+}
+
+/* A suite has millions of values, and printf() would take most of the time. */
+static void add_number(Buffer *into, const char *before, uint64_t number)
+{
+    enum { BASE = 10 };
+    char digits[sizeof "18446744073709551615"];
+    char *first = digits + sizeof digits;
+    do
+        *--first = (char)('0' + number % BASE);
+    while (number /= BASE);
+    buffer_add_string(into, before);
+    buffer_add(into, text_between(first, digits + sizeof digits));
+}
+
+/* Also numbers the names in `order`, as they are written. */
+static json_t *names_of(const Counters *total, SharedNames *order)
+{
+    json_t *json = json_object();
+    size_t *sorted = counters_sorted(total);
+    for (MergeRule rule = 0; rule < MERGE_RULE_COUNT; rule++) {
+        json_t *names = json_array();
+        for (size_t i = 0; i < counters_count(total); i++) {
+            if (total->values.items[sorted[i]].rule != rule)
+                continue;
+            Text name = counters_name(total, sorted[i]);
+            names_intern(&order->names, name);
+            json_array_append_new(names, json_stringn(name.at, name.size));
+        }
+        json_object_set_new(json, rule_names[rule], names);
+    }
+    free(sorted);
+    return json;
+}
+
+static json_t *values_of(const Counters *counters, SharedNames *order)
+{
+    Counters copy = {0};
+    counters_merge(&copy, counters);
+    counters_share(&copy, order);
+    Buffer text = {0};
+    for (size_t i = 0, next = 0; i < counters_count(&copy); i++) {
+        const Counter *counter = &copy.values.items[i];
+        if (counter->name > next)
+            add_number(&text, text.size ? " +" : "+", counter->name - next);
+        add_number(&text, text.size ? " " : "", counter->value);
+        next = counter->name + 1;
+    }
+    json_t *json = json_stringn_nocheck(buffer_string(&text), text.size);
+    buffer_release(&text);
+    counters_release(&copy);
+    return json;
+}
+
+static json_t *data_of(const VmData *data, SharedNames *order)
+{
+    return json_pack("{s:o, s:o*, s:o}", "dumps", count_to_json(data->dumps), "cut",
+                     data->cut_dumps ? count_to_json(data->cut_dumps) : NULL, "values",
+                     values_of(&data->counters, order));
+}
+
+/* `orders` goes with the records of the total. */
+static json_t *repetition_of(const Repetition *repetition, size_t position, const Repetition *total,
+                             SharedNames *const *orders)
+{
+    json_t *vms = json_object();
+    for (size_t i = 0; i < total->vms.count; i++) {
+        const VmData *data = repetition_find(repetition, total->vms.items[i]->vm);
+        if (data)
+            json_object_set_new(vms, data->vm, data_of(data, orders[i]));
+    }
+    return json_pack("{s:s?, s:o?, s:o}", "part", repetition->part, "repetition",
+                     repetition->name ? count_to_json(position) : NULL, "vms", vms);
+}
+
+static json_t *vm_of(const VmData *total, SharedNames *order)
+{
+    const Symbols *symbols = &total->symbols;
+    json_t *json = NULL;
+    if (symbols->rank != SYMBOLS_NONE)
+        json = json_pack("{s:s, s:s, s:b, s:s}", "rank", rank_names[symbols->rank], "origin",
+                         symbols->origin, "disputed", symbols->disputed, "text", symbols->text);
+    return json_pack("{s:s?, s:s*, s:o?, s:s*, s:o}", "version",
+                     total->layouts.count ? vm_data_version(total) : NULL, "versions",
+                     total->versions, "symbols", json, "description", total->description, "names",
+                     names_of(&total->counters, order));
+}
+
+static json_t *tags_of(const Run *run)
+{
+    json_t *json = json_object();
+    for (size_t i = 0; i < run->tags.count; i++)
+        json_object_set_new(json, run->tags.items[i].name.at,
+                            json_string(run->tags.items[i].value.at));
+    return json;
+}
+
+static json_t *warnings_of(const Warnings *warnings)
+{
+    json_t *json = json_array();
+    Warning *sorted = warnings_sorted(warnings);
+    for (const Warning *warning = sorted; warning < sorted + warnings->list.count; warning++)
+        json_array_append_new(json, json_pack("{s:s, s:s?, s:I, s:I}", "text", warning->text,
+                                              "file", warning->first.file, "line",
+                                              (json_int_t)warning->first.line, "count",
+                                              (json_int_t)warning->count));
+    free(sorted);
+    return json;
+}
+
+/* Only one repetition at a time is ever a tree of jansson's. */
+void saved_run_add_json(const Run *run, Buffer *into)
+{
+    const Repetition *total = run->total;
+    SharedNames **orders = memory_new(total->vms.count, sizeof *orders);
+    json_t *vms = json_object();
+    for (size_t i = 0; i < total->vms.count; i++) {
+        const VmData *data = total->vms.items[i];
+        orders[i] = shared_names_new();
+        if (data->dumps)
+            json_object_set_new(vms, data->vm, vm_of(data, orders[i]));
+    }
+    buffer_format(into, "{\n  \"version\": %d", SAVED_RUN_VERSION);
+    add_json(into, ",\n  \"tags\": ", tags_of(run));
+    add_json(into, ",\n  \"warnings\": ", warnings_of(&run->warnings));
+    add_json(into, ",\n  \"vms\": ", vms);
+    buffer_add_string(into, ",\n  \"samples\": [");
+    for (size_t i = 0, position = 0; i < run->repetitions.count; i++) {
+        position = run_starts_part(run, i) ? 1 : position + 1;
+        add_json(into, i ? ",\n   " : "\n   ",
+                 repetition_of(run->repetitions.items[i], position, total, orders));
+    }
+    buffer_add_string(into, "\n  ]\n }");
+    for (size_t i = 0; i < total->vms.count; i++)
+        shared_names_release(orders[i]);
+    free(orders);
+}

@@ -1,0 +1,140 @@
+#include "check.h"
+
+/* How far a rule got among what the VMs declare, on the way to a cell it could fire on. */
+typedef enum { NO_TABLE, NO_ROW, NO_COLUMN, NO_NUMBER, NO_FRACTION, BEYOND_ONE, CAN_FIRE } Reach;
+
+static const char *const faults[] = {
+    [NO_TABLE] = "no VM of this report has such a table; `vmstats tables` lists the ids",
+    [NO_ROW] = "the overview has no such row; its rows are",
+    [NO_COLUMN] = "the table has no such column; its columns, as `vmstats tables` lists them, are",
+    [NO_NUMBER] = "the column holds nothing to set against a limit; pick another",
+    [NO_FRACTION] = "the column is no fraction; write +N% for a change, or a plain number",
+    [BEYOND_ONE] = "fractions run from 0 to 1; write 0.95 for 95%, and -0.02 for two points less"};
+
+/* Whether no figure from `least` to `most` passes the limit. */
+static bool is_out_of_range(const Limit *limit, double least, double most)
+{
+    double beyond = limit->above ? limit->value - most : least - limit->value;
+    return beyond > 0 || (beyond == 0 && !limit->or_equal);
+}
+
+static Reach reach_of_limit(const Limit *limit, Unit unit)
+{
+    if (!unit_is_fraction(unit))
+        return limit->is_percentage && !limit->on_change ? NO_FRACTION : CAN_FIRE;
+    bool is_relative = limit->is_percentage && limit->on_change;
+    return !is_relative && is_out_of_range(limit, limit->on_change ? -1 : 0, 1) ? BEYOND_ONE
+                                                                                : CAN_FIRE;
+}
+
+static Reach reach_of_unit(const Rule *rule, Unit unit, bool compares)
+{
+    if (unit == UNIT_TEXT || (unit == UNIT_CUMULATIVE && compares))
+        return NO_NUMBER;
+    Reach reach = CAN_FIRE;
+    for (size_t i = 0; i < rule->limit_count && reach == CAN_FIRE; i++)
+        reach = reach_of_limit(&rule->limits[i], unit);
+    return reach;
+}
+
+bool rule_suits_unit(const Rule *rule, Unit unit, bool compares)
+{
+    return reach_of_unit(rule, unit, compares) == CAN_FIRE;
+}
+
+typedef struct {
+    Reach reach;
+    const Schema *schema; /* both NULL with NO_TABLE */
+    const TableSpec *spec;
+} Attempt;
+
+static void try_unit(Attempt *best, Attempt attempt, const Rule *rule, Unit unit, bool compares)
+{
+    attempt.reach = attempt.reach == CAN_FIRE ? reach_of_unit(rule, unit, compares) : attempt.reach;
+    *best = attempt.reach > best->reach ? attempt : *best;
+}
+
+static void try_table(Attempt *best, const Rule *rule, const Section *section,
+                      const TableSpec *spec)
+{
+    bool compares = section->run_count > 1;
+    if (spec->never_compared && compares)
+        return;
+    for (const Column *column = spec->columns; column->id; column++) {
+        Attempt attempt = {glob_matches(rule->column, column->id) ? CAN_FIRE : NO_COLUMN,
+                           section->schema, spec};
+        if (column->unit != UNIT_BY_ROW) {
+            try_unit(best, attempt, rule, column->unit, compares);
+            continue;
+        }
+        for (const Metric *metric = section->schema->metrics; metric->key; metric++) {
+            Attempt of_row = attempt;
+            of_row.reach = glob_matches(rule->row, metric->key) ? attempt.reach : NO_ROW;
+            try_unit(best, of_row, rule, metric->unit, compares);
+        }
+    }
+}
+
+static Attempt best_attempt(const Rule *rule, const Report *report)
+{
+    Attempt best = {.reach = NO_TABLE};
+    for (size_t i = 0; i < report->sections.count; i++) {
+        const Section *section = report->sections.items[i];
+        for (const TableSpec *spec = section->schema->tables; spec->id; spec++) {
+            if (spec_may_match(section->schema, spec, rule->table))
+                try_table(&best, rule, section, spec);
+        }
+        for (size_t at = 0; at < section->tables.count; at++) {
+            const Table *table = section->tables.items[at];
+            if (glob_matches(rule->table, table->id))
+                try_table(&best, rule, section, table->spec);
+        }
+    }
+    return best;
+}
+
+static bool exclude_each_other(const Limit *low, const Limit *high)
+{
+    bool test_one_figure = low->on_change == high->on_change &&
+                           (!low->on_change || low->is_percentage == high->is_percentage);
+    return test_one_figure && low->above && !high->above &&
+           (low->value > high->value ||
+            (low->value == high->value && !(low->or_equal && high->or_equal)));
+}
+
+/* Returns NULL, or why the limits cannot be met in any table. */
+static const char *fault_of_limits(const Rule *rule, bool compares)
+{
+    for (const Limit *limit = rule->limits; limit < rule->limits + rule->limit_count; limit++) {
+        if (limit->on_change && !compares)
+            return "a limit with a sign tests a change; use it with `compare`, or drop the sign";
+        if (limit->on_change && limit->is_percentage && !limit->above &&
+            is_out_of_range(limit, -1, 0))
+            return "nothing falls by more than 100%; write < -50% for a half";
+        for (size_t other = 0; other < rule->limit_count; other++) {
+            if (exclude_each_other(limit, &rule->limits[other]))
+                return "no figure meets both limits; write two rules to test for either";
+        }
+    }
+    return NULL;
+}
+
+bool rule_check(const Rule *rule, const Report *report, Error *error)
+{
+    const char *fault = fault_of_limits(rule, report->runs.count > 1);
+    Attempt best = fault ? (Attempt){.reach = NO_TABLE} : best_attempt(rule, report);
+    if (best.reach == CAN_FIRE)
+        return true;
+    Buffer names = {0};
+    if (best.reach == NO_ROW) {
+        for (const Metric *metric = best.schema->metrics; metric->key; metric++)
+            buffer_format(&names, "%s %s", names.size ? "," : "", metric->key);
+    } else if (best.reach == NO_COLUMN) {
+        for (const Column *column = best.spec->columns; column->id; column++)
+            buffer_format(&names, "%s %s", names.size ? "," : "", column->id);
+    }
+    error_set(error, "%s: `%s` can never fire: %s%s", rule->where, rule->text,
+              fault ? fault : faults[best.reach], buffer_string(&names));
+    buffer_release(&names);
+    return false;
+}
