@@ -1,0 +1,65 @@
+/* Places in a program: files, functions and lines. Each is kept once in a Places, and is known by
+ * its number there, so that a place is a small value that can be compared and used as a key. */
+#ifndef VMSTATS_MODEL_PLACES_H
+#define VMSTATS_MODEL_PLACES_H
+
+#include "vmstats/base/names.h"
+#include "vmstats/model/file_names.h"
+
+typedef uint32_t FileId;
+typedef uint32_t FunctionId;
+
+/* The file of a function that has no source, such as one written in C. */
+#define NO_FILE UINT32_MAX
+
+typedef struct {
+    const char *name; /* printable; as file_name_add() gives it */
+    const char *path; /* where it was on this machine, or NULL; never saved */
+
+    /* What tells whether a line changed: see fingerprint.h. Empty if the source was not read. */
+    const uint16_t *line_hashes;
+    uint32_t line_count;
+} SourceFile;
+
+typedef struct {
+    const char *name; /* printable */
+    FileId file;
+    uint32_t first_line, last_line; /* 0 if not known */
+} Function;
+
+typedef struct {
+    FunctionId function;
+    uint32_t line; /* 0 if not known */
+} Place;
+
+/* Empty when zeroed. Owns all that its files and functions point to. */
+typedef struct {
+    LIST(SourceFile) files;
+    LIST(Function) functions;
+    Names file_names, function_keys;
+    Arena arena;
+} Places;
+
+/* Finds or adds a file by its name. An empty name gives NO_FILE. `path` may be empty. */
+FileId places_file(Places *places, Text name, Text path);
+
+/* Finds or adds a function. Two with one name and file differ by their first line. */
+FunctionId places_function(Places *places, Text name, FileId file, uint32_t first_line);
+
+/* Copies the hashes, unless the file has some already. */
+void places_set_hashes(Places *places, FileId file, const uint16_t *hashes, uint32_t count);
+
+/* Adds all files and functions of `from`. Returns, for each of its functions, the number in
+ * `into`; the caller frees the array. */
+FunctionId *places_merge(Places *into, const Places *from);
+
+/* NULL for a function without a source. */
+static inline const SourceFile *places_file_of(const Places *places, FunctionId function)
+{
+    FileId file = places->functions.items[function].file;
+    return file == NO_FILE ? NULL : &places->files.items[file];
+}
+
+void places_release(Places *places);
+
+#endif
