@@ -1,9 +1,8 @@
-/* How a VM tells `record` to switch its counters on. All of it is constant data. */
+/* How a VM tells `record` to switch its counters on. Nearly all of it is constant data. */
 #ifndef VMSTATS_VM_RECORDER_H
 #define VMSTATS_VM_RECORDER_H
 
-#include <stdbool.h>
-#include <stddef.h>
+#include "vmstats/vm/sampler.h"
 
 /* ---- What a VM declares. Every array ends in a zeroed entry. ----
  * Values and arguments may name two private folders, whose paths never need quoting:
@@ -55,6 +54,16 @@ typedef struct {
     bool is_rare;
 } StderrDump;
 
+/* What a Recorder's `convert` is given. */
+typedef struct {
+    const char *dumps, *probes; /* folders */
+    const char *program; /* the VM's path, or that of `usual_program`; NULL if neither is known */
+
+    /* Runs a tool, found as a shell would find it, without our settings. The list ends in NULL.
+     * Its standard output becomes a new file. Returns whether it succeeded. */
+    bool (*run)(const char *const *arguments, const char *output_path);
+} Conversion;
+
 typedef struct Recorder {
     const char *programs;  /* globs of the names of the VM itself */
     const char *launchers; /* globs of other commands that are known to start it */
@@ -73,6 +82,12 @@ typedef struct Recorder {
     const Insertion *insertions;
     const Probe *probes;
     StderrDump on_stderr;
+    const Sampler *sampler; /* optional */
+    bool distorts_time;     /* its counters slow some code much more than other code */
+
+    /* Optional. Called after each run of the command, to turn files in {dumps} that no reader knows
+     * into ones that a reader does. Its time is not the command's. */
+    void (*convert)(const Conversion *conversion);
 
     /* A killed VM may leave files elsewhere: a pattern takes {pid} from the name of a dump, and a
      * glob of paths names it. Optional. */
