@@ -40,7 +40,7 @@ TESTS := $(filter-out $(FUZZER),$(filter %_test.c src/testing/%,$(C_FILES)))
 CORE := $(filter-out src/main.c $(TESTS) $(FUZZER),$(C_FILES))
 # Whatever in src is not C is data, for scripts/embed.
 DATA := $(shell find src -type f ! -name '*.[ch]' -o -type f -path '*/probe/*')
-SCRIPTS = .ci/run $(shell grep -lrs '^\#!/bin/sh' scripts)
+SCRIPTS = .ci/run $(wildcard scripts/live/*.sh) $(shell grep -lrs '^\#!/bin/sh' scripts)
 
 objects = $(patsubst src/%.c,$(BUILD)/objects/%.o,$(1))
 CORE_OBJECTS := $(call objects,$(CORE)) $(BUILD)/objects/embedded.o
