@@ -7,7 +7,7 @@
 
 typedef struct {
     uint64_t start, size;
-    Function *function; /* NULL for a builtin or the like */
+    JsFunction *function; /* NULL for a builtin or the like */
     Tier tier;
 } Code;
 

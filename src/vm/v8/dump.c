@@ -6,7 +6,7 @@
 #include <inttypes.h>
 
 typedef struct {
-    Function *compiled, *inner;
+    JsFunction *compiled, *inner;
     Name reason;
     int64_t offset;
 } Spot;
@@ -18,7 +18,7 @@ typedef struct {
 } SpotSums;
 
 typedef struct {
-    Function *function;
+    JsFunction *function;
     Name reason;
 } Refusal;
 
@@ -54,9 +54,9 @@ Name dump_file(V8Dump *dump, Text script)
     return name;
 }
 
-Function *dump_function(V8Dump *dump, FunctionId id)
+JsFunction *dump_function(V8Dump *dump, JsFunctionId id)
 {
-    Function *function = map_get(&dump->functions, BYTES_OF(id), sizeof *function);
+    JsFunction *function = map_get(&dump->functions, BYTES_OF(id), sizeof *function);
     if (!function->id.name)
         function->id = id;
     return function;
@@ -77,7 +77,7 @@ Position *dump_add_deopt(V8Dump *dump, const Deopt *deopt)
     return &sums->position;
 }
 
-void dump_add_refusal(V8Dump *dump, Function *function, Text reason)
+void dump_add_refusal(V8Dump *dump, JsFunction *function, Text reason)
 {
     Refusal refusal = {function, dump_name(dump, reason)};
     *(Refusal *)map_get(&dump->refusals, BYTES_OF(refusal), sizeof refusal) = refusal;
@@ -92,9 +92,9 @@ typedef struct {
     Buffer row;
 } Writer;
 
-static void start_row(Writer *writer, const char *group, const Function *function, Name detail)
+static void start_row(Writer *writer, const char *group, const JsFunction *function, Name detail)
 {
-    const FunctionId *id = &function->id;
+    const JsFunctionId *id = &function->id;
     bool is_top = id->position.line == 1 && id->position.column == 1;
     const char *nameless = is_top ? "<top>" : "<anon>";
     writer->group = group;
@@ -127,7 +127,7 @@ static void put_position(Writer *writer, Position position, uint64_t rank)
         put(writer, "at", rank, MERGE_MAX);
 }
 
-static void put_function(Writer *writer, const Function *function)
+static void put_function(Writer *writer, const JsFunction *function)
 {
     uint64_t tier = TIER_TURBOFAN;
     while (tier > TIER_NONE && function->compilations[tier] == 0)
@@ -219,7 +219,7 @@ void dump_finish(V8Dump *dump, const char *kind, Counters *counters)
     Writer writer = {.counters = counters, .kind = kind};
     put_totals(&writer, dump);
     for (size_t i = 0; i < dump->functions.values.count; i++) {
-        const Function *function = dump->functions.values.items[i];
+        const JsFunction *function = dump->functions.values.items[i];
         if (function->is_listed)
             put_function(&writer, function);
     }

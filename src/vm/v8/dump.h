@@ -15,19 +15,19 @@ typedef struct {
     Name name, file;
     Position position;
     uint64_t shared_info;
-} FunctionId;
+} JsFunctionId;
 
 typedef struct {
-    FunctionId id;
+    JsFunctionId id;
     bool is_listed; /* and not just a stand-in for an unknown function */
     uint64_t compilations[TIER_COUNT];
     uint64_t bytecode, inlined, deopts;
     uint64_t last_inliner; /* so that one compilation counts once */
-} Function;
+} JsFunction;
 
 typedef struct {
-    Function *compiled; /* whose code was thrown away */
-    Function *inner;    /* where the check stands; another function if it was inlined */
+    JsFunction *compiled; /* whose code was thrown away */
+    JsFunction *inner;    /* where the check stands; another function if it was inlined */
     Text kind, reason;
     int64_t offset;
 } Deopt;
@@ -40,7 +40,7 @@ void shapes_add(Shapes *shapes, uint64_t map);
 
 /* All of a function's accesses to one property. */
 typedef struct {
-    Function *function;
+    JsFunction *function;
     Name access; /* such as "load .price" */
     CacheState state;
     Position position; /* the lowest in that state */
@@ -64,13 +64,13 @@ Name dump_name(V8Dump *dump, Text text);
 Name dump_file(V8Dump *dump, Text script);
 
 /* Finds or adds a function, which never moves. */
-Function *dump_function(V8Dump *dump, FunctionId id);
+JsFunction *dump_function(V8Dump *dump, JsFunctionId id);
 
 /* Returns where the caller may put the deopt's position, or NULL if it does not count. */
 Position *dump_add_deopt(V8Dump *dump, const Deopt *deopt);
 
 /* Notes that V8 will not optimize the function. */
-void dump_add_refusal(V8Dump *dump, Function *function, Text reason);
+void dump_add_refusal(V8Dump *dump, JsFunction *function, Text reason);
 
 /* Adds the counters that counter_names.h lists, and leaves the dump empty. `kind` starts them. */
 void dump_finish(V8Dump *dump, const char *kind, Counters *counters);

@@ -2,7 +2,7 @@
 
 typedef struct {
     uint64_t start, end;
-    Function *function;
+    JsFunction *function;
 } Extent;
 
 typedef LIST(const Extent *) FileExtents;
@@ -13,7 +13,7 @@ typedef struct {
     const Extent *narrowest;
 } Answer;
 
-void extents_add(Extents *extents, Function *function, uint64_t start, uint64_t end)
+void extents_add(Extents *extents, JsFunction *function, uint64_t start, uint64_t end)
 {
     Name file = function->id.file;
     const uint64_t range[] = {(uintptr_t)file, start, end};
@@ -31,7 +31,7 @@ static bool is_narrower(const Extent *a, const Extent *b)
     return order ? order < 0 : a->start > b->start;
 }
 
-Function *extents_find(Extents *extents, Name file, int64_t offset)
+JsFunction *extents_find(Extents *extents, Name file, int64_t offset)
 {
     const FileExtents *of_file = map_find(&extents->by_file, BYTES_OF(file));
     if (!of_file || offset < 0)

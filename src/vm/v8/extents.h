@@ -10,10 +10,10 @@ typedef struct {
 } Extents;
 
 /* A later function takes the place of an earlier one with the same file and range. */
-void extents_add(Extents *extents, Function *function, uint64_t start, uint64_t end);
+void extents_add(Extents *extents, JsFunction *function, uint64_t start, uint64_t end);
 
 /* Returns the narrowest function around the offset, or NULL. */
-Function *extents_find(Extents *extents, Name file, int64_t offset);
+JsFunction *extents_find(Extents *extents, Name file, int64_t offset);
 
 /* Leaves them empty and ready for use. */
 void extents_release(Extents *extents);

@@ -29,35 +29,35 @@ static Name file_of(Log *log, Text script)
     return *file;
 }
 
-static Function **slot_in(Map *map, Text key)
+static JsFunction **slot_in(Map *map, Text key)
 {
-    return map_get(map, key, sizeof(Function *));
+    return map_get(map, key, sizeof(JsFunction *));
 }
 
-static Function *found_in(const Map *map, Text key)
+static JsFunction *found_in(const Map *map, Text key)
 {
-    Function **slot = map_find(map, key);
+    JsFunction **slot = map_find(map, key);
     return slot ? *slot : NULL;
 }
 
-static Function *unknown_function(Log *log, Name file)
+static JsFunction *unknown_function(Log *log, Name file)
 {
     return dump_function(
         &log->dump,
-        (FunctionId){.name = dump_name(&log->dump, text_of("<unknown>")), .file = file});
+        (JsFunctionId){.name = dump_name(&log->dump, text_of("<unknown>")), .file = file});
 }
 
 /* ---- Code ---- */
 
-static Function *add_function(Log *log, const FunctionDescription *description)
+static JsFunction *add_function(Log *log, const FunctionDescription *description)
 {
     Text name;
     Text script;
     v8_split_name(description->name_and_script, &log->scripts, &name, &script);
     if (name.size == 0) /* then there was no doubt about the split */
         names_intern(&log->scripts, script);
-    FunctionId id = {dump_name(&log->dump, name), file_of(log, script), description->position, 0};
-    Function *function = dump_function(&log->dump, id);
+    JsFunctionId id = {dump_name(&log->dump, name), file_of(log, script), description->position, 0};
+    JsFunction *function = dump_function(&log->dump, id);
     function->is_listed = true;
     function->compilations[description->tier]++;
     *slot_in(&log->by_shared_info, BYTES_OF(description->shared_info)) = function;
@@ -98,7 +98,7 @@ static EntryResult on_shared_info_move(Log *log, Text fields)
     uint64_t to = 0;
     if (!v8_parse_move(fields, &from, &to))
         return ENTRY_DAMAGED;
-    Function *moved = found_in(&log->by_shared_info, BYTES_OF(from));
+    JsFunction *moved = found_in(&log->by_shared_info, BYTES_OF(from));
     if (moved)
         *slot_in(&log->by_shared_info, BYTES_OF(from)) = NULL;
     if (moved || found_in(&log->by_shared_info, BYTES_OF(to)))
@@ -117,7 +117,7 @@ static EntryResult on_source_info(Log *log, Text fields)
     extents_add(&log->extents, code->function, info.start, info.end);
     log->source_infos++;
     for (uint64_t shared_info = 0; v8_take_inlined(&info.inlined, &shared_info);) {
-        Function *inlined = found_in(&log->by_shared_info, BYTES_OF(shared_info));
+        JsFunction *inlined = found_in(&log->by_shared_info, BYTES_OF(shared_info));
         if (inlined && inlined->last_inliner != log->source_infos) {
             inlined->last_inliner = log->source_infos;
             inlined->inlined++;
@@ -166,9 +166,9 @@ static EntryResult on_refusal(Log *log, Text fields)
         return ENTRY_DAMAGED;
     if (text_is(reason, TOO_BIG)) /* refuse_large_functions() finds those, in every release */
         return ENTRY_READ;
-    Function *function = found_in(&log->by_name, name);
+    JsFunction *function = found_in(&log->by_name, name);
     if (!function)
-        function = dump_function(&log->dump, (FunctionId){.name = dump_name(&log->dump, name)});
+        function = dump_function(&log->dump, (JsFunctionId){.name = dump_name(&log->dump, name)});
     dump_add_refusal(&log->dump, function, reason);
     return ENTRY_READ;
 }
@@ -177,7 +177,7 @@ static EntryResult on_refusal(Log *log, Text fields)
 static void refuse_large_functions(V8Dump *dump)
 {
     for (size_t i = 0; i < dump->functions.values.count; i++) {
-        Function *function = dump->functions.values.items[i];
+        JsFunction *function = dump->functions.values.items[i];
         const uint64_t *by_tier = function->compilations;
         if (function->bytecode > MOST_OPTIMIZED_BYTECODE && !by_tier[TIER_TURBOFAN] &&
             (by_tier[TIER_SPARKPLUG] || by_tier[TIER_MAGLEV]))
@@ -206,11 +206,11 @@ static Name access_name(Log *log, Access access, const CacheEvent *event)
 }
 
 /* The key of a computed access may be the user's data, and is never kept. */
-static Text site_key(Log *log, const Function *function, Access access, const CacheEvent *event)
+static Text site_key(Log *log, const JsFunction *function, Access access, const CacheEvent *event)
 {
     bool is_named = access == ACCESS_LOAD || access == ACCESS_STORE;
     const struct {
-        const Function *function;
+        const JsFunction *function;
         uint32_t access, is_symbol;
     } head = {function, access, is_named && event->is_symbol};
     size_t name_size = is_named ? event->key.size : 0;
@@ -221,7 +221,7 @@ static Text site_key(Log *log, const Function *function, Access access, const Ca
     return (Text){key, sizeof head + name_size};
 }
 
-static Site *update_site(Log *log, Function *function, Access access, const CacheEvent *event)
+static Site *update_site(Log *log, JsFunction *function, Access access, const CacheEvent *event)
 {
     Site *site = map_get(&log->dump.sites, site_key(log, function, access, event), sizeof *site);
     site->function = function;
@@ -236,7 +236,7 @@ static Site *update_site(Log *log, Function *function, Access access, const Cach
 }
 
 /* In optimized code the line is often wrong, and the access may be an inlined function's. */
-static Site *site_in_optimized_code(Log *log, const Function *function, Access access,
+static Site *site_in_optimized_code(Log *log, const JsFunction *function, Access access,
                                     const CacheEvent *event)
 {
     Site *site = map_find(&log->dump.sites, site_key(log, function, access, event));

@@ -9,7 +9,7 @@
 typedef struct {
     V8Dump dump;
     CodeMap code;
-    Map by_shared_info, by_name; /* the latest Function * of each */
+    Map by_shared_info, by_name; /* the latest JsFunction * of each */
     Names scripts;               /* as the log spells them */
     Map files;                   /* the Name of each such spelling */
     Extents extents;

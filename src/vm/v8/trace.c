@@ -3,7 +3,7 @@
 #include "counter_names.h"
 
 /* Some entries name the file and others do not, so it is no part of a function's identity. */
-static void learn_file(Trace *trace, Function *function, Text script)
+static void learn_file(Trace *trace, JsFunction *function, Text script)
 {
     if (!function->id.file && script.size)
         function->id.file = dump_file(&trace->dump, script);
@@ -12,8 +12,8 @@ static void learn_file(Trace *trace, Function *function, Text script)
 static void add_record(Trace *trace, const TraceEntry *entry)
 {
     V8Dump *dump = &trace->dump;
-    Function *function = dump_function(
-        dump, (FunctionId){dump_name(dump, entry->name), .shared_info = entry->shared_info});
+    JsFunction *function = dump_function(
+        dump, (JsFunctionId){dump_name(dump, entry->name), .shared_info = entry->shared_info});
     function->is_listed = true;
     learn_file(trace, function, entry->script);
     trace->bailed_out = NULL;

@@ -7,8 +7,8 @@
 /* Empty when zeroed. */
 typedef struct {
     V8Dump dump;
-    Function *bailed_out; /* if the last entry was a bailout */
-    Position *position;   /* of that deopt; may be NULL even so */
+    JsFunction *bailed_out; /* if the last entry was a bailout */
+    Position *position;     /* of that deopt; may be NULL even so */
 } Trace;
 
 /* Returns whether the line holds an entry. */
