@@ -2,10 +2,12 @@
  * one of the man page, "$ " starts a command, "> " continues it, and the rest is what it must
  * print on both streams. There "..." stands for any lines, and "[2]" for a status other than 0.
  * One file's commands share a shell, which starts among copies of testdata/examples.
- * With UPDATE_TRANSCRIPTS=1, output that differs is written back into the file. */
+ * With UPDATE_TRANSCRIPTS=1, output that differs is written back into the file.
+ * With TRANSCRIPTS=PATTERN, such as 'man/{v8,ci}.md', only the files that match are run. */
 #include "testing/testing.h"
 
 #define FILES "{README.md,man/*.md,man/vmstats.1,testdata/transcripts/*.md}"
+#define SLOW_FILES "testdata/transcripts/slow/*.md"
 #define END_OF_COMMAND "} 2>&1 || echo \"[$?]\"; echo '\001'\n"
 #define END_OF_OUTPUT "\001\n"
 
@@ -57,12 +59,12 @@ static bool matches(Text expected, Text got)
     return got.size == 0;
 }
 
-TEST_EACH(commands_print_what_their_transcripts_show, testing_paths(FILES)->count)
+static void check_transcript(const char *name)
 {
     Buffer path = {0};
     Buffer script = {0};
     Buffer updated = {0};
-    buffer_format(&path, "%s/%s", testing_project, testing_paths(FILES)->items[each]);
+    buffer_format(&path, "%s/%s", testing_project, name);
     Buffer file = read_file(path.bytes);
     Examples examples = examples_in(buffer_text(&file), &script);
     Buffer output = shell("cp -RL testdata/examples/. .\n%s", buffer_string(&script));
@@ -89,4 +91,20 @@ TEST_EACH(commands_print_what_their_transcripts_show, testing_paths(FILES)->coun
     Buffer *buffers[] = {&path, &script, &updated, &file, &output};
     for (size_t i = 0; i < COUNT_OF(buffers); i++)
         buffer_release(buffers[i]);
+}
+
+static const Strings *chosen_files(void)
+{
+    const char *pattern = getenv("TRANSCRIPTS");
+    return testing_paths(pattern ? pattern : FILES);
+}
+
+TEST_EACH(commands_print_what_their_transcripts_show, chosen_files()->count)
+{
+    check_transcript(chosen_files()->items[each]);
+}
+
+SLOW_TEST_EACH(slow_commands_print_what_their_transcripts_show, testing_paths(SLOW_FILES)->count)
+{
+    check_transcript(testing_paths(SLOW_FILES)->items[each]);
 }

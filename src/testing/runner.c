@@ -1,18 +1,25 @@
-/* usage: tests FOLDER PLAIN_VMSTATS [SUITE...]
- * Runs from the project's top. FOLDER holds the vmstats that was built like these tests. */
+/* The tests' main program: tests FOLDER PLAIN_VMSTATS [SUITE...]
+ *
+ * It runs from the project's top. FOLDER holds the vmstats that was built like these tests. Without
+ * a SUITE it runs all but `slow`. It prints each failure, and for each suite the lines that
+ * scripts/tally adds up. CK_VERBOSITY=verbose names every test. */
 #include "testing.h"
 
+#include "vmstats/base/names.h"
+
 #include <stdio.h>
+#include <sys/times.h>
 #include <unistd.h>
 
 enum { TIMEOUT_SECONDS = 300 };
 
 typedef struct {
-    Text suite;
+    size_t suite;
     const TTest *test;
     size_t count;
 } Entry;
 
+static Names suites;
 static LIST(Entry) entries;
 char *testing_project;
 
@@ -27,7 +34,7 @@ void testing_register(const char *file, const TTest *test, size_t count)
                 test->name);
         exit(EXIT_FAILURE);
     }
-    *LIST_APPEND(entries) = (Entry){suite, test, count};
+    *LIST_APPEND(entries) = (Entry){names_intern(&suites, suite), test, count};
 }
 
 static void set_environment(const char *folder, const char *plain_program)
@@ -46,13 +53,43 @@ static void set_environment(const char *folder, const char *plain_program)
     free(real_program);
 }
 
-static bool is_wanted(Text suite, char **names, int count)
+/* Processor time, of the tests' processes and of all that they started. */
+static double seconds_used(void)
 {
-    for (int i = 0; i < count; i++) {
-        if (text_is(suite, names[i]))
-            return true;
+    struct tms used;
+    times(&used);
+    return (double)(used.tms_cutime + used.tms_cstime) / (double)sysconf(_SC_CLK_TCK);
+}
+
+static bool run_suite(const char *name)
+{
+    size_t number = names_intern(&suites, text_of(name));
+    Suite *suite = suite_create(name);
+    for (size_t i = 0; i < entries.count; i++) {
+        const Entry *entry = &entries.items[i];
+        if (entry->suite != number)
+            continue;
+        TCase *tests = tcase_create(name);
+        tcase_set_timeout(tests, TIMEOUT_SECONDS);
+        tcase_add_checked_fixture(tests, scratch_enter, scratch_leave);
+        tcase_add_loop_test(tests, entry->test, 0, (int)entry->count);
+        suite_add_tcase(suite, tests);
     }
-    return count == 0;
+    SRunner *runner = srunner_create(suite);
+    double start = seconds_used();
+    srunner_run_all(runner, CK_SILENT);
+    int count = srunner_ntests_run(runner);
+    /* libcheck would call it a success if nothing ran. */
+    int failed = count ? srunner_ntests_failed(runner) : 1;
+    if (failed || getenv("CK_VERBOSITY"))
+        srunner_print(runner, CK_ENV);
+    if (count > failed)
+        printf("ok %d %s (%.1f s)\n", count - failed, name, seconds_used() - start);
+    if (failed)
+        printf("FAILED %d %s%s\n", failed, name, count ? "" : ", which is no suite");
+    fflush(stdout);
+    srunner_free(runner);
+    return !failed;
 }
 
 int main(int argc, char **argv)
@@ -63,21 +100,12 @@ int main(int argc, char **argv)
     }
     testing_project = memory_require(getcwd(NULL, 0));
     set_environment(argv[1], argv[2]);
-    Suite *suite = suite_create("vmstats");
-    for (size_t i = 0; i < entries.count; i++) {
-        const Entry *entry = &entries.items[i];
-        if (!is_wanted(entry->suite, argv + 3, argc - 3))
-            continue;
-        TCase *tests = tcase_create(entry->test->file);
-        tcase_set_timeout(tests, TIMEOUT_SECONDS);
-        tcase_add_checked_fixture(tests, scratch_enter, scratch_leave);
-        tcase_add_loop_test(tests, entry->test, 0, (int)entry->count);
-        suite_add_tcase(suite, tests);
+    bool passed = true;
+    for (int i = 3; i < argc; i++)
+        passed &= run_suite(argv[i]);
+    for (size_t i = 0; argc == 3 && i < suites.keys.count; i++) {
+        if (!text_is(suites.keys.items[i], "slow"))
+            passed &= run_suite(suites.keys.items[i].at);
     }
-    SRunner *runner = srunner_create(suite);
-    srunner_run_all(runner, CK_ENV);
-    /* libcheck would call it a success if nothing ran. */
-    bool passed = srunner_ntests_run(runner) > 0 && srunner_ntests_failed(runner) == 0;
-    srunner_free(runner);
     return passed ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -8,7 +8,14 @@
 #include <check.h>
 
 /* Defines a test that runs `count` times, with `each` from 0 up. */
-#define TEST_EACH(name, count)                                                                     \
+#define TEST_EACH(name, count) TEST_IN_SUITE(__FILE__, name, count)
+#define TEST(name) TEST_EACH(name, 1)
+
+/* A test of more than a second or two joins the suite `slow`, which runs only before a release. */
+#define SLOW_TEST_EACH(name, count) TEST_IN_SUITE("slow", name, count)
+#define SLOW_TEST(name) SLOW_TEST_EACH(name, 1)
+
+#define TEST_IN_SUITE(file, name, count)                                                           \
     static void name##_body(size_t each);                                                          \
     START_TEST(name)                                                                               \
     {                                                                                              \
@@ -17,11 +24,9 @@
     END_TEST                                                                                       \
     __attribute__((constructor)) static void name##_register(void)                                 \
     {                                                                                              \
-        testing_register(__FILE__, name, count);                                                   \
+        testing_register(file, name, count);                                                       \
     }                                                                                              \
     static void name##_body(size_t each __attribute__((unused)))
-
-#define TEST(name) TEST_EACH(name, 1)
 
 void testing_register(const char *file, const TTest *test, size_t count);
 
