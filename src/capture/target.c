@@ -206,8 +206,15 @@ bool target_find(Target *target, const RecordingPlan *plan, Error *error)
         free(claims.items);
         return found;
     }
-    for (size_t i = 0; i < plan->registry->count; i++)
-        *LIST_APPEND(target->vms) = *LIST_APPEND(target->related) = plan->registry->items[i];
+    for (size_t i = 0; i < plan->registry->count; i++) {
+        const Vm *vm = plan->registry->items[i];
+        if (strcmp(vm->schema->id, TIME_VM) != 0)
+            *LIST_APPEND(target->vms) = *LIST_APPEND(target->related) = vm;
+    }
+    if (target->vms.count == 0) {
+        target->answer = "";
+        return true;
+    }
     const char *answer = ask(target, target->vms.items[0]->recorder);
     target->answer = answer ? answer : "";
     return true;

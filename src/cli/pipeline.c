@@ -73,6 +73,7 @@ bool pipeline_start(Pipeline *pipeline)
     Invocation *invocation = pipeline->invocation;
     const Options *options = &invocation->options;
     Error *error = &invocation->error;
+    pipeline->root = pipeline->root ? pipeline->root : realpath(".", NULL);
     return load_rules(options, &pipeline->rules, error) &&
            check_table_globs(&invocation->registry, &options->selection.tables,
                              options->vms.count == 0 && options->command != COMMAND_RECORD,
@@ -90,6 +91,7 @@ Gathering pipeline_gathering(const Pipeline *pipeline)
     const Invocation *invocation = pipeline->invocation;
     const Options *options = &invocation->options;
     return (Gathering){.registry = &invocation->registry,
+                       .root = pipeline->root,
                        .only_registered = options->vms.count > 0,
                        .parts = options->parts,
                        .part_globs = options->part_globs,
@@ -232,5 +234,6 @@ void pipeline_release(Pipeline *pipeline)
 {
     symbol_sources_release(&pipeline->symbols);
     rules_release(&pipeline->rules);
+    free(pipeline->root);
     plan_release(&pipeline->plan);
 }

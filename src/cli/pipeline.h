@@ -20,6 +20,8 @@ typedef struct {
     Invocation *invocation;
     Plan plan;
     Rules rules;
+    char
+        *root; /* to which source files are relative: the current folder, unless a command set it */
     SymbolSources symbols;
 } Pipeline;
 

@@ -1,5 +1,7 @@
 #include "vm_choice.h"
 
+#include "vmstats/profile/time.h"
+
 #include <unistd.h>
 
 static const Vm *describe(Text description, const char *file, DescribedVms *described, Error *error)
@@ -46,26 +48,26 @@ static const Vm *find_vm(const char *name, const Registry *built_in, const Regis
     return NULL;
 }
 
-/* A VM without markers takes any line that looks like a counter, so the others are asked first. */
-static void add_in_order(Registry *registry, const Vm *vm)
+/* Time stays the last. */
+static void add_before_time(Registry *registry, const Vm *vm)
 {
-    const Vm **place = LIST_APPEND(*registry);
-    for (; vm->markers && place > registry->items && !place[-1]->markers; place--)
-        place[0] = place[-1];
-    *place = vm;
+    *LIST_APPEND(*registry) = &time_vm;
+    registry->items[registry->count - 2] = vm;
 }
 
 bool vms_choose(const Strings *names, Registry *registry, DescribedVms *described, Error *error)
 {
     Registry built_in = registry_of_built_in_vms();
+    *LIST_APPEND(built_in) = &time_vm;
     if (names->count == 0) {
         *registry = built_in;
         return true;
     }
+    *LIST_APPEND(*registry) = &time_vm;
     for (size_t i = 0; i < names->count && !error->failed; i++) {
         const Vm *vm = find_vm(names->items[i], &built_in, registry, described, error);
         if (vm && !registry_find(registry, vm->schema->id))
-            add_in_order(registry, vm);
+            add_before_time(registry, vm);
     }
     registry_release(&built_in);
     return !error->failed;
@@ -82,7 +84,7 @@ bool vms_add_saved(const Run *run, Registry *registry, DescribedVms *described, 
             error_set(error, "%s: the description of `%s` has another `id`; save the run again",
                       run->label, data->vm);
         else if (vm)
-            *LIST_APPEND(*registry) = vm;
+            add_before_time(registry, vm);
     }
     return !error->failed;
 }

@@ -88,9 +88,10 @@ static bool has_a_marker(const Registry *registry, Text text)
 }
 
 /* One document may hold the figures of several VMs. */
-static bool read_native(const Registry *registry, json_t *document, InputPosition position,
-                        Run *run)
+static bool read_native(const Gathering *gathering, json_t *document, InputPosition position,
+                        Run *run, Error *error)
 {
+    const Registry *registry = gathering->registry;
     bool claimed = false;
     for (size_t i = 0; i < registry->count; i++) {
         const Vm *vm = registry->items[i];
@@ -98,7 +99,12 @@ static bool read_native(const Registry *registry, json_t *document, InputPositio
         if (!native ||
             !(native->hash ? hash_is_in_json(native->hash, document) : native->claims(document)))
             continue;
-        Reader reader = {.vm = vm, .warnings = &run->warnings, .run = run, .position = position};
+        Reader reader = {.vm = vm,
+                         .root = gathering->root,
+                         .error = error,
+                         .warnings = &run->warnings,
+                         .run = run,
+                         .position = position};
         reader_enter_repetition(&reader, NULL, NULL);
         if (native->hash)
             hash_read_json(native->hash, &reader, document);
@@ -106,32 +112,32 @@ static bool read_native(const Registry *registry, json_t *document, InputPositio
             native->read(&reader, document);
         claimed = true;
     }
-    return claimed;
+    return claimed && !error->failed;
 }
 
-static bool read_document(const Registry *registry, Text text, InputPosition position, Run *run,
+static bool read_document(const Gathering *gathering, Text text, InputPosition position, Run *run,
                           Buffer *why_not, Error *error)
 {
     json_error_t failure;
     json_t *document = parse(text, &failure);
     if (!document) {
-        if (has_a_marker(registry, text))
+        if (has_a_marker(gathering->registry, text))
             return error_set(error, "%s:%d: broken JSON (%s); fetch or make the file again",
                              position.file, failure.line, failure.text);
         buffer_format(why_not, "it is broken JSON (line %d: %s)", failure.line, failure.text);
         return false;
     }
     return saved_run_claims(document) ? saved_run_load(document, position, run, error)
-                                      : read_native(registry, document, position, run);
+                                      : read_native(gathering, document, position, run, error);
 }
 
-bool json_input_load(const Registry *registry, Text text, InputPosition position, Run *run,
+bool json_input_load(const Gathering *gathering, Text text, InputPosition position, Run *run,
                      Buffer *why_not, Error *error)
 {
     Arena arena = {0};
     text_take(&text, BYTE_ORDER_MARK);
     document_arena = &arena;
-    bool read = read_document(registry, text, position, run, why_not, error);
+    bool read = read_document(gathering, text, position, run, why_not, error);
     document_arena = NULL;
     arena_release(&arena);
     return read;

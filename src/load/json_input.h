@@ -2,7 +2,7 @@
 #ifndef VMSTATS_LOAD_JSON_INPUT_H
 #define VMSTATS_LOAD_JSON_INPUT_H
 
-#include "vmstats/vm/registry.h"
+#include "vmstats/load/load.h"
 
 /* To be called before any thread uses the functions below. */
 void json_input_prepare(void);
@@ -12,7 +12,7 @@ bool json_input_suspected(Text head);
 
 /* Adds the document's repetitions and warnings to an unfinished run. Returns false with no error if
  * the text is no JSON of ours; `why_not` then says what is wrong, if it is no JSON at all. */
-bool json_input_load(const Registry *registry, Text text, InputPosition position, Run *run,
+bool json_input_load(const Gathering *gathering, Text text, InputPosition position, Run *run,
                      Buffer *why_not, Error *error);
 
 #endif

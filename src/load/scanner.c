@@ -25,7 +25,7 @@ struct Scanner {
     uint64_t saved_run_line; /* where a report of vmstats stands among other text, or 0 */
 };
 
-Scanner *scanner_new(const Registry *registry)
+Scanner *scanner_new(const Registry *registry, const char *root)
 {
     Scanner *scanner = memory_new(1, sizeof *scanner);
     scanner->registry = registry;
@@ -44,18 +44,24 @@ Scanner *scanner_new(const Registry *registry)
     *LIST_APPEND(scanner->uses) = (MarkerUse){.vm = NO_VM};
     scanner->markers = markers_new(words.items, words.count);
     free(words.items);
-    sources_init(&scanner->sources, registry);
+    sources_init(&scanner->sources, registry, root);
     return scanner;
 }
 
-/* To the VMs that scanner->hits has a marker of, in the order of the registry. */
+/* To the VMs that scanner->hits has a marker of, in the order of the registry, and then to
+ * those that have no markers. */
 static bool offer_by_markers(Scanner *scanner, LogSource *source, Block *block)
 {
     for (size_t vm = 0; vm < scanner->registry->count; vm++) {
-        bool is_marked = !scanner->registry->items[vm]->markers;
+        bool is_marked = false;
         for (size_t i = 0; i < scanner->hits.count; i++)
             is_marked |= scanner->uses.items[scanner->hits.items[i].word].vm == vm;
         if (is_marked && sources_offer(&scanner->sources, source, vm, block))
+            return true;
+    }
+    for (size_t vm = 0; scanner->has_undetectable && vm < scanner->registry->count; vm++) {
+        if (!scanner->registry->items[vm]->markers &&
+            sources_offer(&scanner->sources, source, vm, block))
             return true;
     }
     return false;
@@ -170,11 +176,13 @@ bool scanner_read(Scanner *scanner, Stream *text, size_t input, Repetition *repe
                   Warnings *warnings)
 {
     sources_start_file(&scanner->sources, (InputPosition){input, text->name, 0}, repetition,
-                       warnings);
+                       warnings, text->error);
+    sources_offer_file(&scanner->sources, stream_peek(text));
     scanner->saved_run_line = 0;
     lines_start(scanner->lines, text, input, warnings);
     Block block = {.line = 1};
-    while (!scanner->sources.full && lines_next(scanner->lines, lines_wanted(scanner), &block))
+    while (!scanner->sources.full && !text->error->failed &&
+           lines_next(scanner->lines, lines_wanted(scanner), &block))
         read_block(scanner, &block);
 
     sources_end_file(&scanner->sources, lines_finish(scanner->lines));

@@ -6,7 +6,7 @@
 
 typedef struct Scanner Scanner;
 
-Scanner *scanner_new(const Registry *registry);
+Scanner *scanner_new(const Registry *registry, const char *root);
 
 /* Reads a text into the repetition and warnings, which must be the same ones until the next
  * scanner_flush(). Returns whether it held anything of any VM. */

@@ -23,15 +23,19 @@ static LogSource *add_source(LogSources *sources)
     return *LIST_APPEND(sources->list) = source;
 }
 
-void sources_init(LogSources *sources, const Registry *registry)
+void sources_init(LogSources *sources, const Registry *registry, const char *root)
 {
-    *sources = (LogSources){.registry = registry};
+    *sources = (LogSources){.registry = registry, .root = root};
     sources->latest = add_source(sources);
 }
 
 void sources_start_file(LogSources *sources, InputPosition position, Repetition *repetition,
-                        Warnings *warnings)
+                        Warnings *warnings, Error *error)
 {
+    const VmData *time = repetition_find(repetition, TIME_VM);
+    sources->samples_before = time ? time->profile.total.samples : 0;
+    sources->profiles_before = time ? time->dumps : 0;
+    sources->error = error;
     sources->position = position;
     sources->repetition = repetition;
     sources->warnings = warnings;
@@ -47,9 +51,12 @@ static Reader *reader_of(LogSources *sources, LogSource *source, size_t vm)
         *source->readers[vm] =
             (Reader){.vm = kind,
                      .data = repetition_data(sources->repetition, kind->schema->id),
+                     .repetition = sources->repetition,
+                     .root = sources->root,
                      .warnings = sources->warnings};
     }
     source->readers[vm]->position = sources->position;
+    source->readers[vm]->error = sources->error;
     return source->readers[vm];
 }
 
@@ -63,7 +70,8 @@ static void end_readers(LogSources *sources, LogSource *source, uint64_t last_li
         reader->vm->end_file(reader);
         source->declined[vm] = (Offer){0};
         sources->found |= reader->found;
-        reader->found = reader->in_dump = reader->refused = reader->follows = false;
+        reader->found = reader->in_dump = reader->refused = reader->follows = reader->owns_file =
+            false;
         if (reader->data->counters.full)
             sources->full = reader->data;
     }
@@ -142,6 +150,19 @@ static void list_in_dump(LogSources *sources, LogSource *source, size_t vm, bool
     sources->in_dump += source->in_dump.count > 0;
 }
 
+void sources_offer_file(LogSources *sources, Text head)
+{
+    for (size_t vm = 0; vm < sources->registry->count; vm++) {
+        const Vm *kind = sources->registry->items[vm];
+        if (!kind->claims_file || !kind->claims_file(sources->position.file, head))
+            continue;
+        Reader *reader = reader_of(sources, sources->list.items[0], vm);
+        reader->owns_file = reader->in_dump = reader->takes_long_lines = true;
+        list_in_dump(sources, sources->list.items[0], vm, true);
+        return;
+    }
+}
+
 bool sources_offer(LogSources *sources, LogSource *source, size_t vm, Block *block)
 {
     Reader *reader = reader_of(sources, source, vm);
@@ -192,6 +213,13 @@ void sources_end_file(LogSources *sources, uint64_t last_line)
     while (sources->list.count > 1)
         drop_last_source(sources);
     sources->latest = sources->list.items[0];
+
+    /* A VM's log with stacks in it is a dump of the time too. */
+    for (size_t i = 0; i < sources->repetition->vms.count; i++) {
+        VmData *data = sources->repetition->vms.items[i];
+        data->dumps += data->profile.total.samples > sources->samples_before &&
+                       data->dumps == sources->profiles_before;
+    }
 }
 
 void sources_flush(LogSources *sources)

@@ -8,6 +8,7 @@ typedef struct LogSource LogSource;
 
 typedef struct {
     const Registry *registry;
+    const char *root;
 
     /* The first serves all files. It also has the lines without a prefix. */
     LIST(LogSource *) list;
@@ -18,13 +19,18 @@ typedef struct {
     InputPosition position;
     Repetition *repetition;
     Warnings *warnings;
+    Error *error;
+    uint64_t samples_before, profiles_before; /* of the time, in the repetition */
     bool found;
     const VmData *full; /* one that has too many names, which ends the reading */
 } LogSources;
 
-void sources_init(LogSources *sources, const Registry *registry);
+void sources_init(LogSources *sources, const Registry *registry, const char *root);
 void sources_start_file(LogSources *sources, InputPosition position, Repetition *repetition,
-                        Warnings *warnings);
+                        Warnings *warnings, Error *error);
+
+/* Gives all lines of the file to a VM that claims it. */
+void sources_offer_file(LogSources *sources, Text head);
 
 /* Returns NULL if none has that name. A line without one goes on with the dump before it, as a
  * logger's further lines do. */

@@ -35,7 +35,7 @@ Worker *worker_new(WorkerPool *pool)
 {
     Worker *worker = memory_new(1, sizeof *worker);
     worker->pool = pool;
-    worker->scanner = scanner_new(pool->gathering->registry);
+    worker->scanner = scanner_new(pool->gathering->registry, pool->gathering->root);
     return worker;
 }
 
@@ -196,8 +196,8 @@ static bool read_json(Worker *worker, Stream *text, Buffer *why_not)
     uint64_t size = text == &worker->file->stream ? (uint64_t)worker->file->status.st_size : 0;
     if (sums_file_read(text, size, &whole))
         saved_run_drop_tables(&whole);
-    if (!text->error->failed && json_input_load(gathering->registry, buffer_text(&whole), position,
-                                                &loaded, why_not, text->error)) {
+    if (!text->error->failed &&
+        json_input_load(gathering, buffer_text(&whole), position, &loaded, why_not, text->error)) {
         found = sums_file_adapt(&loaded, position, gathering, text->error) &&
                 add_sums(worker, &loaded, text->name);
     } else if (!text->error->failed) {

@@ -85,6 +85,7 @@ static void vm_data_merge(VmData *into, const VmData *from)
         into->description = memory_copy_string(from->description);
     }
     counters_merge(&into->counters, &from->counters);
+    profile_merge(&into->profile, &from->profile);
     symbols_merge(&into->symbols, &from->symbols);
     if (from->versions)
         vm_data_add_version(into, from->versions);
@@ -95,6 +96,7 @@ static void vm_data_merge(VmData *into, const VmData *from)
 static void vm_data_free(VmData *data)
 {
     counters_release(&data->counters);
+    profile_release(&data->profile);
     symbols_release(&data->symbols);
     for (size_t i = 0; i < data->layouts.count; i++) {
         free(data->layouts.items[i].version);
@@ -190,7 +192,8 @@ bool repetition_finish(Repetition *repetition, const char *where, Error *error)
                              layouts[1].first.file, data->vm, layouts[1].version,
                              layouts[0].version, layouts[0].first.file);
         }
-        if (!counters_check(&data->counters, where, error))
+        if (!counters_check(&data->counters, where, error) ||
+            !profile_check(&data->profile, where, error))
             return false;
     }
     return true;

@@ -1,3 +1,4 @@
+/* What all readers do alike: warn, fail, and find where their counts go. */
 #include "vmstats/vm/vm.h"
 
 void reader_warn(Reader *reader, const char *prose)
@@ -18,8 +19,33 @@ void reader_refuse(Reader *reader, const char *prose)
     reader->refused = true;
 }
 
+bool reader_fail(Reader *reader, const char *why)
+{
+    if (reader->position.line)
+        error_set(reader->error, "%s:%llu: %s", reader->position.file,
+                  (unsigned long long)reader->position.line, why);
+    else
+        error_set(reader->error, "%s: %s", reader->position.file, why);
+    return true;
+}
+
+Profile *reader_profile(Reader *reader)
+{
+    return &repetition_data(reader->repetition, TIME_VM)->profile;
+}
+
+FileId reader_source_file(Reader *reader, Text path)
+{
+    Buffer name = {0};
+    if (path.size)
+        file_name_add(&name, path, reader->root);
+    FileId file = places_file(&reader_profile(reader)->places, buffer_text(&name), path);
+    buffer_release(&name);
+    return file;
+}
+
 void reader_enter_repetition(Reader *reader, const char *part, const char *repetition)
 {
-    reader->data =
-        repetition_data(run_repetition(reader->run, part, repetition), reader->vm->schema->id);
+    reader->repetition = run_repetition(reader->run, part, repetition);
+    reader->data = repetition_data(reader->repetition, reader->vm->schema->id);
 }

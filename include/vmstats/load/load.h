@@ -14,6 +14,7 @@ typedef struct {
 
 typedef struct {
     const Registry *registry;
+    const char *root;     /* the folder to which source files are relative; may be NULL */
     bool only_registered; /* other VMs in saved runs are passed over, even if described there */
     bool is_history;      /* a run may have no repetitions, as a gap */
 

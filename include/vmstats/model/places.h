@@ -12,6 +12,8 @@ typedef uint32_t FunctionId;
 /* The file of a function that has no source, such as one written in C. */
 #define NO_FILE UINT32_MAX
 
+#define NAMELESS_FUNCTION "(anonymous)"
+
 typedef struct {
     const char *name; /* printable; as file_name_add() gives it */
     const char *path; /* where it was on this machine, or NULL; never saved */
@@ -37,6 +39,7 @@ typedef struct {
     LIST(SourceFile) files;
     LIST(Function) functions;
     Names file_names, function_keys;
+    Buffer key;
     Arena arena;
 } Places;
 
@@ -45,6 +48,24 @@ FileId places_file(Places *places, Text name, Text path);
 
 /* Finds or adds a function. Two with one name and file differ by their first line. */
 FunctionId places_function(Places *places, Text name, FileId file, uint32_t first_line);
+
+/* Notes that a function reaches at least to this line. */
+static inline void places_extend(Places *places, FunctionId function, uint32_t last_line)
+{
+    uint32_t *known = &places->functions.items[function].last_line;
+    *known = last_line > *known ? last_line : *known;
+}
+
+/* Adds one function of `from`, with the name of its file, and returns its number in `into`. */
+FunctionId places_copy_function(Places *into, const Places *from, FunctionId function);
+
+/* For each function, its position when all are sorted by name, file and line. The caller frees the
+ * array. */
+uint32_t *places_rank_functions(const Places *places);
+
+/* Hashes as text have four hexadecimal digits for each line. */
+void source_file_add_hashes(const SourceFile *file, Buffer *into);
+bool places_parse_hashes(Places *places, FileId file, Text text);
 
 /* Copies the hashes, unless the file has some already. */
 void places_set_hashes(Places *places, FileId file, const uint16_t *hashes, uint32_t count);

@@ -4,7 +4,11 @@
 #ifndef VMSTATS_MODEL_PROFILE_H
 #define VMSTATS_MODEL_PROFILE_H
 
+#include "vmstats/base/error.h"
 #include "vmstats/model/places.h"
+
+/* The id of the VM whose data holds the profile: see profile/time.h. */
+#define TIME_VM "time"
 
 /* Of a deeper stack, only this many of the innermost frames are kept. */
 enum { STACK_DEPTH_LIMIT = 256 };
@@ -17,6 +21,12 @@ typedef struct {
     uint64_t samples;
     uint64_t microseconds; /* that those samples stand for; 0 if the input does not say */
 } Weight;
+
+static inline void weight_add(Weight *sum, Weight weight)
+{
+    sum->samples += weight.samples;
+    sum->microseconds += weight.microseconds;
+}
 
 typedef struct {
     uint32_t parent; /* always an earlier node, or NO_NODE */
@@ -31,6 +41,7 @@ typedef struct {
     uint32_t *slots; /* finds a node by its parent and place */
     size_t slot_count;
     Weight total;
+    bool lacks_times;      /* some samples came without their time, so no time is known */
     bool full, overflowed; /* PROFILE_NODE_LIMIT was reached; a sum passed 64 bits */
 } Profile;
 
@@ -42,6 +53,20 @@ uint32_t profile_node(Profile *profile, uint32_t parent, Place place);
 void profile_add_at(Profile *profile, uint32_t node, Weight weight);
 
 void profile_merge(Profile *into, const Profile *from);
+
+/* Fails, naming `where`, if the profile is full or overflowed. */
+bool profile_check(const Profile *profile, const char *where, Error *error);
+
+typedef struct {
+    uint32_t node;
+    uint32_t end;   /* the position in the walk after the last node below this one */
+    uint32_t depth; /* 0 for an outermost frame */
+} Visit;
+
+/* Returns a visit for each node, in which a parent is followed by all below it, and children are
+ * sorted by their places. The caller frees the array. */
+Visit *profile_walk(const Profile *profile);
+
 void profile_release(Profile *profile);
 
 #endif

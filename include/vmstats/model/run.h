@@ -7,6 +7,7 @@
 
 #include "vmstats/base/warnings.h"
 #include "vmstats/model/counters.h"
+#include "vmstats/model/profile.h"
 
 /* ---- One VM's data ---- */
 
@@ -36,6 +37,7 @@ typedef struct {
     uint64_t dumps;     /* data without any counts as absent */
     uint64_t cut_dumps; /* how many of them lack their start or their end */
     Counters counters;
+    Profile profile; /* empty but for TIME_VM */
     Symbols symbols;
     LIST(Layout) layouts;
     char *versions; /* of a VM whose versions add up: sorted, and joined by ", "; or NULL */
@@ -76,7 +78,7 @@ void repetition_release(Repetition *repetition);
 typedef struct {
     char *label;
     LIST(Repetition *)
-        repetitions; /* after run_finish(): none empty, by part and then repetition */
+    repetitions; /* after run_finish(): none empty, by part and then repetition */
     Names repetition_keys;
 
     /* The sum of the repetitions, or the only one itself. All are read with its symbols. It is

@@ -8,7 +8,7 @@
 
 #define REPORT_FORMAT "vmstats-report"
 /* Scripts check the report's version, so its `counters` have a version of their own. */
-enum { REPORT_VERSION = 1, SAVED_RUN_VERSION = 2 };
+enum { REPORT_VERSION = 1, SAVED_RUN_VERSION = 3 };
 
 /* Adds the JSON text of a finished run. */
 void saved_run_add_json(const Run *run, Buffer *into);

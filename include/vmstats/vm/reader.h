@@ -11,13 +11,17 @@ typedef struct Vm Vm;
  * Where the prefixes of a log's lines tell several sources apart, each has a reader of its own. */
 typedef struct {
     const Vm *vm;
-    VmData *data; /* where the counters go */
+    VmData *data;           /* where the counters go */
+    Repetition *repetition; /* which holds that data */
+    const char *root;       /* the folder in which the command ran, for file_name_add() */
     Warnings *warnings;
+    Error *error;
     Run *run; /* only for JSON, which may hold several repetitions */
     InputPosition position;
     bool unterminated, shortened; /* as in the Block that is being read */
     bool follows;                 /* in reader_take_line(): it took the line before this one too */
     bool refused;                 /* reader_refuse() was called for this file */
+    bool owns_file;               /* its VM claimed the file, so it gets every line */
 
     /* Set by the reader. */
     bool in_dump;          /* it wants every line, not only those with one of its markers */
@@ -51,6 +55,16 @@ void reader_warn_of_damage(Reader *reader);
 /* Says, once in a file, that it holds output of the VM that cannot be used, and what to do. That is
  * the command's error if the run has no counters, and else a warning. */
 void reader_refuse(Reader *reader, const char *prose);
+
+/* Fails the command for a file that cannot be trusted. Returns true, as for a line that is taken.
+ */
+bool reader_fail(Reader *reader, const char *why);
+
+/* Where a reader of any VM adds the stacks that it finds. */
+Profile *reader_profile(Reader *reader);
+
+/* Adds a file to that profile, by the path that the VM gave. An empty path gives NO_FILE. */
+FileId reader_source_file(Reader *reader, Text path);
 
 /* While JSON is read: makes the record that of this repetition. Either name may be NULL. */
 void reader_enter_repetition(Reader *reader, const char *part, const char *repetition);

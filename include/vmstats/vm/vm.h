@@ -19,6 +19,10 @@ struct Vm {
      * With no list, the VM is offered every line that no other takes. */
     const char *const *markers;
 
+    /* For a format without markers: whether the file with this name and start is all its own.
+     * Optional. */
+    bool (*claims_file)(const char *name, Text head);
+
     size_t reader_size;
 
     /* Takes lines from the block for as long as they are its own. */

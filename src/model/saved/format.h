@@ -1,7 +1,7 @@
 /* The layout of a report's `counters`. Released files must open in every later release, so a change
  * needs a new SAVED_RUN_VERSION, and a file of the old one in testdata/saved-runs.
  *
- *   {"version": 2, "tags": {NAME: VALUE}, "warnings": [{"text", "file", "line", "count"}],
+ *   {"version": 3, "tags": {NAME: VALUE}, "warnings": [{"text", "file", "line", "count"}],
  *    "vms": {ID: {"version", "versions", "symbols", "description", "names": {RULE: [NAME]}}},
  *    "samples": [{"part", "repetition", "vms": {ID: {"dumps", "cut", "values": "7 0 +2 41"}}}]}
  *
@@ -21,5 +21,20 @@ static const char *const rank_names[] = {[SYMBOLS_NONE] = "none",
                                          [SYMBOLS_BUILT_IN] = "built-in",
                                          [SYMBOLS_FROM_INPUT] = "input",
                                          [SYMBOLS_GIVEN] = "given"};
+
+/* ---- Profiles, since version 3: see profile_format.c. Each JSON is a new reference. ---- */
+
+json_t *saved_files_of(const Places *places);
+
+/* Also adds the functions to `numbered`, which starts empty, in the order of the list. */
+json_t *saved_functions_of(const Places *places, Places *numbered);
+
+/* NULL for an empty profile. */
+json_t *saved_calls_of(const Profile *profile, Places *numbered);
+
+/* Each takes NULL for a member that is absent, and returns false for one that is damaged. */
+bool saved_files_read(json_t *json, Places *places);
+bool saved_functions_read(const json_t *json, Places *numbered);
+bool saved_calls_read(const json_t *json, const Places *numbered, Profile *profile);
 
 #endif

@@ -18,6 +18,7 @@ typedef struct {
     InputPosition position;
     Run *run;
     LIST(SavedVm) vms;
+    Places files, functions; /* of the profiles */
     size_t dumps_listed;
 } Loader;
 
@@ -198,8 +199,11 @@ static bool read_data(Loader *loader, const char *id, json_t *json, Repetition *
     vm->latest = repetition;
     if (starts_part && !read_symbols(vm->symbols, data))
         return false;
+    if (starts_part && strcmp(id, TIME_VM) == 0)
+        free(places_merge(&data->profile.places, &loader->files));
     if (loader->run->saved_version > 1)
-        return read_values(json_object_get(json, "values"), vm, &data->counters);
+        return read_values(json_object_get(json, "values"), vm, &data->counters) &&
+               saved_calls_read(json_object_get(json, "calls"), &loader->functions, &data->profile);
     bool valid = read_values_of_version_1(json, &data->counters) &&
                  read_list_of_version_1(loader, json_object_get(json, "list"), data);
     counters_share(&data->counters, vm->names);
@@ -244,6 +248,9 @@ static bool read_run(Loader *loader, const json_t *counters)
         if (!read_vm(loader, json_object_iter_key(at), json_object_iter_value(at)))
             return false;
     }
+    if (!saved_files_read(json_object_get(counters, "files"), &loader->files) ||
+        !saved_functions_read(json_object_get(counters, "functions"), &loader->functions))
+        return false;
     json_t *tags = json_object_get(counters, "tags");
     for (void *at = json_object_iter(tags); at; at = json_object_iter_next(tags, at)) {
         const char *value = json_string_value(json_object_iter_value(at));
@@ -315,5 +322,7 @@ bool saved_run_load(const json_t *document, InputPosition position, Run *run, Er
     for (size_t i = 0; i < loader.vms.count; i++)
         shared_names_release(loader.vms.items[i].names);
     free(loader.vms.items);
+    places_release(&loader.files);
+    places_release(&loader.functions);
     return !error->failed;
 }

@@ -77,22 +77,23 @@ static json_t *values_of(const Counters *counters, SharedNames *order)
     return json;
 }
 
-static json_t *data_of(const VmData *data, SharedNames *order)
+static json_t *data_of(const VmData *data, SharedNames *order, Places *functions)
 {
-    return json_pack("{s:o, s:o*, s:o}", "dumps", count_to_json(data->dumps), "cut",
+    return json_pack("{s:o, s:o*, s:o, s:o*}", "dumps", count_to_json(data->dumps), "cut",
                      data->cut_dumps ? count_to_json(data->cut_dumps) : NULL, "values",
-                     values_of(&data->counters, order));
+                     values_of(&data->counters, order), "calls",
+                     saved_calls_of(&data->profile, functions));
 }
 
 /* `orders` goes with the records of the total. */
 static json_t *repetition_of(const Repetition *repetition, size_t position, const Repetition *total,
-                             SharedNames *const *orders)
+                             SharedNames *const *orders, Places *functions)
 {
     json_t *vms = json_object();
     for (size_t i = 0; i < total->vms.count; i++) {
         const VmData *data = repetition_find(repetition, total->vms.items[i]->vm);
         if (data)
-            json_object_set_new(vms, data->vm, data_of(data, orders[i]));
+            json_object_set_new(vms, data->vm, data_of(data, orders[i], functions));
     }
     return json_pack("{s:s?, s:o?, s:o}", "part", repetition->part, "repetition",
                      repetition->name ? count_to_json(position) : NULL, "vms", vms);
@@ -138,6 +139,7 @@ void saved_run_add_json(const Run *run, Buffer *into)
 {
     const Repetition *total = run->total;
     SharedNames **orders = memory_new(total->vms.count, sizeof *orders);
+    Places functions = {0};
     json_t *vms = json_object();
     for (size_t i = 0; i < total->vms.count; i++) {
         const VmData *data = total->vms.items[i];
@@ -149,14 +151,21 @@ void saved_run_add_json(const Run *run, Buffer *into)
     add_json(into, ",\n  \"tags\": ", tags_of(run));
     add_json(into, ",\n  \"warnings\": ", warnings_of(&run->warnings));
     add_json(into, ",\n  \"vms\": ", vms);
+    const VmData *time = repetition_find(total, TIME_VM);
+    if (time) {
+        add_json(into, ",\n  \"files\": ", saved_files_of(&time->profile.places));
+        add_json(into,
+                 ",\n  \"functions\": ", saved_functions_of(&time->profile.places, &functions));
+    }
     buffer_add_string(into, ",\n  \"samples\": [");
     for (size_t i = 0, position = 0; i < run->repetitions.count; i++) {
         position = run_starts_part(run, i) ? 1 : position + 1;
         add_json(into, i ? ",\n   " : "\n   ",
-                 repetition_of(run->repetitions.items[i], position, total, orders));
+                 repetition_of(run->repetitions.items[i], position, total, orders, &functions));
     }
     buffer_add_string(into, "\n  ]\n }");
     for (size_t i = 0; i < total->vms.count; i++)
         shared_names_release(orders[i]);
     free(orders);
+    places_release(&functions);
 }

@@ -1,0 +1,22 @@
+/* Time: what a run took, and where. It is declared as a VM, so that rules, parts, trends and every
+ * format work for its tables. Its data has the counters below, and a Profile. */
+#ifndef VMSTATS_PROFILE_TIME_H
+#define VMSTATS_PROFILE_TIME_H
+
+#include "vmstats/vm/vm.h"
+
+extern const Vm time_vm;
+
+/* The first three are also the keys of the overview. */
+#define TIME_CPU "cpu"         /* microseconds of all processes */
+#define TIME_WALL "wall"       /* microseconds */
+#define TIME_MEMORY "memory"   /* peak bytes */
+#define TIME_COUNTED "counted" /* above 0 if the VM's counters were on, and distort the time */
+
+/* The function's row in the table `functions` of a section of any number of runs, or NULL. */
+const Row *time_function_row(const Section *section, const Places *places, FunctionId function);
+
+/* Adds a dump that holds only the hashes of the files, for readers of the other dumps. */
+void time_add_dump_of_hashes(const Places *places, Buffer *into);
+
+#endif

@@ -1,0 +1,40 @@
+/* The readers of the `time` VM, and what they share. */
+#ifndef VMSTATS_PROFILE_READERS_H
+#define VMSTATS_PROFILE_READERS_H
+
+#include "vmstats/base/map.h"
+#include "vmstats/profile/time.h"
+#include "vmstats/vm/framing.h"
+
+#define TIME_DUMP_START "vmstats-time 1"
+#define TIME_DUMP_END "vmstats-time-end"
+
+/* A counter of this name, a tab and a reason says that some process could not be sampled. */
+#define TIME_UNSAMPLED "unsampled"
+
+typedef struct {
+    Reader reader;
+    LIST(Place) stack;
+
+    /* Of a dump of our own. The lists turn its numbers into those of the profile. */
+    Framing framing;
+    LIST(FileId) files;
+    LIST(FunctionId) functions;
+
+    /* Of folded stacks: the place that each frame's text stands for. */
+    Names frames;
+    LIST(Place) places;
+} TimeReader;
+
+/* Each takes one line, as reader_take_line() asks. */
+bool time_dump_take_line(Reader *reader, Text line);
+bool folded_take_line(Reader *reader, Text line);
+
+bool folded_claims(const char *name, Text head);
+
+bool cpuprofile_claims(const json_t *document);
+void cpuprofile_read(Reader *reader, json_t *document);
+
+void time_tabulate(Section *section, const VmData *data, const Symbols *symbols);
+
+#endif

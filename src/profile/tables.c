@@ -1,0 +1,194 @@
+/* Rolls a profile up into the tables of functions, lines and calls. */
+#include "readers.h"
+#include "vmstats/tables/template.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdio.h>
+
+/* What tells the rows of a table apart. */
+typedef struct {
+    FunctionId function;
+    uint32_t line;
+    FunctionId callee; /* the first of its name, or NO_CALLEE */
+} RowId;
+
+#define NO_CALLEE UINT32_MAX
+
+typedef struct {
+    RowId id;
+    Weight self, total;
+
+    /* The walk is inside a node of this row until then. A stack counts once for a row that it
+     * holds several times, so the nodes inside add nothing to the total. */
+    uint32_t counted_until;
+} Sums;
+
+typedef struct {
+    const Profile *profile;
+    Visit *visits;
+    Weight *totals;      /* by node, with all below it */
+    FunctionId *callees; /* by function: the first with its name */
+} Rollup;
+
+/* Each returns false if the node belongs to no row. */
+static bool by_function(const Rollup *rollup, const CallNode *node, RowId *id)
+{
+    FunctionId function = node->place.function;
+    *id =
+        (RowId){function, rollup->profile->places.functions.items[function].first_line, NO_CALLEE};
+    return true;
+}
+
+static bool by_line(const Rollup *rollup, const CallNode *node, RowId *id)
+{
+    (void)rollup;
+    *id = (RowId){node->place.function, node->place.line, NO_CALLEE};
+    return node->place.line > 0;
+}
+
+static bool by_call(const Rollup *rollup, const CallNode *node, RowId *id)
+{
+    if (node->parent == NO_NODE)
+        return false;
+    by_function(rollup, &rollup->profile->nodes.items[node->parent], id);
+    id->callee = rollup->callees[node->place.function];
+    return true;
+}
+
+typedef struct {
+    char line[sizeof "4294967295"];
+    Fields fields;
+} RowFields;
+
+static void fill_fields(RowFields *row, const Places *places, RowId id)
+{
+    const SourceFile *file = places_file_of(places, id.function);
+    row->line[0] = '\0';
+    if (id.line)
+        snprintf(row->line, sizeof row->line, "%" PRIu32, id.line);
+    row->fields = *FIELDS({TEXT("function"), text_of(places->functions.items[id.function].name)},
+                          {TEXT("file"), text_of(file ? file->name : "")},
+                          {TEXT("line"), text_of(row->line)});
+    if (id.callee != NO_CALLEE)
+        row->fields.items[row->fields.count++] =
+            (Field){TEXT("callee"), text_of(places->functions.items[id.callee].name)};
+}
+
+static void add_row(Table *table, const Profile *profile, const Sums *sums)
+{
+    RowFields fields;
+    fill_fields(&fields, &profile->places, sums->id);
+    Row *row = table_row_of_fields(table, &fields.fields);
+    bool has_self = sums->id.callee == NO_CALLEE;
+    row_add(row, "total_samples", sums->total.samples);
+    if (has_self)
+        row_add(row, "samples", sums->self.samples);
+    if (!profile->lacks_times)
+        row_add(row, "total", sums->total.microseconds);
+    if (has_self && !profile->lacks_times)
+        row_add(row, "self", sums->self.microseconds);
+}
+
+static void fill_table(Table *table, const Rollup *rollup,
+                       bool (*row_of)(const Rollup *, const CallNode *, RowId *))
+{
+    const Profile *profile = rollup->profile;
+    Map rows = {0};
+    for (uint32_t at = 0; at < profile->nodes.count; at++) {
+        const Visit *visit = &rollup->visits[at];
+        const CallNode *node = &profile->nodes.items[visit->node];
+        RowId id;
+        if (!row_of(rollup, node, &id))
+            continue;
+        Sums *sums = map_get(&rows, BYTES_OF(id), sizeof *sums);
+        sums->id = id;
+        weight_add(&sums->self, node->self);
+        if (at >= sums->counted_until) {
+            weight_add(&sums->total, rollup->totals[visit->node]);
+            sums->counted_until = visit->end;
+        }
+    }
+    for (size_t i = 0; i < rows.values.count; i++)
+        add_row(table, profile, rows.values.items[i]);
+    map_release(&rows);
+}
+
+static FunctionId *first_of_each_name(const Places *places)
+{
+    FunctionId *firsts = memory_new(places->functions.count, sizeof *firsts);
+    FunctionId *by_name = memory_new(places->functions.count, sizeof *by_name);
+    Names names = {0};
+    for (FunctionId i = 0; i < places->functions.count; i++) {
+        size_t known = names.keys.count;
+        size_t name = names_intern(&names, text_of(places->functions.items[i].name));
+        by_name[name] = name == known ? i : by_name[name];
+        firsts[i] = by_name[name];
+    }
+    names_release(&names);
+    free(by_name);
+    return firsts;
+}
+
+static void tabulate_profile(Section *section, const Profile *profile)
+{
+    Rollup rollup = {profile, profile_walk(profile),
+                     memory_new(profile->nodes.count, sizeof(Weight)),
+                     first_of_each_name(&profile->places)};
+    for (size_t i = profile->nodes.count; i-- > 0;) {
+        const CallNode *node = &profile->nodes.items[i];
+        weight_add(&rollup.totals[i], node->self);
+        if (node->parent != NO_NODE)
+            weight_add(&rollup.totals[node->parent], rollup.totals[i]);
+    }
+    section_metric(section, "samples", cell_of_count(profile->total.samples));
+    fill_table(section_table(section, "functions"), &rollup, by_function);
+    if (section->detail == DETAIL_ALL_TABLES) {
+        fill_table(section_table(section, "lines"), &rollup, by_line);
+        fill_table(section_table(section, "calls"), &rollup, by_call);
+    }
+    free(rollup.visits);
+    free(rollup.totals);
+    free(rollup.callees);
+}
+
+void time_tabulate(Section *section, const VmData *data, const Symbols *symbols)
+{
+    (void)symbols;
+    const Profile *profile = &data->profile;
+    tabulate_counters(section, &data->counters);
+    if (profile->nodes.count)
+        tabulate_profile(section, profile);
+
+    /* Without a profile, a function's time is unknown, and not 0. */
+    for (const TableSpec *spec = section->schema->tables + 1; spec->id; spec++) {
+        if (profile->nodes.count == 0)
+            table_add_unlisted(section_table(section, spec->id), NULL, INFINITY);
+    }
+    for (size_t i = 0; i < counters_count(&data->counters); i++) {
+        Text why = counters_name(&data->counters, i);
+        if (text_take(&why, TIME_UNSAMPLED "\t"))
+            warnings_add(&section->warnings, (InputPosition){0}, "%s could not be sampled: %.*s",
+                         profile->nodes.count ? "some stacks" : "the stacks", TEXT_ARGS(why));
+    }
+    tabulate_figures(section, data);
+}
+
+const Row *time_function_row(const Section *section, const Places *places, FunctionId function)
+{
+    const Table *table = section_find_table(section, "functions");
+    if (!table)
+        return NULL;
+    RowFields fields;
+    fill_fields(&fields, places,
+                (RowId){function, places->functions.items[function].first_line, NO_CALLEE});
+    Buffer key = {0};
+    template_add_key(&key, table->spec->key, &fields.fields);
+    const Row *row = table_find_row(table, buffer_string(&key));
+    for (size_t i = 0; !row && i < table->rows.count; i++) {
+        const char *former = table->rows.items[i]->former_key;
+        row = former && text_is(buffer_text(&key), former) ? table->rows.items[i] : NULL;
+    }
+    buffer_release(&key);
+    return row;
+}
