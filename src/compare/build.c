@@ -134,7 +134,7 @@ static bool rank(Builder *builder, Section *section)
 {
     size_t known = builder->findings.count;
     for (size_t run = 1; run < builder->run_count; run++)
-        rank_changes(section, run, &builder->findings);
+        rank_section(section, run, &builder->findings);
     return builder->findings.count > known;
 }
 
@@ -224,13 +224,9 @@ static void add_whole(Builder *builder, bool has_parts)
     if (builder->error->failed)
         return;
 
-    if (builder->run_count == 1) {
-        tabulate_findings(builder->vm, section);
-        for (size_t i = 0; i < section->findings.count; i++)
-            *LIST_APPEND(builder->findings) = section->findings.items[i];
-        return;
-    }
-    if (!has_parts)
+    if (builder->run_count == 1)
+        rank_section(section, 0, &builder->findings);
+    else if (!has_parts)
         rank(builder, section);
 }
 

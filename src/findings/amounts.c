@@ -34,9 +34,9 @@ void find_reason(const Scale *scale, Change *change)
     const Section *section = scale->section;
     double most = 0;
     double specificity = 0;
-    for (size_t i = 0; change->signal->reasons && i < section->tables.count; i++) {
+    for (size_t i = 0; change->symptom->reason_noun && i < section->tables.count; i++) {
         const Table *table = section->tables.items[i];
-        if (!glob_matches_any(change->signal->reasons, table_short_id(table)))
+        if (!glob_matches_any(change->symptom->reasons, table_short_id(table)))
             continue;
         for (size_t at = 0; at < table->rows.count; at++) {
             const Row *row = table->rows.items[at];
@@ -87,23 +87,23 @@ static double measure(const Scale *scale, Change *change, Counts in_other_tier)
     return excess;
 }
 
-void find_amounts(const Scale *scale, const Signal *signal, const Table *table, Changes *changes)
+void find_amounts(const Scale *scale, const Symptom *symptom, const Table *table, Changes *changes)
 {
-    size_t column = table_column(table, signal->column);
+    size_t column = symptom_column(symptom, table);
     const Floors *floors = floors_of(table->section->schema);
-    bool counts_attempts = signal->kind == SIGNAL_ATTEMPTS;
+    bool counts_attempts = symptom->kind == SYMPTOM_ATTEMPTS;
     double whole = counts_attempts ? larger_total(table, column, scale->run) : scale->whole;
     ColumnCosts costs = counts_attempts ? (ColumnCosts){0} : costs_of_column(table, column);
     Counts *other_tier = column == 0 ? counts_in_other_tier(table, scale->run) : NULL;
     for (size_t i = 0; i < table->rows.count; i++) {
         const Row *row = table->rows.items[i];
-        Change change = {signal, row, .column = column};
+        Change change = {symptom, row, .column = column};
         double excess = measure(scale, &change, other_tier ? other_tier[i] : (Counts){0});
         if (excess == 0 || excess < floors->events || !change_is_wanted(scale, &change))
             continue;
         const Cost *cost = cost_of_row(&costs, row);
         change.has_cost = cost && cost->weight > 0;
-        double weight = change.has_cost ? cost->weight : signal->weight * row->weight;
+        double weight = change.has_cost ? cost->weight : symptom->cost * row->weight;
         change.share = excess * (counts_attempts ? 1 : weight) / whole;
         if (change.specificity < floors->of_row &&
             !(change.has_cost && change.share >= LARGE_SHARE))

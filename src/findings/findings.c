@@ -12,7 +12,8 @@ static int by_score_in_group(const void *left, const void *right)
     const Entry *b = right;
     if (a->group != b->group)
         return ORDER_OF(a->group, b->group);
-    int order = ORDER_OF(b->finding.score, a->finding.score);
+    int order = ORDER_OF(a->finding.rank_class, b->finding.rank_class);
+    order = order ? order : ORDER_OF(b->finding.score, a->finding.score);
     return order ? order : ORDER_OF(a->place, b->place);
 }
 
@@ -20,7 +21,10 @@ static int by_place(const void *left, const void *right)
 {
     const Entry *a = left;
     const Entry *b = right;
-    return a->place != b->place ? ORDER_OF(a->place, b->place) : ORDER_OF(a->group, b->group);
+    int order = ORDER_OF(b->finding.rank_class == RANK_TIMED, a->finding.rank_class == RANK_TIMED);
+    return order                  ? order
+           : a->place != b->place ? ORDER_OF(a->place, b->place)
+                                  : ORDER_OF(a->group, b->group);
 }
 
 static size_t group_of(const Report *report, const Finding *finding)
@@ -54,9 +58,11 @@ static void add_context(Report *report, Finding *finding, size_t group)
 void findings_pick(Report *report, const Findings *findings)
 {
     LIST(Entry) entries = {0};
-    for (size_t i = 0; i < findings->count; i++)
-        *LIST_APPEND(entries) =
-            (Entry){findings->items[i], group_of(report, &findings->items[i]), i};
+    for (size_t i = 0; i < findings->count; i++) {
+        if (!findings->items[i].is_minor)
+            *LIST_APPEND(entries) =
+                (Entry){findings->items[i], group_of(report, &findings->items[i]), i};
+    }
     LIST_SORT(entries, by_score_in_group);
     for (size_t i = 0; i < entries.count; i++) {
         Entry *entry = &entries.items[i];

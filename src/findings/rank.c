@@ -39,7 +39,7 @@ static bool same_topic(const Change *a, const Change *b)
 
 static bool is_state(const Change *change)
 {
-    return change->signal->kind == SIGNAL_STATE;
+    return change->symptom->kind == SYMPTOM_STATE;
 }
 
 /* ---- Scores ---- */
@@ -52,15 +52,15 @@ static void relate_to_topic(const Changes *changes, Change *change)
     double fall = 0;
     for (const Change *other = changes->items; other < LIST_END(*changes); other++) {
         double ratio = change_delta(other) / delta;
-        if (other->signal->kind != SIGNAL_AMOUNT || other->row->role == ROLE_TOTAL ||
+        if (other->symptom->kind != SYMPTOM_AMOUNT || other->row->role == ROLE_TOTAL ||
             !same_topic(other, change))
             continue;
         fall += delta > 0 && ratio < 0 ? -ratio : 0;
-        if (other->has_cost && !change->has_cost && change->signal->reasons && ratio > 0.3 &&
+        if (other->has_cost && !change->has_cost && change->symptom->reason_noun && ratio > 0.3 &&
             ratio < LIKE_SIZE)
             change->share = fmax(change->share, other->share / ratio);
     }
-    change->replaces = fall >= 0.5 && (change->has_cost || change->signal->reasons);
+    change->replaces = fall >= 0.5 && (change->has_cost || change->symptom->reason_noun);
 }
 
 static bool is_against_the_work(const Scale *scale, const Change *change)
@@ -77,9 +77,9 @@ static bool is_deoptimization(const Change *change)
 
 static double factor_of(const Change *change)
 {
-    if (change->signal->kind == SIGNAL_ATTEMPTS)
+    if (change->symptom->kind == SYMPTOM_ATTEMPTS)
         return ATTEMPTS_FACTOR;
-    if (change->signal->reasons && !change->reason && !change->replaces && !change->is_against)
+    if (change->symptom->reason_noun && !change->reason && !change->replaces && !change->is_against)
         return UNEXPLAINED_FACTOR;
     bool has_advice = change->row->advice || (change->reason && change->reason->advice);
     return (change->row->role == ROLE_TELLING ? TELLING_FACTOR
@@ -99,7 +99,7 @@ static int compare_changes(const void *left, const void *right)
     int order = ORDER_OF(is_state(a), is_state(b));
     order = order ? order : ORDER_OF(a->row->role == ROLE_TOTAL, b->row->role == ROLE_TOTAL);
     order = order ? order : ORDER_OF(b->score, a->score);
-    order = order ? order : ORDER_OF(a->signal, b->signal);
+    order = order ? order : ORDER_OF(a->symptom, b->symptom);
     order = order ? order : strcmp(a->row->table->id, b->row->table->id);
     return order ? order : strcmp(a->row->key, b->row->key);
 }
@@ -109,12 +109,12 @@ static Changes changes_of(const Scale *scale)
 {
     const Section *section = scale->section;
     Changes changes = {0};
-    for (const Signal *signal = section->schema->signals; signal && signal->table; signal++) {
+    for (const Symptom *symptom = section->schema->symptoms; symptom && symptom->table; symptom++) {
         for (size_t i = 0; i < section->tables.count; i++) {
             const Table *table = section->tables.items[i];
-            if (strcmp(table->spec->id, signal->table) == 0)
-                (signal->kind == SIGNAL_STATE ? find_states : find_amounts)(scale, signal, table,
-                                                                            &changes);
+            if (symptom->became && strcmp(table->spec->id, symptom->table) == 0)
+                (symptom->kind == SYMPTOM_STATE ? find_states : find_amounts)(scale, symptom, table,
+                                                                              &changes);
         }
     }
     for (Change *change = changes.items; change < LIST_END(changes); change++)
@@ -143,7 +143,7 @@ static bool same_amount(double a, double b)
 
 static bool is_rename(const Change *a, const Change *b)
 {
-    return a->is_new_name && b->is_new_name && a->signal->kind == b->signal->kind &&
+    return a->is_new_name && b->is_new_name && a->symptom->kind == b->symptom->kind &&
            same_amount(-change_delta(a), change_delta(b));
 }
 
@@ -155,8 +155,8 @@ static bool belongs_to(const Change *change, const Change *cause)
     /* A new form and the fall of its family's slow path are both news. */
     if (same_topic(change, cause))
         return !(cause->is_new_name && change_delta(cause) > 0 && delta < 0 &&
-                 change->signal->reasons && !change->is_against);
-    if (change->signal->kind != cause->signal->kind)
+                 change->symptom->reason_noun && !change->is_against);
+    if (change->symptom->kind != cause->symptom->kind)
         return false;
     if (is_rename(change, cause))
         return true;
@@ -186,7 +186,7 @@ static bool tells_more(const Change *change, const Change *cause)
 static void add_to_group(Group *group, const Change *change)
 {
     const Change *cause = group->cause;
-    bool adds_work = change->has_cost && cause->signal->kind == SIGNAL_AMOUNT &&
+    bool adds_work = change->has_cost && cause->symptom->kind == SYMPTOM_AMOUNT &&
                      (change_delta(change) > 0) == (change_delta(cause) > 0);
     if (adds_work && (cause->has_cost || !same_topic(change, cause))) {
         group->share += change->share;
@@ -216,9 +216,9 @@ static int compare_groups(const void *left, const void *right)
 static void add_totals_as_effects(Groups *groups)
 {
     Group *first = groups->items;
-    for (size_t i = 1; i < groups->count && first->cause->signal->kind == SIGNAL_AMOUNT; i++) {
+    for (size_t i = 1; i < groups->count && first->cause->symptom->kind == SYMPTOM_AMOUNT; i++) {
         const Change *total = groups->items[i].cause;
-        if (total->row->role == ROLE_TOTAL && total->signal->kind == SIGNAL_AMOUNT &&
+        if (total->row->role == ROLE_TOTAL && total->symptom->kind == SYMPTOM_AMOUNT &&
             (change_delta(total) > 0) == (change_delta(first->cause) > 0))
             *LIST_APPEND(first->others) = total;
     }
@@ -251,9 +251,10 @@ static bool is_new_name(const Change *change)
     double size = fabs(change_delta(change));
     if (!change->is_new_name || change->row->role == ROLE_TOTAL)
         return false;
-    return change->signal->kind == SIGNAL_ATTEMPTS
+    return change->symptom->kind == SYMPTOM_ATTEMPTS
                ? size >= LEAST_ATTEMPTS && change->share >= LEAST_SHARE_OF_NEW_ATTEMPTS
-               : size >= LEAST_EVENTS_OF_NEW_NAME || change->row->table->section->schema->is_static;
+               : size >= LEAST_EVENTS_OF_NEW_NAME ||
+                     change->row->table->section->schema->measure == MEASURE_SIZE;
 }
 
 static bool has_new_name(const Group *group)
@@ -267,11 +268,11 @@ static bool has_new_name(const Group *group)
 static bool is_large(const Scale *scale, const Group *group)
 {
     const Change *cause = group->cause;
-    if (cause->signal->kind == SIGNAL_ATTEMPTS)
+    if (cause->symptom->kind == SYMPTOM_ATTEMPTS)
         return fabs(change_delta(cause)) >= LEAST_ATTEMPTS && cause->specificity >= 0.5 &&
                cause->share >= LEAST_SHARE_OF_ATTEMPTS;
-    if (scale->yardstick && cause->row->role != ROLE_TOTAL && !scale->section->schema->is_static &&
-        cause->has_cost &&
+    if (scale->yardstick && cause->row->role != ROLE_TOTAL &&
+        scale->section->schema->measure != MEASURE_SIZE && cause->has_cost &&
         fabs(change_delta(cause)) >= LEAST_OF_YARDSTICK * cell_number(scale->yardstick->cells))
         return true;
     return group->share >=
@@ -316,9 +317,13 @@ static void add_workload(const Scale *scale, bool is_alone, Arena *arena, Findin
     finding->score = fmin(WORKLOAD_FACTOR * part * part, ceiling);
 }
 
-void rank_changes(Section *section, size_t run, Findings *findings)
+void rank_section(Section *section, size_t run, Findings *findings)
 {
     Scale scale = scale_of(section, run);
+    if (run == 0) {
+        rank_summary(&scale, findings);
+        return;
+    }
     Changes changes = changes_of(&scale);
     Groups groups = groups_of(&changes);
     size_t first = findings->count;
@@ -332,7 +337,20 @@ void rank_changes(Section *section, size_t run, Findings *findings)
         free(group->others.items);
     }
     add_workload(&scale, findings->count == first, &section->arena, findings);
+    size_t told_end = findings->count;
+    for (const Change *change = changes.items; change < LIST_END(changes); change++) {
+        bool is_told = !change->row->place.function && !change->row->place.file;
+        for (size_t i = first; i < told_end; i++)
+            is_told |= findings->items[i].cited == change->row;
+        if (is_told)
+            continue;
+        Group alone = {change, .share = change->share, .score = change->score};
+        Finding *finding = LIST_APPEND(*findings);
+        *finding = finding_of_group(&scale, &alone, &section->arena);
+        finding->is_minor = true;
+    }
     for (size_t i = first; i < findings->count; i++) {
+        findings->items[i].rank_class = RANK_CAUSE;
         findings->items[i].run = run;
         findings->items[i].part = section->part;
     }

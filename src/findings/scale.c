@@ -68,12 +68,12 @@ static void measure_growth(Scale *scale)
 static double largest_amount(const Section *section, size_t run)
 {
     double largest = 1;
-    for (const Signal *signal = section->schema->signals; signal && signal->table; signal++) {
-        const Table *table = section_find_table(section, signal->table);
-        for (size_t i = 0; table && signal->kind == SIGNAL_AMOUNT && i < table->rows.count; i++) {
-            const Cell *cells = row_cell(table->rows.items[i], signal->column);
+    for (const Symptom *symptom = section->schema->symptoms; symptom && symptom->table; symptom++) {
+        const Table *table = section_find_table(section, symptom->table);
+        for (size_t i = 0; table && symptom->kind == SYMPTOM_AMOUNT && i < table->rows.count; i++) {
+            const Cell *cells = row_cells(table->rows.items[i], symptom_column(symptom, table));
             largest = fmax(largest,
-                           signal->weight * fmax(cell_number(&cells[0]), cell_number(&cells[run])));
+                           symptom->cost * fmax(cell_number(&cells[0]), cell_number(&cells[run])));
         }
     }
     return largest;

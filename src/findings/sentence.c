@@ -40,8 +40,8 @@ static void add_from_to(Buffer *into, const Row *row, size_t column, size_t run)
 
 static const char *template_of(const Change *change)
 {
-    const Signal *signal = change->signal;
-    return !rose(change) && signal->if_fell ? signal->if_fell : signal->sentence;
+    const Symptom *symptom = change->symptom;
+    return !rose(change) && symptom->ceased ? symptom->ceased : symptom->became;
 }
 
 static void add_statement(const Scale *scale, const Change *change, Buffer *into)
@@ -63,10 +63,10 @@ static void add_statement(const Scale *scale, const Change *change, Buffer *into
         buffer_truncate(into, into->size - 1);
 }
 
-/* Returns NAME_ABSENT unless the signal has such a column, with a figure in both runs. */
+/* Returns NAME_ABSENT unless the symptom has such a column, with a figure in both runs. */
 static size_t column_beside(const Scale *scale, const Change *change)
 {
-    const char *id = change->signal->beside;
+    const char *id = change->symptom->beside;
     const Cell *cells = id ? row_cell(change->row, id) : NULL;
     return cells && !isnan(cell_number(&cells[0]) + cell_number(&cells[scale->run]))
                ? table_column(change->row->table, id)
@@ -80,7 +80,7 @@ static void add_figures(const Scale *scale, const Change *change, Buffer *into)
     size_t beside = column_beside(scale, change);
     if (beside != NAME_ABSENT) {
         buffer_add_string(into, "; ");
-        buffer_add_replacing(into, text_of(change->signal->beside), "_", " ");
+        buffer_add_replacing(into, text_of(change->symptom->beside), "_", " ");
         buffer_add_string(into, " ");
         add_from_to(into, change->row, beside, scale->run);
     }
@@ -91,7 +91,7 @@ static void add_figures(const Scale *scale, const Change *change, Buffer *into)
 
 static bool is_replaced_by(const Change *other, const Change *cause)
 {
-    return cause->signal->kind != SIGNAL_STATE && other->signal == cause->signal &&
+    return cause->symptom->kind != SYMPTOM_STATE && other->symptom == cause->symptom &&
            rose(other) != rose(cause) &&
            fabs(change_delta(other)) >= LEAST_OF_CAUSE * fabs(change_delta(cause));
 }
@@ -129,7 +129,7 @@ static void add_replaced(const Scale *scale, const Group *group, Buffer *into)
 static void add_reason(const Scale *scale, const Change *change, const Row *reason, Buffer *into)
 {
     bool is_new = cell_number(&reason->cells[0]) == 0;
-    buffer_format(into, "; %s %s ", is_new ? "new" : "the", change->signal->reason_noun);
+    buffer_format(into, "; %s %s ", is_new ? "new" : "the", change->symptom->reason_noun);
     template_add_phrase(into, reason, higher_run(scale, change));
     if (cell_number(&reason->cells[scale->run]) == 0) {
         buffer_add_string(into, " is gone");
@@ -146,7 +146,7 @@ static void add_reason(const Scale *scale, const Change *change, const Row *reas
 /* Several tables may count the same events. */
 static bool is_restated(const Change *change, const Change *const *told, size_t count)
 {
-    for (size_t i = 0; i < count && change->signal->kind != SIGNAL_STATE; i++) {
+    for (size_t i = 0; i < count && change->symptom->kind != SYMPTOM_STATE; i++) {
         if (strcmp(row_topic(change->row), row_topic(told[i]->row)) == 0 &&
             fabs(change_delta(change) / change_delta(told[i]) - 1) < SAME_SIZE)
             return true;
@@ -161,7 +161,7 @@ static bool is_worth_telling(const Change *effect, const Change *cause)
     if ((effect->row->role == ROLE_TOTAL && (is_filler || is_as_large)) ||
         change_is_part_of(effect, cause))
         return false;
-    return effect->signal->kind == cause->signal->kind
+    return effect->symptom->kind == cause->symptom->kind
                ? effect->share * effect->specificity >=
                      LEAST_OF_CAUSE * cause->share * cause->specificity
                : effect->is_new_name && fabs(change_delta(effect)) >= LEAST_ATTEMPTS;
@@ -186,8 +186,8 @@ static void add_effects(const Scale *scale, const Group *group, Finding *finding
     for (int states = 1; states >= 0; states--) {
         for (size_t i = 0; i < group->others.count && count < MOST_EFFECTS; i++) {
             const Change *other = group->others.items[i];
-            if ((other->signal->kind == SIGNAL_STATE) != states || other->row == finding->reason ||
-                (!states && !is_worth_telling(other, cause)) ||
+            if ((other->symptom->kind == SYMPTOM_STATE) != states ||
+                other->row == finding->reason || (!states && !is_worth_telling(other, cause)) ||
                 (has_replaced && is_replaced_by(other, cause)) ||
                 is_restated(other, told, 1 + count))
                 continue;
@@ -219,12 +219,12 @@ static Tone tone_of_group(const Scale *scale, const Group *group)
     }
     /* Attempts are no work. A count that falls while the work rises, or changes tier, has more
      * likely moved to where it is not counted than gone. */
-    bool may_have_moved = cause->signal->kind == SIGNAL_AMOUNT && tone == TONE_BETTER &&
+    bool may_have_moved = cause->symptom->kind == SYMPTOM_AMOUNT && tone == TONE_BETTER &&
                           (scale->work.doubt != WORK_COMPARES ||
                            work_change_tone(&scale->work, scale->section->schema) == TONE_WORSE);
     bool is_hidden = tone == TONE_BETTER && scale->work.doubt == WORK_IS_HIDDEN;
     bool is_disputed = of_rate != TONE_NEUTRAL && of_rate != tone;
-    return cause->signal->kind == SIGNAL_ATTEMPTS || may_have_moved || is_hidden || is_disputed ||
+    return cause->symptom->kind == SYMPTOM_ATTEMPTS || may_have_moved || is_hidden || is_disputed ||
                    count_replaced(group) > 0
                ? TONE_NEUTRAL
                : tone;
@@ -238,18 +238,18 @@ Finding finding_of_group(const Scale *scale, const Group *group, Arena *arena)
     const Row *reason = finding.reason = cause->reason;
     Buffer text = {0};
     add_statement(scale, cause, &text);
-    if (cause->signal->kind != SIGNAL_STATE)
+    if (cause->symptom->kind != SYMPTOM_STATE)
         add_figures(scale, cause, &text);
     add_replaced(scale, group, &text);
     if (reason)
         add_reason(scale, cause, reason, &text);
-    else if (row->note && cause->signal->kind != SIGNAL_STATE &&
+    else if (row->note && cause->symptom->kind != SYMPTOM_STATE &&
              !strstr(template_of(cause), "{meaning}") && count_replaced(group) == 0)
         buffer_format(&text, ": %s", row->note);
     finding.text = buffer_move_to(&text, arena);
 
     finding.advice = reason && reason->advice ? reason->advice : row->advice;
-    finding.advice = finding.advice ? finding.advice : cause->signal->advice;
+    finding.advice = finding.advice ? finding.advice : cause->symptom->advice;
     finding.tone = tone_of_group(scale, group);
     /* Advice is for a program that got worse. A new name that only replaces another, with the work
      * the same, is the VM's own. */

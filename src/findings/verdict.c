@@ -26,9 +26,9 @@ static void add_comparative(Buffer *into, const WorkChange *work, const Schema *
     double size = fabs(work->change);
     const char *more = work->change > 0 ? "more" : "less";
     bool is_small = size < floors_of(schema)->of_total;
-    if (schema->is_static && size == 0)
+    if (schema->measure == MEASURE_SIZE && size == 0)
         buffer_add_string(into, "has as much code as");
-    else if (schema->is_static)
+    else if (schema->measure == MEASURE_SIZE)
         buffer_format(into, "has %s %s code than", figure_of_fraction(size).text, more);
     else if (is_small)
         buffer_add_string(into, "does about as much work as");
@@ -73,7 +73,7 @@ static void add_work(Verdict *verdict, const Section *section, const WorkChange 
     if (work_change_tone(work, schema) != TONE_NEUTRAL && work->part_in_area >= 1.0 / 3)
         buffer_format(text, ", %s in %s", work->part_in_area > 0.5 ? "mostly" : "above all",
                       work->area);
-    if (schema->is_static)
+    if (schema->measure == MEASURE_SIZE)
         return;
     bool differs = work->is_partial || differs_from_total(section, verdict->run, work);
     buffer_format(text, ", by an estimate%s", differs ? " from the counters that both have" : "");
@@ -105,8 +105,8 @@ static void add_tally(Verdict *verdict)
     size_t all = 0;
     for (size_t i = 0; i < verdict->findings->count; i++) {
         const Finding *finding = &verdict->findings->items[i];
-        counts[finding->tone] += finding->run == verdict->run;
-        all += finding->run == verdict->run;
+        counts[finding->tone] += finding->run == verdict->run && !finding->is_minor;
+        all += finding->run == verdict->run && !finding->is_minor;
     }
     if (all == 0)
         buffer_add_string(verdict->text, "no notable change");
@@ -161,10 +161,11 @@ static void add_worse_parts(Verdict *verdict, const Section *section)
     for (size_t i = 0; i < verdict->findings->count; i++) {
         const Finding *finding = &verdict->findings->items[i];
         if (finding->run == verdict->run && finding->tone == TONE_WORSE && finding->part &&
-            finding->cited->table->section->schema == section->schema)
+            !finding->is_minor && finding->cited->table->section->schema == section->schema)
             names_intern(&with_findings, text_of(finding->part));
     }
-    const Row *size = section->schema->is_static ? yardstick_of(section, verdict->run) : NULL;
+    const Row *size =
+        section->schema->measure == MEASURE_SIZE ? yardstick_of(section, verdict->run) : NULL;
     size_t column = table_column(parts, size ? size->key : WORK_KEY);
     if (work_change_of(section, verdict->run).doubt != WORK_COMPARES)
         column = NAME_ABSENT;

@@ -118,8 +118,9 @@ WorkChange work_change_of(const Section *section, size_t run)
         work.doubt = WORK_IS_CUT;
     if (section->schema->hides_work && section->schema->hides_work(section, run))
         work.doubt = WORK_IS_HIDDEN;
-    const Row *total = section->schema->is_static ? yardstick_of(section, run)
-                                                  : section_find_row(section, "overview", WORK_KEY);
+    const Row *total = section->schema->measure == MEASURE_SIZE
+                           ? yardstick_of(section, run)
+                           : section_find_row(section, "overview", WORK_KEY);
     if (total && !work.is_partial && !has_bound) {
         work.base = cell_number(&total->cells[0]);
         work.head = cell_number(&total->cells[run]);

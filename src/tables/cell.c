@@ -50,6 +50,11 @@ Cell cell_difference(const Cell *from, const Cell *to)
     return cell_of_real(cell_number(to) - cell_number(from));
 }
 
+double cell_ceiling(const Cell *cell)
+{
+    return cell->has_bound ? cell->at_most : cell->kind == CELL_NULL ? INFINITY : cell_number(cell);
+}
+
 double cell_change(const Cell *from, const Cell *to)
 {
     Cell difference = cell_difference(from, to);

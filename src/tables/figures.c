@@ -207,7 +207,7 @@ static void fill_metrics(Section *section, const VmData *data)
             value = work_of(section);
         if (sum_is_given(&metric->value))
             value = sum_of(section, &data->counters, &metric->value);
-        if (value.kind == CELL_NULL && section->schema->counts_events &&
+        if (value.kind == CELL_NULL && section->schema->measure == MEASURE_EVENTS &&
             unit_is_amount(metric->unit))
             value = cell_of_count(0);
         if (sum_is_given(&metric->over)) {

@@ -1,4 +1,4 @@
-#include "vmstats/tables/report.h"
+#include "vmstats/tables/peers.h"
 
 #include <assert.h>
 #include <math.h>
@@ -26,7 +26,7 @@ void section_free(Section *section)
     }
     free(section->tables.items);
     free(section->tables_by_id.items);
-    free(section->findings.items);
+    peers_forget(section);
     names_release(&section->table_ids);
     warnings_release(&section->warnings);
     arena_release(&section->arena);
@@ -119,18 +119,6 @@ Finding finding_about(const Row *row, const char *column)
                      .advice = row->advice};
 }
 
-void section_finding(Section *section, const Row *row, const char *column, const char *format, ...)
-{
-    Buffer text = {0};
-    va_list arguments;
-    va_start(arguments, format);
-    buffer_vformat(&text, format, arguments);
-    va_end(arguments);
-    Finding *finding = LIST_APPEND(section->findings);
-    *finding = finding_about(row, column);
-    finding->text = buffer_move_to(&text, &section->arena);
-}
-
 Table *section_find_table(const Section *section, const char *id)
 {
     size_t number = names_find(&section->table_ids, text_of(id));
@@ -208,6 +196,7 @@ static void accumulate_shares(Table *table, size_t column)
 
 void section_finish(Section *section)
 {
+    peers_forget(section);
     section->tables.count = 0;
     for (size_t i = 0; i < section->tables_by_id.count; i++) {
         Table *table = section->tables_by_id.items[i];

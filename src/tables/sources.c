@@ -136,9 +136,10 @@ static void fill_zeros(Table *table)
 {
     const TableSpec *spec = table->spec;
     for (size_t column = 0; column < table->column_count; column++) {
-        bool starts_at_zero =
-            unit_is_amount(spec->columns[column].unit) && !spec->columns[column].top &&
-            (table->section->schema->counts_events || is_named_by_a_source(spec, column));
+        bool starts_at_zero = unit_is_amount(spec->columns[column].unit) &&
+                              !spec->columns[column].top &&
+                              (table->section->schema->measure == MEASURE_EVENTS ||
+                               is_named_by_a_source(spec, column));
         for (size_t i = 0; starts_at_zero && i < table->rows.count; i++) {
             Cell *cell = row_cells(table->rows.items[i], column);
             if (cell->kind == CELL_NULL)

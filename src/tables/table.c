@@ -124,9 +124,10 @@ const Floors *floors_of(const Schema *schema)
     static const Floors of_work = {.events = 10, .of_row = 0.1, .of_total = 0.02, .points = 0.01};
     static const Floors of_code = {
         .events = 10, .of_row = 0.03, .of_total = 0.005, .points = 0.005};
-    /* A VM without a yardstick logs events, of which a single one may matter. */
     static const Floors of_events = {.of_row = 0.1, .of_total = 0.1, .points = 0.01};
-    return schema->is_static ? &of_code : schema->yardsticks[0] ? &of_work : &of_events;
+    return schema->measure == MEASURE_SIZE   ? &of_code
+           : schema->measure == MEASURE_WORK ? &of_work
+                                             : &of_events;
 }
 
 static bool reaches_floors(const Row *row, size_t column, double base, double head)
@@ -135,7 +136,7 @@ static bool reaches_floors(const Row *row, size_t column, double base, double he
     Unit unit = row_unit(row, column);
     bool is_total = row->metric || strcmp(row->table->spec->id, PARTS_TABLE) == 0;
     double size = fabs(head - base);
-    if (is_total && row->table->section->schema->counts_events)
+    if (is_total && row->table->section->schema->measure == MEASURE_EVENTS)
         return false;
     if (unit_is_fraction(unit))
         return size >= floors->points;

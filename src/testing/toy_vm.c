@@ -53,28 +53,23 @@ static const Cost costs[] = {{"ops", "CALL", "count", 100, .area = "calls"},
                              {"slow", "*", "count", 50, .area = "slow paths"},
                              {0}};
 
-static const Signal signals[] = {
-    {"slow", "count", .sentence = "{row} was slow {n} {more} times", .reasons = "kinds.*",
-     .reason_noun = "kind"},
-    {"kinds.*", "count", .kind = SIGNAL_ATTEMPTS, .sentence = "{row} came {n} {more} times"},
-    {"ops", "count", .sentence = "{row} ran {n} {more} times"},
-    {"traces", "count", .sentence = "{row} ran {n} {more} times"},
-    {"caches", "misses", .weight = 50, .sentence = "{row} missed {n} {more} times",
+static const Symptom symptoms[] = {
+    {"slow", "count", .became = "{row} was slow {n} {more} times", .reasons = "kinds.*",
+     .reason_noun = "kind", .most = 2,
+     .is = "{row} is {share} of the slow paths[; the commonest kind is {reason}]"},
+    {"kinds.*", "count", .kind = SYMPTOM_ATTEMPTS, .became = "{row} came {n} {more} times"},
+    {"ops", "count", .became = "{row} ran {n} {more} times"},
+    {"traces", "count", .became = "{row} ran {n} {more} times"},
+    {"caches", "misses", .cost = 50, .became = "{row} missed {n} {more} times",
      .beside = "hit_rate"},
-    {"methods", "count", .weight = 50, .sentence = "{row} was called {n} {more} times"},
-    {0}};
-
-static const Highlight highlights[] = {
-    {"slow", .sentence = "{row} is {part} of the slow paths[; the commonest kind is {reason}].",
-     .most = 2, .whole = {.table = "slow"}, .least_part = 0.1, .reasons = "kinds.*"},
+    {"methods", "count", .cost = 50, .became = "{row} was called {n} {more} times"},
     {0}};
 
 static const Schema schema = {"toy",
                               "Toy",
                               tables,
                               metrics,
-                              highlights,
-                              signals,
+                              symptoms,
                               .costs = costs,
                               .unseen_work = "toys",
                               .yardsticks = {"ops"},

@@ -37,7 +37,7 @@ static bool is_dumps(const Track *track)
 
 static bool counts_work(const Track *track)
 {
-    return track->signal && track->signal->kind == SIGNAL_AMOUNT;
+    return track->symptom && track->symptom->kind == SYMPTOM_AMOUNT;
 }
 
 typedef struct {
@@ -69,10 +69,10 @@ static double typical_work(const Timeline *timeline, const Track *yardstick)
     return fmax(1, work);
 }
 
-/* The share of the work that one event of a signal stands for. */
+/* The share of the work that one event of a symptom stands for. */
 static double unit_weight(const Finder *finder, const Track *track)
 {
-    return track->signal->weight * track->weight * (track->is_telling ? TELLING_FACTOR : 1) /
+    return track->symptom->cost * track->weight * (track->is_telling ? TELLING_FACTOR : 1) /
            finder->work;
 }
 
@@ -85,7 +85,7 @@ typedef struct {
 
 static Scale scale_of(const Finder *finder, const Track *track)
 {
-    bool is_static = finder->timeline->vm->schema->is_static;
+    bool is_static = finder->timeline->vm->schema->measure == MEASURE_SIZE;
     double of_row = is_static ? LEAST_OF_STATIC_ROW : LEAST_OF_ROW;
     if (unit_is_fraction(track->unit))
         return (Scale){LEAST_POINTS, 0};
@@ -93,7 +93,7 @@ static Scale scale_of(const Finder *finder, const Track *track)
         return (Scale){log1p(is_static ? LEAST_OF_STATIC_WORK : LEAST_OF_WORK), 1};
     if (is_dumps(track))
         return (Scale){log1p(LEAST_OF_DUMPS), 1};
-    if (track->signal && track->signal->kind == SIGNAL_STATE)
+    if (track->symptom && track->symptom->kind == SYMPTOM_STATE)
         return (Scale){LEAST_OF_STATE, 1};
     double events = counts_work(track)
                         ? fmax(LEAST_EVENTS, LEAST_WEIGHT / unit_weight(finder, track) / 2)
@@ -160,13 +160,13 @@ static double weight_of(const Finder *finder, const Track *track, const ChangePo
     if (size == 0)
         return 0;
     double of_itself = size / fmax(fabs(change->before), fabs(change->after));
-    bool is_log_of_events = finder->timeline->vm->schema->counts_events;
+    bool is_log_of_events = finder->timeline->vm->schema->measure == MEASURE_EVENTS;
     double weight = 0;
     if (track == finder->yardstick || is_dumps(track))
         weight = of_itself;
     else if (counts_work(track))
         weight = fmin(1, size * unit_weight(finder, track)) * of_itself;
-    else if (track->signal && (change->shape == SHAPE_STEP || is_log_of_events))
+    else if (track->symptom && (change->shape == SHAPE_STEP || is_log_of_events))
         weight = (finder->yardstick ? SAMPLED_BESIDE_WORK : SAMPLED_WEIGHT) * of_itself *
                  fmin(1, track->weight);
     return change->shape == SHAPE_SPIKE ? SPIKE_WEIGHT * weight : weight;

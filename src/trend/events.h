@@ -16,7 +16,7 @@ typedef struct {
 typedef LIST(Event) Events;
 
 /* Sets the changes of each track, and adds the timeline's events to `events`, if not NULL. Frees
- * the values of the tracks that nothing will ask for: those of signals without a change. */
+ * the values of the tracks that nothing will ask for: those of symptoms without a change. */
 void events_find(Timeline *timeline, size_t jobs, Events *events);
 
 /* For LIST_SORT(). */

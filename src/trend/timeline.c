@@ -76,11 +76,11 @@ static double error_for_spread(size_t repetitions)
     return repetitions > 1 ? 1 / sqrt((double)repetitions * log((double)repetitions)) : 0;
 }
 
-/* `signal` is NULL for the overview. */
-static void add_column(Timeline *timeline, size_t run, const Table *table, const Signal *signal,
+/* `symptom` is NULL for the overview. */
+static void add_column(Timeline *timeline, size_t run, const Table *table, const Symptom *symptom,
                        size_t repetitions)
 {
-    size_t column = signal ? table_column(table, signal->column) : 0;
+    size_t column = symptom ? symptom_column(symptom, table) : 0;
     size_t absences = note_absences(timeline, run, table);
     double error = error_for_spread(repetitions);
     Buffer key = {0};
@@ -89,11 +89,11 @@ static void add_column(Timeline *timeline, size_t run, const Table *table, const
         const Cell *cell = row_cells(row, column);
         double value = cell_number(cell);
         if (isnan(value) ||
-            (signal &&
-             (row->weight <= 0 || (signal->rows && !glob_matches_any(signal->rows, row->key)))))
+            (symptom &&
+             (row->weight <= 0 || (symptom->rows && !glob_matches_any(symptom->rows, row->key)))))
             continue;
         Track *track = track_of(timeline, row, column, &key);
-        track->signal = track->signal || track->metric ? track->signal : signal;
+        track->symptom = track->symptom || track->metric ? track->symptom : symptom;
         track->absences = absences;
         track->weight = fmax(track->weight, row->weight);
         track->values[run] = value;
@@ -106,17 +106,17 @@ static void add_column(Timeline *timeline, size_t run, const Table *table, const
 }
 
 void timeline_add(Timeline *timeline, size_t run, const Section *section, size_t repetitions,
-                  bool signals)
+                  bool symptoms)
 {
     timeline->has_run[run] = true;
     for (size_t i = 0; i < section->tables.count; i++) {
         const Table *table = section->tables.items[i];
         if (table->spec == section->schema->tables)
             add_column(timeline, run, table, NULL, repetitions);
-        for (const Signal *signal = section->schema->signals; signals && signal && signal->table;
-             signal++) {
-            if (strcmp(signal->table, table->spec->id) == 0)
-                add_column(timeline, run, table, signal, repetitions);
+        for (const Symptom *symptom = section->schema->symptoms;
+             symptoms && symptom && symptom->table; symptom++) {
+            if (symptom->became && strcmp(symptom->table, table->spec->id) == 0)
+                add_column(timeline, run, table, symptom, repetitions);
         }
     }
 }

@@ -5,13 +5,13 @@
 
 #include "change_points.h"
 
-/* A row of the overview, or a cell that the schema's signals name. */
+/* A row of the overview, or a cell that the schema's symptoms name. */
 typedef struct {
     const char *table, *row, *column; /* `row` is the key in the last run that has it */
     Location place;                   /* likewise */
-    const char **keys;    /* by run, and NULL where it is absent; NULL if the row cannot move */
-    const Metric *metric; /* either this */
-    const Signal *signal; /* or this */
+    const char **keys;      /* by run, and NULL where it is absent; NULL if the row cannot move */
+    const Metric *metric;   /* either this */
+    const Symptom *symptom; /* or this */
     Unit unit;
     Better better;
     bool is_telling; /* its row has ROLE_TELLING */
@@ -44,9 +44,9 @@ typedef struct {
 Timeline *timeline_new(const Vm *vm, const char *part, size_t run_count);
 
 /* Adds the figures of a finished and aligned section of one run, which has the medians of
- * `repetitions`. The last run comes first. Without `signals`, only the overview's. */
+ * `repetitions`. The last run comes first. Without `symptoms`, only the overview's. */
 void timeline_add(Timeline *timeline, size_t run, const Section *section, size_t repetitions,
-                  bool signals);
+                  bool symptoms);
 
 /* Copies a table of that section to one that has a cell for each run. */
 void timeline_copy_table(Timeline *timeline, size_t run, const Table *table, Section *into);

@@ -18,11 +18,3 @@ Section *tabulate(const Vm *vm, const VmData *data, const Symbols *symbols, Deta
     section_finish(section);
     return section;
 }
-
-void tabulate_findings(const Vm *vm, Section *section)
-{
-    if (vm->explain)
-        vm->explain(section);
-    else
-        tabulate_highlights(section, vm->schema->highlights);
-}

@@ -85,7 +85,7 @@ TEST(the_work_is_each_count_times_its_first_cost)
     report_release(&report);
 }
 
-TEST(highlights_tell_the_largest_rows_with_their_reasons)
+TEST(summaries_tell_the_largest_rows_with_their_reasons)
 {
     Report report = toy_report(
         &toy_vm, "slow/GET=70; slow/SET=21; slow/X=9; kinds/GET/hooked=5; kinds/GET/other=2", NULL);

@@ -6,7 +6,9 @@
 
 typedef LIST(Finding) Findings;
 
-/* Adds the findings of one run against the first, best first. They point into the section. */
-void rank_changes(Section *section, size_t run, Findings *findings);
+/* Adds the findings of one run against the first or, for run 0, those of a summary. They point
+ * into the section. Every symptom that has a place gets a finding of its own: one that is weak, or
+ * is told with another, is marked `is_minor`, and findings_pick() and the verdict pass it over. */
+void rank_section(Section *section, size_t run, Findings *findings);
 
 #endif

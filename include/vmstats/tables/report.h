@@ -48,6 +48,9 @@ double cell_number(const Cell *cell);
 /* As cell_number(), but a cell with a bound gives the value nearest to the other cell's. */
 double cell_nearest(const Cell *cell, const Cell *other);
 
+/* The most that the cell may be: its number or its bound, or else INFINITY. */
+double cell_ceiling(const Cell *cell);
+
 /* Relative to `from`; NaN if that is 0 or either is no number. */
 double cell_change(const Cell *from, const Cell *to);
 
@@ -139,6 +142,15 @@ struct Table {
     LIST(Unlisted) unlisted;
 };
 
+/* Findings are in the order of their class, and within it of their score. */
+typedef enum {
+    RANK_TIMED,        /* its time was measured */
+    RANK_CAUSE,        /* its work is estimated */
+    RANK_TOTAL,        /* it follows from other rows */
+    RANK_AGAINST_WORK, /* it fell while the work rose, or the reverse */
+    RANK_UNWEIGHED,    /* nothing says what it costs */
+} RankClass;
+
 typedef struct {
     const char *text;           /* prose */
     const char *advice;         /* plain words, or NULL */
@@ -152,8 +164,11 @@ typedef struct {
     const char *part;        /* may be NULL */
     size_t run;
     Tone tone;
+    RankClass rank_class;
     double score;
-    const char *shape; /* in a trend: "step", "drift" or "spike" */
+    bool is_minor;      /* too weak to be told, unless time is found at its place */
+    double work, share; /* the work that it explains, and that of the whole change; 0 if unknown */
+    const char *shape;  /* in a trend: "step", "drift" or "spike" */
 } Finding;
 
 typedef enum { DETAIL_ALL_TABLES, DETAIL_NO_LARGE_TABLES } Detail;
@@ -165,7 +180,7 @@ struct Section {
     LIST(Table *) tables;
     Names table_ids;
     LIST(Table *) tables_by_id;
-    LIST(Finding) findings;
+    struct PeerIndex *peer_indexes; /* see peers.h */
     Warnings warnings;
     Detail detail;
     const char *part; /* NULL for the whole */
@@ -205,10 +220,6 @@ uint64_t section_sum(Section *section, uint64_t a, uint64_t b);
 /* A finding about a cell, with the row's place and advice, and no text yet. */
 Finding finding_about(const Row *row, const char *column);
 
-/* Adds a finding about a cell. The format gives prose. */
-void section_finding(Section *section, const Row *row, const char *column, const char *format, ...)
-    PRINTF_LIKE(4, 5);
-
 /* Drops empty tables, and puts tables and rows in their order. */
 void section_finish(Section *section);
 
@@ -244,6 +255,11 @@ Text row_field(const Row *row, const char *name);
 
 /* The column's number, or NAME_ABSENT. */
 size_t table_column(const Table *table, const char *column);
+
+static inline size_t symptom_column(const Symptom *symptom, const Table *table)
+{
+    return symptom->column ? table_column(table, symptom->column) : 0;
+}
 
 /* The sum of the first column. */
 uint64_t table_total(Table *table);

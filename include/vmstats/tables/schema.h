@@ -1,6 +1,28 @@
 /* How a VM declares its tables: which counters feed which cells, what the rows mean, and which
- * changes matter. All of it is constant data, and every array ends in a zeroed entry.
- * Ids are a promise to scripts: add some, rename none.
+ * figures are worth a sentence. Take one line of a LuaJIT log:
+ *
+ *     [TRACE --- cart.lua:12 -- NYI: bytecode FNEW at cart.lua:14]
+ *
+ * The VM's reader adds 1 to a counter, whose name is fields with tabs between them:
+ *
+ *     abort <tab> cart.lua <tab> 14 <tab> NYI: bytecode FNEW
+ *
+ * A TableSpec takes the fields out of that name, and makes a row's key of them. The counter's value
+ * goes into the cell of the table's first column, `count`:
+ *
+ *     {.id = "aborts", .columns = cost_columns, .key = "{file}:{line}: {cause}",
+ *      .sources = SOURCES({.counters = "abort\t{file}\t{line}\t{cause}"})}
+ *
+ * A Symptom says when such a cell is a finding, and in which words:
+ *
+ *     {"aborts", .kind = SYMPTOM_STATE, .at_least = 5,
+ *      .is = "{place} aborted {count} traces", .became = "{place} now aborts traces"}
+ *
+ * After 11 such lines, `summarize` says "cart.lua:14 aborted 11 traces". Against a run without
+ * them, `compare` and `trend` say "cart.lua:14 now aborts traces".
+ *
+ * All of it is constant data, and every array ends in a zeroed entry. Ids are a promise to scripts:
+ * add some, rename none.
  *
  * Three kinds of string recur:
  *   globs      match rows and tables: shell patterns, separated by '|'
@@ -161,55 +183,52 @@ typedef struct {
             .prominence = METRIC_HEADLINE                                                          \
     }
 
-/* A finding of a summary, for the largest rows of a table: one for each topic. */
-typedef struct {
-    const char *table, *rows, *column; /* by default all rows, and the first column */
-    const char *sentence;              /* a template */
-    const char *advice;                /* where neither the reason nor the row has any */
-    size_t most;                       /* 0 is 1 */
-    double least;                      /* the figure must also be above 0 */
-    Sum whole;                         /* of cells; it gives the sentence a {part} */
-    double least_part;
-    enum { CODE_ANY, CODE_OWN, CODE_FOREIGN } code;
-
-    /* The largest of these rows is the sentence's {reason}, and gives it {reason_count},
-     * {reason_share} and {reason_meaning}. By default, the rows are those of the same topic. */
-    const char *reasons, *reason_rows;
-    bool (*applies)(const struct Row *row); /* optional, for what data cannot say */
-} Highlight;
-
 typedef enum {
-    SIGNAL_AMOUNT,   /* a change counts by the work that it explains */
-    SIGNAL_ATTEMPTS, /* it counts attempts, and is weighed against those of its own table */
-    SIGNAL_STATE,    /* the figures are samples: only a topic that appears, vanishes or jumps */
-} SignalKind;
+    SYMPTOM_AMOUNT,   /* events that cost work, and rank by that cost */
+    SYMPTOM_ATTEMPTS, /* attempts of the VM, which are weighed against the others of their table */
+    SYMPTOM_STATE,    /* a sample: all that counts is whether it appears, vanishes or jumps */
+} SymptomKind;
 
-/* Cells whose change can be a finding of `compare`. */
+/* Cells that can be a finding, of a summary, a comparison or a trend. Those that have no cost rank
+ * in the order in which they are declared. */
 typedef struct {
-    const char *table, *column; /* `table` as in its TableSpec */
-    const char *rows;           /* globs; by default all */
-    SignalKind kind;
-    double weight; /* multiplied by Row.weight; of states, the higher weight comes first */
+    const char *table;  /* as in its TableSpec */
+    const char *column; /* by default the first */
+    const char *rows;   /* globs; by default all */
+    SymptomKind kind;
+    double at_least; /* a figure below this is no symptom */
+    double cost;     /* of one event, times Row.weight, where no Cost of the schema says */
 
-    /* A template, which also has {n}, the size of the change, {more} for "more" or "fewer" and
-     * {rose} for "rose" or "fell", {from} and {to}. Its cells are those of the higher run.
-     * `if_fell` is for where one sentence does not do for both. */
-    const char *sentence, *if_fell;
+    /* Templates. Without `is`, a summary leaves the symptom out; without `became`, a comparison
+     * does. `ceased` is for a fall, where `became` does not do for both directions. Those two have
+     * the cells of the higher run, and also {from}, {to}, {n} for the size of the change, {more}
+     * for "more" or "fewer", and {rose} for "rose" or "fell". */
+    const char *is, *became, *ceased;
     const char *advice; /* where neither the reason nor the row has any */
+    const char *beside; /* a column whose change is told too */
 
-    const char *beside;      /* a column whose change is also told */
-    const char *reasons;     /* the tables whose rows of the same topic explain the change */
-    const char *reason_noun; /* what such a row is, as in "new failure kind" */
+    /* The tables whose rows of the same topic say why, as failure kinds do of a slow path. The one
+     * that is largest, or changed most, is the reason. It gives `is` the names {reason},
+     * {reason_count}, {reason_share} and {reason_meaning}. A comparison calls it by its noun: "new
+     * failure kind `tuple`". */
+    const char *reasons, *reason_noun;
 
-    /* SIGNAL_STATE: the higher side must reach `least`. The lower must be 0 or, if there is a
-     * factor, small enough that higher >= factor * lower + margin. */
-    double least, factor, margin;
-    const char
-        *peers; /* a template, by default the topic: a side is the most of those that agree */
+    /* A summary tells of so many rows at most, one for each topic; 0 is 1. */
+    size_t most;
+    enum { CODE_ANY, CODE_OWN, CODE_FOREIGN } summary_of;
 
-    /* Optional, for what data cannot say. `higher` and `lower` are the numbers of the runs. */
-    bool (*applies)(const struct Row *row, size_t higher, size_t lower);
-} Signal;
+    /* A state is new if the other run has none of it or, given a factor, if it is at least
+     * factor * other + margin. Peers are the rows that may stand in for each other there, by the
+     * fields that they share (see peers.h; by default the topic). With "file", 40 side traces at
+     * line 9 are not new if the base had 35 at line 12 of that file. */
+    const char *peers;
+    double factor, margin;
+
+    /* Both optional, for what data cannot say: whether the row has the symptom in a run, and
+     * whether it is news that one run has it and another does not. See peers.h. */
+    bool (*applies)(const struct Row *row, size_t run);
+    bool (*is_news)(const struct Row *row, size_t higher, size_t lower);
+} Symptom;
 
 /* A term of the estimate of a run's work. The first term that matches a cell holds. */
 typedef struct {
@@ -225,12 +244,20 @@ typedef struct {
     double weight;                 /* multiplies its rows' weights; 0 for never a finding */
 } ForeignCode;
 
+/* What a VM's figures are, which decides how small a change still means something. */
+typedef enum {
+    MEASURE_WORK,    /* counts of what ran */
+    MEASURE_SIZE,    /* bytes of code: they do not vary between runs, so small changes count */
+    MEASURE_EVENTS,  /* a log of every event: one may matter, and what is not in it is 0 */
+    MEASURE_SAMPLES, /* as events, but with gaps, so what is not in it is unknown */
+} Measure;
+
 typedef struct {
     const char *id, *name;
     const TableSpec *tables; /* the first is the overview */
     const Metric *metrics;
-    const Highlight *highlights;
-    const Signal *signals;
+    const Symptom *symptoms;
+    Measure measure;
     const ForeignCode *foreign_code;
 
     /* Without costs, changes are weighed against the first of the yardsticks that both runs have,
@@ -249,9 +276,6 @@ typedef struct {
     /* Whether work has gone where no counter sees it, which voids the estimate, and any
      * finding for the better. Optional. */
     bool (*hides_work)(const struct Section *joined, size_t run);
-
-    bool counts_events; /* its dumps list events, so an amount that no counter feeds is 0 */
-    bool is_static; /* it measures code, not work, so figures do not vary and small changes count */
 } Schema;
 
 /* The overview is the same for every VM, but for its help. */

@@ -13,9 +13,6 @@ void tabulate_counters(Section *section, const Counters *counters);
 /* Works out the rest: meanings, topics, own code, quotients, shares and metrics. */
 void tabulate_figures(Section *section, const VmData *data);
 
-/* Adds the findings of these highlights, in their order. */
-void tabulate_highlights(Section *section, const Highlight *highlights);
-
 /* Null if unknown. `counters` may be NULL for a sum of cells, whose table is by default the
  * overview. */
 Cell sum_of(Section *section, const Counters *counters, const Sum *sum);

@@ -35,10 +35,9 @@ struct Vm {
     /* Puts any counts still held into the record, and frees what the reader holds. Optional. */
     void (*close)(Reader *reader);
 
-    /* For what the schema cannot say. Each is called in place of its steps in tabulate.h, and
-     * calls those itself. Both optional. */
+    /* For what the schema cannot say. It is called in place of the steps in tabulate.h, and calls
+     * those itself. Optional. */
     void (*tabulate)(Section *section, const VmData *data, const Symbols *symbols);
-    void (*explain)(Section *section);
 
     /* All optional. */
     const char *default_folder;
@@ -53,8 +52,5 @@ struct Vm {
 /* Returns a new, finished section of one run, for the caller to free. The data may be that of a
  * whole run, a part or a repetition; the symbols are those of the run. */
 Section *tabulate(const Vm *vm, const VmData *data, const Symbols *symbols, Detail detail);
-
-/* Adds the findings of a summary to a finished section. */
-void tabulate_findings(const Vm *vm, Section *section);
 
 #endif

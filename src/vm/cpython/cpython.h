@@ -7,7 +7,6 @@
 #include "vmstats/vm/vm.h"
 
 void cpython_tabulate(Section *section, const VmData *data, const Symbols *symbols);
-void cpython_explain(Section *section);
 bool cpython_list_kinds(Section *section, const Symbols *symbols, const char *family,
                         const char *kind, Error *error);
 

@@ -319,89 +319,64 @@ static const Metric metrics[] = {
     {SITES_METRIC},
     {0}};
 
-static const char untranslatable[] =
-    "Keep this opcode out of hot loops; if it is a generic one, see its failure kinds.";
-
-static bool is_a_minority(const Row *row)
+static bool is_a_minority(const Row *row, size_t run)
 {
-    return row_number(row, "share") < 0.5;
+    return cell_number(&row_cell(row, "share")[run]) < 0.5;
 }
-
-#define OF_ALL_WORK .whole = {.table = "overview", .rows = "instructions|uops"}, .least_part = 0.001
-
-static const Highlight highlights[] = {
-    {"families", .column = "generic", .most = 4, OF_ALL_WORK, .reasons = "failures.*",
-     .sentence =
-         "{row} ran unspecialized {~generic} time{s}[, {~tier2} of them in tier 2][; the commonest "
-         "failure kind, with {reason_share} of the attempts, is {reason}][: {reason_meaning}].",
-     .advice = "Where no attempt failed, this is code that was not hot yet, or whose attempts came "
-               "before counting began."},
-    {"families", .column = "miss", .most = 2, OF_ALL_WORK, .reasons = "misses",
-     .sentence = "The specialized forms of {row} missed {~miss} time{s}[ ({miss_share} of its "
-                 "executions)][, most often {reason}][: {reason_meaning}]."},
-    {SITES_HIGHLIGHT},
-    {"guards",
-     .sentence = "Running traces were left most often at {row}, {~count} time{s} ({share} of all "
-                 "exits at guards)[: {meaning}].",
-     OF_ALL_WORK},
-    {"optimization", "Optimization traces created", .applies = is_a_minority,
-     .reasons = "optimization", .reason_rows = "Optimization trace too short",
-     .sentence =
-         "Only {share} of tier 2's attempts gave a trace[; {reason_share} were too short]."},
-    {"optimization",
-     "*too long|*stack *flow|*inner loop|*recursive call|*low confidence|*unknown callee",
-     .least = 10,
-     .sentence = "Tier 2 stopped building a trace {~count} time{s} because {meaning} ({row})."},
-    {"unsupported_opcodes", .least = 10,
-     .sentence =
-         "Tier 2 stopped building a trace {~count} time{s} at {row}, which it cannot translate.",
-     .advice = untranslatable},
-    {0}};
-
-static const char more_code[] =
-    "Look for code of this sort that was added to a hot path; --about shows what runs next to it.";
 
 #define CHANGED "{row} {rose} by {n}"
 
-static const Signal signals[] = {
-    {"families", "generic", .weight = 60, .sentence = "{row} ran unspecialized {n} {more} times",
-     .reasons = "failures.*", .reason_noun = "failure kind",
-     .advice = "See its failure kinds with --about. If none changed, the same places run more "
-               "often, or miss so often that they do not stay specialized."},
-    {"families", "miss", .weight = 80,
-     .sentence = "The specialized forms of {row} missed {n} {more} times", .reasons = "misses",
-     .reason_noun = "failing guard in"},
-    {SITES_SIGNAL},
-    {"failures.*", "count", .kind = SIGNAL_ATTEMPTS, .weight = 1,
-     .sentence = "The failure kind {row} of {subject} was counted {n} {more} times"},
-    {"execution", "count", .weight = 20, .sentence = "{row} ran {n} {more} times",
-     .advice = more_code, .applies = runs_use_the_same_tiers},
-    {"uops", "miss", .weight = 40, .sentence = "The guard {row} left its trace {n} {more} times",
+static const Symptom symptoms[] = {
+    {"families", "generic", .cost = 60, .most = 4, .reasons = "failures.*",
+     .reason_noun = "failure kind",
+     .is = "{row} ran unspecialized {~generic} time{s}[, {~tier2} of them in tier 2][; the "
+           "commonest failure kind, with {reason_share} of the attempts, is {reason}][: "
+           "{reason_meaning}]",
+     .became = "{row} ran unspecialized {n} {more} times"},
+    {"families", "miss", .cost = 80, .most = 2, .reasons = "misses",
+     .reason_noun = "failing guard in",
+     .is = "The specialized forms of {row} missed {~miss} time{s}[ ({miss_share} of its "
+           "executions)][, most often {reason}][: {reason_meaning}]",
+     .became = "The specialized forms of {row} missed {n} {more} times"},
+    {SITES_SYMPTOM},
+    {"failures.*", .kind = SYMPTOM_ATTEMPTS,
+     .became = "The failure kind {row} of {subject} was counted {n} {more} times"},
+    {"execution", .cost = 20, .is_news = runs_use_the_same_tiers,
+     .became = "{row} ran {n} {more} times"},
+    {"guards", .cost = 40,
+     .is = "Running traces were left most often at {row}, {~count} time{s} ({share} of all exits "
+           "at guards)[: {meaning}]"},
+    {"uops", "miss", .cost = 40, .is_news = runs_use_the_same_tiers,
+     .became = "The guard {row} left its trace {n} {more} times",
      .advice = "The values differ from those that the trace was made for; keep each hot place to "
-               "one type.",
-     .applies = runs_use_the_same_tiers},
-    {"uops", "count", .weight = 5, .sentence = "The uop {row} ran {n} {more} times",
-     .advice = more_code, .applies = runs_use_the_same_tiers},
-    {"unsupported_opcodes", "count", .kind = SIGNAL_ATTEMPTS, .weight = 1,
-     .sentence = "{row}, which tier 2 could not translate, ended {n} {more} traces",
-     .advice = untranslatable},
-    {"calls", "count", .weight = 200, .sentence = CHANGED},
-    {"objects", "count", .weight = 20, .sentence = CHANGED},
-    {"gc", "object_visits", .weight = 6,
-     .sentence = "The collector visited {n} {more} objects in generation {row}",
-     .beside = "collections"},
-    {"optimization", "count", .weight = 20, .sentence = CHANGED},
-    {"rare_events", "count", .weight = 20, .sentence = CHANGED},
-    {"threading", "count", .weight = 20, .sentence = CHANGED},
-    {"other", "count", .weight = 20, .sentence = CHANGED},
+               "one type."},
+    {"uops", .cost = 5, .is_news = runs_use_the_same_tiers,
+     .became = "The uop {row} ran {n} {more} times"},
+    {"optimization", "count", "Optimization traces created", SYMPTOM_STATE,
+     .applies = is_a_minority, .is = "Only {share} of tier 2's attempts gave a trace"},
+    {"optimization", "count",
+     "*too long|*stack *flow|*inner loop|*recursive call|*low confidence|*unknown callee",
+     SYMPTOM_STATE, .at_least = 10,
+     .is = "Tier 2 stopped building a trace {~count} time{s} because {meaning} ({row})"},
+    {"unsupported_opcodes", .kind = SYMPTOM_ATTEMPTS, .at_least = 10,
+     .is = "Tier 2 stopped building a trace {~count} time{s} at {row}, which it cannot translate",
+     .became = "{row}, which tier 2 could not translate, ended {n} {more} traces",
+     .advice = "Keep this opcode out of hot loops; if it is a generic one, see its failure kinds."},
+    {"calls", .cost = 200, .became = CHANGED},
+    {"objects", .cost = 20, .became = CHANGED},
+    {"gc", "object_visits", .cost = 6, .beside = "collections",
+     .became = "The collector visited {n} {more} objects in generation {row}"},
+    {"optimization", .cost = 20, .became = CHANGED},
+    {"rare_events", .cost = 20, .became = CHANGED},
+    {"threading", .cost = 20, .became = CHANGED},
+    {"other", .cost = 20, .became = CHANGED},
     {0}};
 
 const Schema cpython_schema = {.id = "cpython",
                                .name = "CPython",
                                .tables = tables,
                                .metrics = metrics,
-                               .highlights = highlights,
-                               .signals = signals,
+                               .symptoms = symptoms,
                                .foreign_code = cpython_foreign_code,
                                .costs = cpython_costs,
                                .unseen_work = "work inside C functions",

@@ -123,13 +123,7 @@ void cpython_weigh_sites(Section *section, const Counters *counters)
     }
 }
 
-bool site_is_hot(const Row *row)
+bool site_is_hot(const Row *row, size_t run)
 {
-    return row_number(row, "backoff") >= HOT_BACKOFF;
-}
-
-bool site_became_hot(const Row *row, size_t higher, size_t lower)
-{
-    (void)lower;
-    return cell_number(&row_cell(row, "backoff")[higher]) >= HOT_BACKOFF;
+    return cell_number(&row_cell(row, "backoff")[run]) >= HOT_BACKOFF;
 }

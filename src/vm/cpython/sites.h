@@ -14,8 +14,7 @@ void cpython_read_sites(Reader *reader, Block *block);
 void cpython_weigh_sites(Section *section, const Counters *counters);
 
 /* Whether the site ran some hundred times, and so is no accident of a short run. */
-bool site_is_hot(const Row *row);
-bool site_became_hot(const Row *row, size_t higher, size_t lower);
+bool site_is_hot(const Row *row, size_t run);
 
 extern const Column site_columns[];
 extern const Meaning site_meanings[];
@@ -37,15 +36,11 @@ extern const struct Recorder cpython_recorder;
 
 #define SITES_METRIC "sites", "Sites that stay unspecialized", UNIT_COUNT, .better = BETTER_NEITHER
 
-#define SITES_HIGHLIGHT                                                                            \
-    "sites", .sentence = "{place} {verb} `{operand}` unspecialized.", .most = 4, .code = CODE_OWN, \
-             .applies = site_is_hot
-
-#define SITES_SIGNAL                                                                               \
-    "sites", "present", .kind = SIGNAL_STATE, .weight = 1, .least = 1,                             \
-                        .peers = "{function} {file} {verb} {operand}",                             \
-                        .sentence = "{place} now {verb} `{operand}` unspecialized",                \
-                        .if_fell = "{place} no longer {verb} `{operand}` unspecialized",           \
-                        .applies = site_became_hot
+#define SITES_SYMPTOM                                                                              \
+    "sites", "present", .kind = SYMPTOM_STATE, .most = 4, .summary_of = CODE_OWN,                  \
+                        .peers = "function file verb operand", .applies = site_is_hot,             \
+                        .is = "{place} {verb} `{operand}` unspecialized",                          \
+                        .became = "{place} now {verb} `{operand}` unspecialized",                  \
+                        .ceased = "{place} no longer {verb} `{operand}` unspecialized"
 
 #endif

@@ -140,24 +140,3 @@ void cpython_tabulate(Section *section, const VmData *data, const Symbols *symbo
     opcodes_release(&opcodes);
     vocabulary_release(&vocabulary);
 }
-
-static int compare_losses(const void *left, const void *right)
-{
-    const Finding *a = left;
-    const Finding *b = right;
-    int order = ORDER_OF(row_number(b->cited, b->column), row_number(a->cited, a->column));
-    return order ? order : strcmp(a->text, b->text);
-}
-
-/* The families' findings come first, and among them the largest, whether of misses or not. */
-void cpython_explain(Section *section)
-{
-    tabulate_highlights(section, section->schema->highlights);
-    const Table *families = section_find_table(section, "families");
-    size_t losses = 0;
-    while (losses < section->findings.count &&
-           section->findings.items[losses].cited->table == families)
-        losses++;
-    if (losses)
-        qsort(section->findings.items, losses, sizeof(Finding), compare_losses);
-}

@@ -16,7 +16,6 @@ const Vm cpython_vm = {
     .end_file = cpython_end_file,
     .close = cpython_close,
     .tabulate = cpython_tabulate,
-    .explain = cpython_explain,
     .default_folder = "/tmp/py_stats",
     .resolver = &cpython_resolver,
     .native_json = &cpython_native_json,

@@ -235,54 +235,46 @@ static const Metric metrics[] = {
     {0}};
 
 #define TAKES " take {~bytes} bytes ({share}), most of all "
-#define LARGEST "{reason} with {reason_count} ({reason_share})."
-
-static const Highlight highlights[] = {
-    {"instructions", .sentence = "Of the instructions, {row} takes the most code, {~bytes} bytes "
-                                 "({share}) in {~count} place{s}[: {meaning}]."},
-    {"groups", "slow_path", .sentence = "Slow paths" TAKES "those of " LARGEST,
-     .reasons = "slow_paths"},
-    {"overview", "shifted_dumps",
-     .sentence = "This SDK misnames every slow path; the owners are corrected."},
-    {"groups", "check", .sentence = "Runtime checks" TAKES LARGEST, .reasons = "instructions"},
-    {"groups", "type_check", .sentence = "Type checks" TAKES LARGEST, .reasons = "instructions"},
-    {"groups", "boxing", .sentence = "Boxing and unboxing" TAKES LARGEST,
-     .reasons = "instructions"},
-    {"libraries",
-     .sentence = "The library {row} takes {~bytes} bytes ({share})[, most of all {reason} with "
-                 "{reason_count}].",
-     .most = 2, .reasons = "members"},
-    {"functions", "wasteful",
-     .sentence =
-         "{~count} functions are wasteful: their body is less than twice their frame code."},
-    {0}};
+#define LARGEST "{reason} with {reason_count} ({reason_share})"
 
 static const char reachable[] = "Code is kept if main() can reach it; look for the call that "
                                 "brought it in, or for what is now inlined.";
 
+#define GROUP(name) "groups", "bytes", name, .cost = 1
+
 /* A byte of code is the unit of cost. */
-static const Signal signals[] = {
-    {"instructions", "bytes", .weight = 1, .sentence = "{row} takes {n} {more} bytes",
-     .beside = "count"},
-    {"slow_paths", "bytes", .weight = 1,
-     .sentence = "The slow paths of {row} take {n} {more} bytes", .beside = "count",
+static const Symptom symptoms[] = {
+    {"instructions", "bytes", .cost = 1, .beside = "count",
+     .is = "The instruction {row} takes {~bytes} bytes ({share}) in {~count} "
+           "place{s}[: {meaning}]",
+     .became = "{row} takes {n} {more} bytes"},
+    {"slow_paths", "bytes", .cost = 1, .beside = "count",
+     .became = "The slow paths of {row} take {n} {more} bytes",
      .advice = "A slow path comes with its instruction, so see what added those."},
-    {"groups", "bytes", .weight = 1, .sentence = "The group {row} takes {n} {more} bytes",
-     .reasons = "instructions", .reason_noun = "instruction"},
-    {"libraries", "bytes", .weight = 1, .sentence = "The library {row} takes {n} {more} bytes",
-     .reasons = "members", .reason_noun = "function", .advice = reachable},
-    {"members", "bytes", .weight = 1, .sentence = "{row} takes {n} {more} bytes",
-     .advice = reachable},
-    {"snapshot", "bytes", .weight = 0.2,
-     .sentence = "The snapshot section {row} takes {n} {more} bytes"},
+    {GROUP("slow_path"), .reasons = "slow_paths", .is = "Slow paths" TAKES "those of " LARGEST},
+    {GROUP("check"), .reasons = "instructions", .is = "Runtime checks" TAKES LARGEST},
+    {GROUP("type_check"), .reasons = "instructions", .is = "Type checks" TAKES LARGEST},
+    {GROUP("boxing"), .reasons = "instructions", .is = "Boxing and unboxing" TAKES LARGEST},
+    {GROUP("*"), .reasons = "instructions", .reason_noun = "instruction",
+     .became = "The group {row} takes {n} {more} bytes"},
+    {"libraries", "bytes", .cost = 1, .most = 2, .reasons = "members", .reason_noun = "function",
+     .is = "The library {row} takes {~bytes} bytes ({share})[, most of all {reason} with "
+           "{reason_count}]",
+     .became = "The library {row} takes {n} {more} bytes", .advice = reachable},
+    {"members", "bytes", .cost = 1, .became = "{row} takes {n} {more} bytes", .advice = reachable},
+    {"snapshot", "bytes", .cost = 0.2,
+     .became = "The snapshot section {row} takes {n} {more} bytes"},
+    {"overview", "value", "shifted_dumps", SYMPTOM_STATE,
+     .is = "This SDK misnames every slow path; the owners are corrected"},
+    {"functions", "count", "wasteful", SYMPTOM_STATE,
+     .is = "{~count} functions are wasteful: their body is less than twice their frame code"},
     {0}};
 
 const Schema dart_schema = {.id = "dart",
                             .name = "Dart",
                             .tables = tables,
                             .metrics = metrics,
-                            .highlights = highlights,
-                            .signals = signals,
+                            .symptoms = symptoms,
                             .yardsticks = {"bytes", "member_bytes"},
                             .work_table = "instructions",
-                            .is_static = true};
+                            .measure = MEASURE_SIZE};

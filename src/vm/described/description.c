@@ -198,36 +198,23 @@ static const TableSpec *tables_of(Description *self, const json_t *tables)
 
 /* Without a measure of work, counters of different units cannot be weighed against each other, so
  * each is judged by its own change. */
-static const Signal *signals_of(Description *self, bool has_work)
+static const Symptom *symptoms_of(Description *self, bool has_work)
 {
-    Signal *signals = arena_new(&self->arena, self->table_count + 2, sizeof *signals);
+    Symptom *symptoms = arena_new(&self->arena, self->table_count + 2, sizeof *symptoms);
     for (size_t i = 0; i <= self->table_count; i++) {
         const TableSpec *spec = &self->schema.tables[i + 1];
-        signals[i] = (Signal){.table = spec->id,
-                              .column = "count",
-                              .kind = has_work ? SIGNAL_AMOUNT : SIGNAL_STATE,
-                              .weight = spec->columns->better == BETTER_NEITHER ? 1 : 2,
-                              .sentence = has_work ? "{row} {rose} by {n}"
-                                                   : "{row} {rose} from {from} to {to}",
-                              .least = 10,
-                              .factor = 1.1};
+        bool is_summarized = i < self->table_count && spec->columns->better == BETTER_LOWER;
+        symptoms[i] = (Symptom){
+            .table = spec->id,
+            .kind = has_work ? SYMPTOM_AMOUNT : SYMPTOM_STATE,
+            .cost = spec->columns->better == BETTER_NEITHER ? 1 : 2,
+            .is = is_summarized ? "{row} counts {count}, {share} of its table[: {meaning}]" : NULL,
+            .became = has_work ? "{row} {rose} by {n}" : "{row} {rose} from {from} to {to}",
+            .most = 2,
+            .at_least = 10,
+            .factor = 1.1};
     }
-    return signals;
-}
-
-static const Highlight *highlights_of(Description *self)
-{
-    Highlight *highlights = arena_new(&self->arena, self->table_count + 1, sizeof *highlights);
-    Highlight *next = highlights;
-    for (size_t i = 0; i < self->table_count; i++) {
-        const TableSpec *spec = self->tables[i].spec;
-        if (spec->columns->better == BETTER_LOWER)
-            *next++ =
-                (Highlight){.table = spec->id,
-                            .sentence = "{row} counts {count}, {share} of its table[: {meaning}].",
-                            .most = 2};
-    }
-    return highlights;
+    return symptoms;
 }
 
 /* ---- The VM ---- */
@@ -249,8 +236,8 @@ static void describe(Description *self, const json_t *json)
     schema->tables = tables_of(self, json_object_get(json, "tables"));
     schema->yardsticks[0] = string_or(self, json, "work", NULL);
     schema->work_table = "all";
-    schema->signals = signals_of(self, schema->yardsticks[0] != NULL);
-    schema->highlights = highlights_of(self);
+    schema->measure = schema->yardsticks[0] ? MEASURE_WORK : MEASURE_SAMPLES;
+    schema->symptoms = symptoms_of(self, schema->measure == MEASURE_WORK);
 
     self->starts = string_or(self, json, "starts", NULL);
     self->ends = string_or(self, json, "ends", NULL);

@@ -4,8 +4,7 @@
 
 #include "vmstats/tables/schema.h"
 
-extern const Highlight hotspot_highlights[];
-extern const Signal hotspot_signals[];
+extern const Symptom hotspot_symptoms[];
 
 const char *hotspot_comparison_note(const struct Section *joined);
 bool hotspot_hides_work(const struct Section *joined, size_t run);

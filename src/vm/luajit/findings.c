@@ -3,8 +3,7 @@
 #include "findings.h"
 
 #include "vmstats/tables/figures.h"
-
-#include <math.h>
+#include "vmstats/tables/peers.h"
 
 enum {
     MANY_ABORTS = 5,
@@ -17,25 +16,6 @@ enum {
     LARGE_RUN_SIDE_TRACE_FACTOR = 10,
 };
 
-#define NOT_IMPLEMENTED "*: NYI*"
-#define FLUSH_ADVICE "Unless the program calls jit.flush(), raise -Omaxtrace and -Omaxmcode."
-#define BLACKLIST_ADVICE "The VM gives up on a start after 11 aborts. Fix the cause of the aborts."
-#define SIDE_TRACE_ADVICE                                                                          \
-    "Each branch or callee that varies needs a trace of its own. Group the data by kind."
-
-const Highlight luajit_highlights[] = {
-    {"overview", "flushes", .least = MANY_FLUSHES,
-     .sentence = "All traces were dropped {value} times", .advice = FLUSH_ADVICE},
-    {"aborts", NOT_IMPLEMENTED, .least = MANY_ABORTS, .most = 3,
-     .sentence = "{row} aborted {count} traces: {meaning} ({cause})"},
-    {"starts", .column = "blacklisted",
-     .sentence = "{row} is probably blacklisted, and stays interpreted, after {root_aborts} aborts",
-     .most = 2, .advice = BLACKLIST_ADVICE},
-    {"starts", .column = "side_traces", .least = MANY_SIDE_TRACES, .most = 2,
-     .sentence = "The trace at {row} grew {side_traces} side traces", .advice = SIDE_TRACE_ADVICE},
-    {"stitches", .most = 2, .sentence = "`{builtin}` interrupts the trace that starts at {row}"},
-    {0}};
-
 static bool is_large(const Section *section, size_t run)
 {
     return metric_figure(section, "traces", run) >= LARGE_RUN_TRACES;
@@ -44,13 +24,7 @@ static bool is_large(const Section *section, size_t run)
 /* The column's largest figure among the rows that have the same field as this one. */
 static double most_with_same(const Row *row, const char *field, const char *column, size_t run)
 {
-    double most = 0;
-    for (size_t i = 0; i < row->table->rows.count; i++) {
-        const Row *other = row->table->rows.items[i];
-        if (text_same(row_field(other, field), row_field(row, field)))
-            most = fmax(most, row_figure(other, column, run));
-    }
-    return most;
+    return peers_of(row, run, &(PeerQuery){.same = field, .column = column}).most;
 }
 
 /* A start that falls just short of blacklisting in one run may reach it in the next. */
@@ -75,25 +49,32 @@ static bool is_new_stitch(const Row *row, size_t higher, size_t lower)
             most_with_same(row, "builtin", "count", lower) == 0);
 }
 
-const Signal luajit_signals[] = {
-    {"overview", "value", "flushes", SIGNAL_STATE, .weight = 5, .least = MANY_FLUSHES, .factor = 2,
-     .margin = MANY_FLUSHES, .sentence = "Flushes of all traces {rose} from {from} to {to}",
-     .advice = FLUSH_ADVICE},
-    {"aborts", "count", NOT_IMPLEMENTED, SIGNAL_STATE, .weight = 4, .least = MANY_ABORTS,
-     .sentence = "{row} now aborts traces: {meaning} ({cause})",
-     .if_fell = "{row} no longer aborts traces ({cause})"},
-    {"starts", "blacklisted", .kind = SIGNAL_STATE, .weight = 3, .least = 1, .peers = "{file}",
-     .applies = is_new_blacklisting,
-     .sentence = "{row} is now probably blacklisted, and stays interpreted",
-     .if_fell = "{row} is no longer blacklisted", .advice = BLACKLIST_ADVICE},
-    {"starts", "side_traces", .kind = SIGNAL_STATE, .weight = 2, .least = MANY_SIDE_TRACES,
-     .factor = 3, .peers = "{file}", .applies = is_new_tree,
-     .sentence = "The trace at {row} now grows {side_traces} side traces",
-     .if_fell = "The trace at {row} no longer grows {side_traces} side traces",
-     .advice = SIDE_TRACE_ADVICE},
-    {"stitches", "count", .kind = SIGNAL_STATE, .weight = 1, .least = 1, .applies = is_new_stitch,
-     .sentence = "`{builtin}` now interrupts the trace that starts at {row}",
-     .if_fell = "`{builtin}` no longer interrupts the trace that starts at {row}"},
+const Symptom luajit_symptoms[] = {
+    {"overview", "value", "flushes", SYMPTOM_STATE, .at_least = MANY_FLUSHES, .factor = 2,
+     .margin = MANY_FLUSHES, .is = "All traces were dropped {value} times",
+     .became = "Flushes of all traces {rose} from {from} to {to}",
+     .advice = "Unless the program calls jit.flush(), raise -Omaxtrace and -Omaxmcode."},
+    {"aborts", "count", "*: NYI*", SYMPTOM_STATE, .at_least = MANY_ABORTS, .most = 3,
+     .is = "{row} aborted {count} traces: {meaning} ({cause})",
+     .became = "{row} now aborts traces: {meaning} ({cause})",
+     .ceased = "{row} no longer aborts traces ({cause})"},
+    {"starts", "blacklisted", .kind = SYMPTOM_STATE, .most = 2, .peers = "file",
+     .is_news = is_new_blacklisting,
+     .is = "{row} is probably blacklisted, and stays interpreted, after {root_aborts} aborts",
+     .became = "{row} is now probably blacklisted, and stays interpreted",
+     .ceased = "{row} is no longer blacklisted",
+     .advice = "The VM gives up on a start after 11 aborts. Fix the cause of the aborts."},
+    {"starts", "side_traces", .kind = SYMPTOM_STATE, .at_least = MANY_SIDE_TRACES, .most = 2,
+     .peers = "file", .factor = 3, .is_news = is_new_tree,
+     .is = "The trace at {row} grew {side_traces} side traces",
+     .became = "The trace at {row} now grows {side_traces} side traces",
+     .ceased = "The trace at {row} no longer grows {side_traces} side traces",
+     .advice =
+         "Each branch or callee that varies needs a trace of its own. Group the data by kind."},
+    {"stitches", .kind = SYMPTOM_STATE, .most = 2, .is_news = is_new_stitch,
+     .is = "`{builtin}` interrupts the trace that starts at {row}",
+     .became = "`{builtin}` now interrupts the trace that starts at {row}",
+     .ceased = "`{builtin}` no longer interrupts the trace that starts at {row}"},
     {0}};
 
 const char *luajit_comparison_note(const Section *joined)

@@ -4,8 +4,7 @@
 
 #include "vmstats/tables/schema.h"
 
-extern const Highlight luajit_highlights[];
-extern const Signal luajit_signals[];
+extern const Symptom luajit_symptoms[];
 
 const char *luajit_comparison_note(const struct Section *joined);
 

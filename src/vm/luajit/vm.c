@@ -187,9 +187,8 @@ static const Schema schema = {.id = "luajit",
                               .name = "LuaJIT",
                               .tables = tables,
                               .metrics = metrics,
-                              .counts_events = true,
-                              .highlights = luajit_highlights,
-                              .signals = luajit_signals,
+                              .measure = MEASURE_EVENTS,
+                              .symptoms = luajit_symptoms,
                               .comparison_note = luajit_comparison_note,
                               .foreign_code = foreign_code};
 

@@ -1,9 +1,8 @@
 /* What a summary and a comparison say. The user's own frames come first: they are 1% of a log. */
 #include "tables.h"
 
-#include "vmstats/tables/tabulate.h"
-
-#include <math.h>
+#include "vmstats/tables/figures.h"
+#include "vmstats/tables/peers.h"
 
 /* The reasons are those of src/spesh/inline.c. */
 const Meaning moarvm_refusals[] = {
@@ -51,97 +50,33 @@ const Meaning moarvm_bails[] = {
      .advice = "Move the code that compiles to this op into a sub of its own."},
     {0}};
 
-#define SITE_ADVICE "Give the values one type here, or split the sub into a multi for each type."
-
-/* ---- Summaries ---- */
-
-static bool calls_foreign_code(const Row *refusal)
-{
-    return !moarvm_calls_own_code(refusal);
-}
-
-static const Highlight in_own_code[] = {
-    {"not_jitted", .sentence = "{place} was not JIT-compiled because of `{op}`.", .most = 3,
-     .code = CODE_OWN},
-    {"not_inlined", .sentence = "MoarVM could not inline {row}: {reason_text}.", .most = 3,
-     .code = CODE_OWN, .applies = moarvm_calls_own_code},
-    {"sites",
-     .sentence = "A site in {place} stays polymorphic when specialized, {ways} ways in a capped "
-                 "sample: {seen}.",
-     .advice = SITE_ADVICE, .most = 3, .least = 2, .code = CODE_OWN},
-    {0}};
-
-static const Highlight beyond_the_user[] = {
-    {"not_jitted", .sentence = "The library's {place} was not JIT-compiled because of `{op}`.",
-     .most = 3, .code = CODE_FOREIGN},
-    {"not_inlined", .sentence = "MoarVM could not inline the library's {row}: {reason_text}.",
-     .code = CODE_OWN, .applies = calls_foreign_code},
-    {0}};
-
-void moarvm_explain(Section *section)
-{
-    tabulate_highlights(section, in_own_code);
-    const Row *own = section_find_row(section, "overview", "own_frames");
-    const Table *frames = section_find_table(section, "frames");
-    const Row *hottest = frames ? frames->rows.items[0] : NULL;
-    if (hottest && hottest->own)
-        section_finding(
-            section, hottest, "hits",
-            "Your files hold %s of the %s frames logged. The most hits, %s, are in " QUOTED("%s") "; "
-                      "hits are a capped sample, not calls.",
-                figure_of(own->cells, UNIT_COUNT).text,
-                figure_of_count(section_metric_value(section, "frames")).text,
-                figure_of_count(row_number(hottest, "hits")).text, hottest->key);
-    else if (own && cell_number(own->cells) == 0 && section_metric_value(section, "batches") > 0)
-        section_finding(section, own, "value",
-                        "No frame of your own files was logged: the program ended too soon, and "
-                        "all that follows is about Rakudo itself.");
-    tabulate_highlights(section, beyond_the_user);
-}
-
-/* ---- Comparisons ---- */
-
-/* The hits of the frames with this name and, unless that is NULL, this topic. */
-static double hits_of(const Section *section, Text function, const char *topic, size_t run)
-{
-    const Table *frames = section_find_table(section, "frames");
-    double hits = 0;
-    for (size_t i = 0; frames && i < frames->rows.count; i++) {
-        const Row *frame = frames->rows.items[i];
-        if (text_same(row_field(frame, "function"), function) &&
-            (!topic || text_starts(text_of(topic), row_topic(frame))))
-            hits += fmax(0, cell_number(&frame->cells[run]));
-    }
-    return hits;
-}
-
-/* A refusal or a bail that left with its code is no improvement. */
+/* A bail that left with its code is no improvement. */
 static bool code_stayed(const Row *row, size_t higher, size_t lower)
 {
-    const Section *section = row->table->section;
-    Text callee = row_field(row, "callee");
-    return lower < higher ||
-           (hits_of(section, row_field(row, "function"), row_topic(row), lower) > 0 &&
-            (!callee.size || hits_of(section, callee, NULL, lower) > 0));
+    PeerQuery frames = {"frames", .same = "function file"};
+    return lower < higher || peers_of(row, lower, &frames).most > 0;
 }
 
-/* The callee of a refusal that vanished may run elsewhere, and so seem to have stayed. */
-static bool refusal_applies(const Row *row, size_t higher, size_t lower)
+/* Nor is a refusal whose callee left. One of the library may run elsewhere, and only seem to stay.
+ */
+static bool call_stayed(const Row *row, size_t higher, size_t lower)
 {
-    return lower < higher || (moarvm_calls_own_code(row) && code_stayed(row, higher, lower));
+    Peers callees = moarvm_callees(row, lower);
+    return lower < higher ||
+           (callees.has_own && callees.most > 0 && code_stayed(row, higher, lower));
 }
 
 /* A site that vanished from a frame whose bytecode changed may have left with its code. */
-static bool site_applies(const Row *row, size_t higher, size_t lower)
+static bool site_stayed(const Row *row, size_t higher, size_t lower)
 {
-    const Table *made = section_find_table(row->table->section, "specializations");
-    for (size_t i = 0; made && row->own && lower > higher && i < made->rows.count; i++) {
-        const Cell *sizes = row_cell(made->rows.items[i], "size_before");
-        if (strcmp(row_topic(made->rows.items[i]), row_topic(row)) == 0 &&
-            cell_number(&sizes[higher]) == cell_number(&sizes[lower]))
-            return true;
-    }
-    return row->own && lower < higher;
+    PeerQuery sizes = {"specializations", "topic", .column = "size_before"};
+    double size = peers_of(row, lower, &sizes).most;
+    return row->own && (lower < higher || (size > 0 && size == peers_of(row, higher, &sizes).most));
+}
+
+static bool has_no_own_frames(const Row *row, size_t run)
+{
+    return metric_figure(row->table->section, "own_frames", run) == 0;
 }
 
 /* The library's anonymous blocks tell the user nothing. */
@@ -153,20 +88,32 @@ static bool is_newly_specialized(const Row *frame, size_t higher, size_t lower)
 }
 
 /* Hits are capped and times are noisy, so changes rank by their kind and not by their size. */
-const Signal moarvm_signals[] = {
-    {"not_jitted", "count", .kind = SIGNAL_STATE, .weight = 100, .applies = code_stayed,
-     .sentence = "The JIT now gives up on {place} because of `{op}`",
-     .if_fell = "The JIT no longer gives up on {place} because of `{op}`"},
-    {"not_inlined", "count", .kind = SIGNAL_STATE, .weight = 10, .applies = refusal_applies,
-     .sentence = "MoarVM now refuses to inline {row}: {reason_text}",
-     .if_fell = "MoarVM no longer refuses to inline {row}; the reason was: {reason_text}"},
-    {"sites", "ways", .kind = SIGNAL_STATE, .weight = 3, .least = 2, .factor = 2,
-     .applies = site_applies, .advice = SITE_ADVICE,
-     .sentence = "{place} became more polymorphic: a site sees {seen}",
-     .if_fell = "{place} became less polymorphic: a site saw {seen}"},
+const Symptom moarvm_symptoms[] = {
+    {"not_jitted", .kind = SYMPTOM_STATE, .most = 3, .summary_of = CODE_OWN, .is_news = code_stayed,
+     .is = "{place} was not JIT-compiled because of `{op}`",
+     .became = "The JIT now gives up on {place} because of `{op}`",
+     .ceased = "The JIT no longer gives up on {place} because of `{op}`"},
+    {"not_inlined", .kind = SYMPTOM_STATE, .most = 3, .is_news = call_stayed,
+     .is = "MoarVM could not inline {row}: {reason_text}",
+     .became = "MoarVM now refuses to inline {row}: {reason_text}",
+     .ceased = "MoarVM no longer refuses to inline {row}; the reason was: {reason_text}"},
+    {"sites", "ways", .kind = SYMPTOM_STATE, .at_least = 2, .most = 3, .summary_of = CODE_OWN,
+     .factor = 2, .is_news = site_stayed,
+     .is = "A site in {place} stays polymorphic when specialized, {ways} ways in a capped sample: "
+           "{seen}",
+     .became = "{place} became more polymorphic: a site sees {seen}",
+     .ceased = "{place} became less polymorphic: a site saw {seen}",
+     .advice = "Give the values one type here, or split the sub into a multi for each type."},
     /* About 100 hits get a frame specialized, so one near that passes it by chance. */
-    {"frames", "hits", .kind = SIGNAL_STATE, .weight = 2, .least = 100, .factor = 10,
-     .peers = "{key}", .applies = is_newly_specialized,
-     .sentence = "{place} now runs often enough to be specialized",
+    {"frames", "hits", .kind = SYMPTOM_STATE, .at_least = 100, .peers = "key", .factor = 10,
+     .is_news = is_newly_specialized, .became = "{place} now runs often enough to be specialized",
      .advice = "This code is new, or newly hot. If it is the library's, look for what calls it."},
+    {"frames", "hits", .kind = SYMPTOM_STATE, .summary_of = CODE_OWN,
+     .is = "Of your own frames, {place} has the most hits, {hits}; hits are a capped sample, not "
+           "calls"},
+    {"overview", "value", "batches", SYMPTOM_STATE, .applies = has_no_own_frames,
+     .is = "No frame of your own files was logged: the program ended too soon, and all that "
+           "follows is about Rakudo itself"},
+    {"not_jitted", .kind = SYMPTOM_STATE, .most = 3, .summary_of = CODE_FOREIGN,
+     .is = "The library's {place} was not JIT-compiled because of `{op}`"},
     {0}};

@@ -52,11 +52,11 @@ TEST_EACH(changes_of_frames_give_their_findings, COUNT_OF(cases))
                     cases[each].findings);
 }
 
-TEST(a_summary_ends_with_what_the_user_cannot_change)
+TEST(a_summary_has_own_callees_before_those_of_the_library)
 {
     const char *log =
         HOT("f/a.raku/") "frames/g/a.raku//hits=9; files/a.raku/frames=2; overview/frames/value=2;"
                          "not_inlined/f/a.raku//!cursor_start/one=9; not_inlined/f/a.raku//g/one=1";
     assert_findings(toy_report(&moarvm_vm, log, NULL),
-                    "f (a.raku) -> g: one; f (a.raku); f (a.raku) -> !cursor_start: one");
+                    "f (a.raku) -> g: one; f (a.raku) -> !cursor_start: one; f (a.raku)");
 }

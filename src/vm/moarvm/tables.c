@@ -91,15 +91,10 @@ static void describe_sites(Table *sites, const Counters *counters)
     free(seen.items);
 }
 
-bool moarvm_calls_own_code(const Row *refusal)
+Peers moarvm_callees(const Row *refusal, size_t run)
 {
-    const Table *frames = section_find_table(refusal->table->section, "frames");
-    for (size_t i = 0; frames && i < frames->rows.count; i++) {
-        const Row *frame = frames->rows.items[i];
-        if (frame->own && text_same(row_field(frame, "function"), row_field(refusal, "callee")))
-            return true;
-    }
-    return false;
+    const Fields *callee = FIELDS({TEXT("function"), row_field(refusal, "callee")});
+    return peers_of(refusal, run, &(PeerQuery){"frames", "function", .instead = callee});
 }
 
 /* Whether a frame near the threshold gets specialized is a matter of timing, and a log says
@@ -134,7 +129,7 @@ void moarvm_tabulate(Section *section, const VmData *data, const Symbols *symbol
     const Table *refusals = section_table(section, "not_inlined");
     for (size_t i = 0; i < refusals->rows.count; i++) {
         Row *row = refusals->rows.items[i];
-        row->weight *= !row->own ? 0 : moarvm_calls_own_code(row) ? 1 : FOREIGN_CALLEE_WEIGHT;
+        row->weight *= !row->own ? 0 : moarvm_callees(row, 0).has_own ? 1 : FOREIGN_CALLEE_WEIGHT;
     }
     mark_unspecialized_frames(section);
     const Table *files = section_table(section, "files");

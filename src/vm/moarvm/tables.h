@@ -2,6 +2,7 @@
 #ifndef VMSTATS_VM_MOARVM_TABLES_H
 #define VMSTATS_VM_MOARVM_TABLES_H
 
+#include "vmstats/tables/peers.h"
 #include "vmstats/vm/vm.h"
 
 /* A frame in a counter's name, and in a row's key. Only an anonymous frame has a line there. */
@@ -10,14 +11,13 @@
 
 void moarvm_tabulate(Section *section, const VmData *data, const Symbols *symbols);
 
-/* Whether the callee of a row of `not_inlined` has the name of a frame in the user's files. */
-bool moarvm_calls_own_code(const Row *refusal);
+/* The frames that have the name of the callee of a row of `not_inlined`. */
+Peers moarvm_callees(const Row *refusal, size_t run);
 
 /* ---- findings.c ---- */
 
-extern const Signal moarvm_signals[];
+extern const Symptom moarvm_symptoms[];
 extern const Meaning moarvm_refusals[], moarvm_bails[];
-void moarvm_explain(Section *section);
 
 /* ---- migrate.c ---- */
 

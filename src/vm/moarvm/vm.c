@@ -254,7 +254,8 @@ static const Schema schema = {.id = "moarvm",
                               .name = "MoarVM",
                               .tables = tables,
                               .metrics = metrics,
-                              .signals = moarvm_signals,
+                              .symptoms = moarvm_symptoms,
+                              .measure = MEASURE_SAMPLES,
                               .foreign_code = foreign_code};
 
 extern const struct Recorder moarvm_recorder;
@@ -267,7 +268,6 @@ const Vm moarvm_vm = {
     .read = moarvm_read,
     .end_file = moarvm_end_file,
     .tabulate = moarvm_tabulate,
-    .explain = moarvm_explain,
     .recorder = &moarvm_recorder,
     .migrate = moarvm_migrate,
 };

@@ -227,44 +227,35 @@ static const Metric metrics[] = {
     WORK_METRIC,
     {0}};
 
-static const Highlight highlights[] = {
-    {"caches",
-     .sentence = "The {key} cache missed {~misses} time{s}[, for a hit rate of {hit_rate}][; the "
-                 "commonest reason is {reason} ({reason_meaning})].",
-     .most = 4, .whole = OF_CACHE("method_inline", "hits|misses"), .least_part = 0.01,
-     .reasons = "miss_reasons"},
-    {"frames", "rescue|eval", .sentence = "There were {~count} {meaning}.", .most = 2,
-     .whole = {.rows = "*"}, .least_part = 0.001},
-    {"heap", "allocated",
-     .sentence = "{~count} objects were allocated[; the commonest type freed is {reason}, at "
-                 "{reason_share}].",
-     .advice = ON_ALLOCATION, .reasons = "freed"},
-    {"gc",
-     .sentence = "The commonest reason for a garbage collection is `{key}`: {~count}, or "
-                 "{share} of all runs.",
-     .least = 10},
-    {"insns",
-     .sentence = "The commonest instruction is `{key}`: {~count}, or {share} of all executed."},
-    {0}};
-
-static const Signal signals[] = {
-    {"caches", "misses", .weight = 100, .sentence = "The {key} cache missed {n} {more} times",
-     .beside = "hit_rate", .reasons = "miss_reasons", .reason_noun = "reason"},
-    {"frames", "count", .weight = 100, .sentence = "There were {n} {more} {meaning}"},
-    {"freed", "count", .weight = 570,
-     .sentence = "{n} {more} objects of type {row} were made and freed", .advice = ON_ALLOCATION},
-    {"heap", "count", "allocated", .weight = 200, .sentence = "{n} {more} objects were allocated",
+static const Symptom symptoms[] = {
+    {"caches", "misses", .cost = 100, .most = 4, .beside = "hit_rate", .reasons = "miss_reasons",
+     .reason_noun = "reason",
+     .is = "The {key} cache missed {~misses} time{s}[, for a hit rate of {hit_rate}][; the "
+           "commonest reason is {reason} ({reason_meaning})]",
+     .became = "The {key} cache missed {n} {more} times"},
+    {"frames", "count", "rescue|eval", .cost = 100, .most = 2,
+     .is = "There were {~count} {meaning}"},
+    {"frames", .cost = 100, .became = "There were {n} {more} {meaning}"},
+    {"freed", .cost = 570, .became = "{n} {more} objects of type {row} were made and freed",
      .advice = ON_ALLOCATION},
-    {"counters", "value", .weight = 20, .sentence = "{row} {rose} by {n}"},
-    {"insns", "count", .weight = 15, .sentence = "The instruction {row} ran {n} {more} times"},
+    {"heap", "count", "allocated", .cost = 200, .reasons = "freed",
+     .is = "{~count} objects were allocated[; the commonest type freed is {reason}, at "
+           "{reason_share}]",
+     .became = "{n} {more} objects were allocated", .advice = ON_ALLOCATION},
+    {"gc", .kind = SYMPTOM_STATE, .at_least = 10,
+     .is = "The commonest reason for a garbage collection is `{key}`: {~count}, or {share} of all "
+           "runs"},
+    {"counters", .cost = 20, .became = "{row} {rose} by {n}"},
+    {"insns", .cost = 15, .became = "The instruction {row} ran {n} {more} times"},
+    {"insns", .kind = SYMPTOM_STATE,
+     .is = "The commonest instruction is `{key}`: {~count}, or {share} of all executed"},
     {0}};
 
 const Schema ruby_schema = {.id = "ruby",
                             .name = "Ruby",
                             .tables = tables,
                             .metrics = metrics,
-                            .highlights = highlights,
-                            .signals = signals,
+                            .symptoms = symptoms,
                             .costs = ruby_costs,
                             .unseen_work = "work inside C methods",
                             .yardsticks = {"frames", "instructions"},

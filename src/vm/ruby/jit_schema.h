@@ -36,12 +36,9 @@
     .sources = SOURCES({.counters = EXIT_PLACE_COUNTER}), .meanings = exit_meanings,               \
     .meaning_of = "{op}", .main = true
 
-/* A summary tells of an event that comes at least once in so many instructions. */
-#define ONCE_IN(instructions) .whole = METRIC("instructions"), .least_part = 1.0 / (instructions)
-
 #define FELL_BACK "Compiled code fell back to the interpreter "
 #define DISPATCHED "calls were left to the interpreter's dispatch"
-#define COMMONEST "[; the commonest reason is {reason}[ ({reason_meaning})]]."
+#define COMMONEST "[; the commonest reason is {reason}[ ({reason_meaning})]]"
 
 /* Whether work seems to have left compiled code for an interpreter that counts nothing. */
 bool jit_hides_work(const Section *joined, size_t run);

@@ -92,53 +92,44 @@ static const Metric metrics[] = {
     WORK_METRIC,
     {0}};
 
-static bool lacks_places(const Row *row)
+/* A place says more than its instruction does, so a summary has only one of the two. */
+static bool lacks_places(const Row *row, size_t run)
 {
-    return !section_find_table(row->table->section, "exit_places");
+    (void)run;
+    const Section *section = row->table->section;
+    return section->run_count > 1 || !section_find_table(section, "exit_places");
 }
 
-static const Highlight highlights[] = {
-    {"exit_places", .sentence = FELL_BACK "{~count} time{s} in {place}, at {op}" COMMONEST,
-     .most = 3, ONCE_IN(10000), .reasons = "reasons"},
-    {"exit_ops",
-     .sentence = FELL_BACK "at {row} {~count} time{s}[, in {share} of its side exits]" COMMONEST,
-     .most = 2, ONCE_IN(10000), .reasons = "reasons", .applies = lacks_places},
-    {"reasons", "* fallback/*", .sentence = "{~count} " DISPATCHED " for {row}[ ({meaning})].",
-     .most = 2, ONCE_IN(5000)},
-    {"counters", "num_send_polymorphic|num_?etivar_megamorphic|num_throw",
-     .sentence = "There were {~value} {meaning}.", .most = 2, ONCE_IN(500)},
-    {"reasons", "invalidation/*",
-     .sentence = "Compiled code was thrown away {~count} time{s} for {row}[ ({meaning})].",
-     .least = 20},
-    {"c_calls", .sentence = "The C method called most is {row}: {~count} time{s}.", ONCE_IN(200)},
-    {"overview", "instructions", .sentence = "Compiled code ran {~value} instruction{s}."},
-    {0}};
-
-static const Signal signals[] = {
-    {"exit_places", "count", .weight = 1050,
-     .sentence = FELL_BACK "{n} {more} times in {place}, at {op}", .reasons = "reasons",
-     .reason_noun = "reason"},
-    {"exit_ops", "count", .weight = 1000, .sentence = FELL_BACK "at {row} {n} {more} times",
-     .reasons = "reasons", .reason_noun = "reason"},
-    {"reasons", "count", "* fallback/*", .weight = 700,
-     .sentence = "{n} {more} " DISPATCHED " for {row}"},
-    {"reasons", "count", "* exit/*", .weight = 950,
-     .sentence = FELL_BACK "for {row} {n} {more} times"},
-    {"reasons", "count", "invalidation/*", .weight = 100000,
-     .sentence = "Compiled code was thrown away for {row} {n} {more} times"},
-    {"c_calls", "count", .weight = 150,
-     .sentence = "{row}, written in C, was called {n} {more} times", .advice = ON_MORE_CALLS},
-    {"iseq_calls", "count", .weight = 100, .sentence = "{row} was called {n} {more} times",
-     .advice = ON_MORE_CALLS},
-    {"counters", "value", .weight = 1, .sentence = "{row} {rose} by {n}"},
+static const Symptom symptoms[] = {
+    {"exit_places", .cost = 1050, .most = 3, .reasons = "reasons", .reason_noun = "reason",
+     .is = FELL_BACK "{~count} time{s} in {place}, at {op}" COMMONEST,
+     .became = FELL_BACK "{n} {more} times in {place}, at {op}"},
+    {"exit_ops", .cost = 1000, .most = 2, .reasons = "reasons", .reason_noun = "reason",
+     .applies = lacks_places,
+     .is = FELL_BACK "at {row} {~count} time{s}[, in {share} of its side exits]" COMMONEST,
+     .became = FELL_BACK "at {row} {n} {more} times"},
+    {"reasons", "count", "* fallback/*", .cost = 700, .most = 2,
+     .is = "{~count} " DISPATCHED " for {row}[ ({meaning})]",
+     .became = "{n} {more} " DISPATCHED " for {row}"},
+    {"reasons", "count", "* exit/*", .cost = 950, .became = FELL_BACK "for {row} {n} {more} times"},
+    {"reasons", "count", "invalidation/*", .at_least = 20, .cost = 100000,
+     .is = "Compiled code was thrown away {~count} time{s} for {row}[ ({meaning})]",
+     .became = "Compiled code was thrown away for {row} {n} {more} times"},
+    {"c_calls", .cost = 150, .is = "The C method called most is {row}: {~count} time{s}",
+     .became = "{row}, written in C, was called {n} {more} times"},
+    {"iseq_calls", .cost = 100, .became = "{row} was called {n} {more} times"},
+    {"counters", "value", "num_send_polymorphic|num_?etivar_megamorphic|num_throw", .cost = 1,
+     .most = 2, .is = "There were {~value} {meaning}"},
+    {"counters", .cost = 1, .became = "{row} {rose} by {n}"},
+    {"overview", "value", "instructions", SYMPTOM_STATE,
+     .is = "Compiled code ran {~value} instruction{s}"},
     {0}};
 
 const Schema yjit_schema = {.id = "yjit",
                             .name = "YJIT",
                             .tables = tables,
                             .metrics = metrics,
-                            .highlights = highlights,
-                            .signals = signals,
+                            .symptoms = symptoms,
                             .costs = yjit_costs,
                             .unseen_work = "work inside C methods or the collector",
                             .hides_work = jit_hides_work,

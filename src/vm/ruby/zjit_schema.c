@@ -55,45 +55,33 @@ static const Metric metrics[] = {
 #define READS "reads of instance variables needed a runtime call for {row}"
 #define WRITES "writes to instance variables needed a runtime call for {row}"
 
-static bool is_cause(const Row *row)
-{
-    return row->role != ROLE_TOTAL;
-}
-
-static const Highlight highlights[] = {
-    {"exit_places", .sentence = FELL_BACK "{~count} time{s} in {place}, at {op}.", .most = 3,
-     ONCE_IN(10000)},
-    {"lists", EXITS, .sentence = FELL_BACK "{~count} time{s} for {row}[ ({meaning})].", .most = 2,
-     ONCE_IN(10000), .applies = is_cause},
-    {"lists", SENDS, .sentence = "{~count} " DISPATCHED " for {row}[ ({meaning})].", .most = 3,
-     ONCE_IN(1000), .applies = is_cause},
-    {"lists", "getivar *", .sentence = "{~count} " READS "[ ({meaning})].", ONCE_IN(500)},
-    {"lists", "setivar *", .sentence = "{~count} " WRITES "[ ({meaning})].", ONCE_IN(500)},
-    {"lists", C_METHODS,
-     .sentence = "Of the C methods that are not inlined, {row} was called most: {~count} time{s}.",
-     ONCE_IN(200)},
-    {"overview", "instructions", .sentence = "Compiled code ran {~value} instruction{s}."},
-    {0}};
-
-static const Signal signals[] = {
-    {"exit_places", "count", .weight = 1050,
-     .sentence = FELL_BACK "{n} {more} times in {place}, at {op}"},
-    {"lists", "count", EXITS, .weight = 1000, .sentence = FELL_BACK "{n} {more} times for {row}"},
-    {"lists", "count", SENDS, .weight = 400, .sentence = "{n} {more} " DISPATCHED " for {row}"},
-    {"lists", "count", "getivar *|definedivar *", .weight = 150, .sentence = "{n} {more} " READS},
-    {"lists", "count", "setivar *", .weight = 150, .sentence = "{n} {more} " WRITES},
-    {"lists", "count", C_METHODS, .weight = 350, .sentence = CALLED, .advice = ON_MORE_CALLS},
-    {"lists", "count", "calls to C functions*|most called*", .weight = 80, .sentence = CALLED,
-     .advice = ON_MORE_CALLS},
-    {"counters", "value", .weight = 1, .sentence = "{row} {rose} by {n}"},
+static const Symptom symptoms[] = {
+    {"exit_places", .cost = 1050, .most = 3, .is = FELL_BACK "{~count} time{s} in {place}, at {op}",
+     .became = FELL_BACK "{n} {more} times in {place}, at {op}"},
+    {"lists", "count", EXITS, .cost = 1000, .most = 2,
+     .is = FELL_BACK "{~count} time{s} for {row}[ ({meaning})]",
+     .became = FELL_BACK "{n} {more} times for {row}"},
+    {"lists", "count", SENDS, .cost = 400, .most = 3,
+     .is = "{~count} " DISPATCHED " for {row}[ ({meaning})]",
+     .became = "{n} {more} " DISPATCHED " for {row}"},
+    {"lists", "count", "getivar *|definedivar *", .cost = 150,
+     .is = "{~count} " READS "[ ({meaning})]", .became = "{n} {more} " READS},
+    {"lists", "count", "setivar *", .cost = 150, .is = "{~count} " WRITES "[ ({meaning})]",
+     .became = "{n} {more} " WRITES},
+    {"lists", "count", C_METHODS, .cost = 350,
+     .is = "Of the C methods that are not inlined, {row} was called most: {~count} time{s}",
+     .became = CALLED},
+    {"lists", "count", "calls to C functions*|most called*", .cost = 80, .became = CALLED},
+    {"counters", .cost = 1, .became = "{row} {rose} by {n}"},
+    {"overview", "value", "instructions", SYMPTOM_STATE,
+     .is = "Compiled code ran {~value} instruction{s}"},
     {0}};
 
 const Schema zjit_schema = {.id = "zjit",
                             .name = "ZJIT",
                             .tables = tables,
                             .metrics = metrics,
-                            .highlights = highlights,
-                            .signals = signals,
+                            .symptoms = symptoms,
                             .costs = zjit_costs,
                             .unseen_work = "work inside C methods or the collector",
                             .hides_work = jit_hides_work,

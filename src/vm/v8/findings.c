@@ -4,8 +4,9 @@
 
 #include "deopts.h"
 #include "vmstats/tables/figures.h"
+#include "vmstats/tables/peers.h"
 
-enum { MANY_SHAPES = 5, MANY_MISSES = 10000 };
+enum { MANY_SHAPES = 5, MANY_MISSES = 10000, FILES_OF_MISSES = 20 };
 
 static double loop_threshold(const Row *row)
 {
@@ -20,73 +21,36 @@ static bool is_notable_site(const Row *row, size_t run)
            (!is_computed || row_figure(row, "shapes", run) >= MANY_SHAPES);
 }
 
-/* ---- Summaries ---- */
-
-#define LOOP_ADVICE "V8 optimizes the same code again and again. Keep its inputs of one kind."
-#define SHAPE_ADVICE                                                                               \
-    "Beyond four shapes, each access is a lookup. Create objects with the same fields in the "     \
-    "same order, and declare each class once."
-
-static bool is_loop(const Row *row)
+static bool is_loop(const Row *row, size_t run)
 {
-    return row_figure(row, "repeats", 0) >= loop_threshold(row);
+    return row_figure(row, "repeats", run) >= loop_threshold(row);
 }
 
-static bool is_notable_in_summary(const Row *row)
+static bool has_many_misses(const Row *row, size_t run)
 {
-    return is_notable_site(row, 0);
+    double all = metric_figure(row->table->section, "misses", run);
+    return all >= MANY_MISSES && row_figure(row, "misses", run) * FILES_OF_MISSES >= all;
 }
 
-static bool run_has_many_misses(const Row *row)
+static bool is_failed_check(const Row *row, size_t run)
 {
-    return metric_figure(row->table->section, "misses", 0) >= MANY_MISSES;
+    return !is_loop(row, run) &&
+           v8_deopt_class(text_of(""), row_field(row, "detail")) == DEOPT_CHECK;
 }
 
-static bool is_failed_check(const Row *row)
-{
-    return !is_loop(row) && v8_deopt_class(text_of(""), row_field(row, "detail")) == DEOPT_CHECK;
-}
-
-const Highlight v8_highlights[] = {
-    {"deopts", .column = "repeats", .most = 3, .applies = is_loop,
-     .sentence = "{row} was deoptimized {repeats} times at one spot: {detail}",
-     .advice = LOOP_ADVICE},
-    {"not_optimized", .most = 2, .sentence = "{row} cannot be optimized: {detail}"},
-    {"sites", .column = "megamorphic", .most = 3, .applies = is_notable_in_summary,
-     .sentence = "{row} is megamorphic at `{detail}`, with {shapes} shape{s}",
-     .advice = SHAPE_ADVICE},
-    {"files", .column = "misses", .applies = run_has_many_misses,
-     .whole = {.table = "overview", .rows = "misses"}, .least_part = 0.05,
-     .sentence = "{row} has {~misses} misses of megamorphic caches, {part} of all",
-     .advice = "A miss calls into the runtime. Many come from objects that each have a shape of "
-               "their own, as after Object.setPrototypeOf."},
-    {"deopts", .column = "count", .least = 2, .most = 2, .code = CODE_OWN,
-     .applies = is_failed_check, .sentence = "{row} was deoptimized {count} times: {detail}"},
-    {0}};
-
-/* ---- Comparisons ---- */
-
-/* A trouble that one function gained and another lost has only moved. A row has the trouble from
- * `least` up. */
-static bool is_more_than_moved(const Row *row, const char *column, double least, size_t higher,
+/* A trouble that one function gained and another lost has only moved. */
+static bool is_more_than_moved(const Row *row, const char *column, double at_least, size_t higher,
                                size_t lower)
 {
-    long balance = 0;
-    Text detail = row_field(row, "detail");
-    for (size_t i = 0; i < row->table->rows.count; i++) {
-        const Row *other = row->table->rows.items[i];
-        if (text_same(row_field(other, "detail"), detail))
-            balance += (row_figure(other, column, higher) >= least) -
-                       (row_figure(other, column, lower) >= least);
-    }
-    return row_figure(row, column, lower) < least && balance > 0;
+    PeerQuery alike = {.same = "detail", .column = column, .at_least = at_least};
+    return row_figure(row, column, lower) < at_least &&
+           peers_of(row, higher, &alike).count > peers_of(row, lower, &alike).count;
 }
 
 /* Half of a loop in one run may be a whole one in the next. */
 static bool is_new_loop(const Row *row, size_t higher, size_t lower)
 {
-    return row_figure(row, "repeats", higher) >= loop_threshold(row) &&
-           is_more_than_moved(row, "repeats", loop_threshold(row) / 2, higher, lower);
+    return is_more_than_moved(row, "repeats", loop_threshold(row) / 2, higher, lower);
 }
 
 static bool is_new_refusal(const Row *row, size_t higher, size_t lower)
@@ -97,25 +61,33 @@ static bool is_new_refusal(const Row *row, size_t higher, size_t lower)
 static bool is_new_megamorphic(const Row *row, size_t higher, size_t lower)
 {
     return metric_figure(row->table->section, "ic_events", lower) > 0 &&
-           is_notable_site(row, higher) && is_more_than_moved(row, "megamorphic", 1, higher, lower);
+           is_more_than_moved(row, "megamorphic", 1, higher, lower);
 }
 
-#define THE_ROW_ALONE "{key}"
-
-const Signal v8_signals[] = {
-    {"deopts", "repeats", .kind = SIGNAL_STATE, .weight = 3, .least = 1, .factor = 2,
-     .peers = THE_ROW_ALONE, .applies = is_new_loop,
-     .sentence = "{row} is now deoptimized {repeats} times at one spot: {detail}",
-     .if_fell = "{row} is no longer deoptimized {repeats} times at one spot ({detail})",
-     .advice = LOOP_ADVICE},
-    {"not_optimized", "count", .kind = SIGNAL_STATE, .weight = 2, .least = 1,
-     .peers = THE_ROW_ALONE, .applies = is_new_refusal,
-     .sentence = "{row} can no longer be optimized: {detail}",
-     .if_fell = "{row} is no longer kept from being optimized ({detail})"},
-    {"sites", "megamorphic", .kind = SIGNAL_STATE, .weight = 1, .least = 1, .peers = THE_ROW_ALONE,
-     .applies = is_new_megamorphic,
-     .sentence = "{row} is now megamorphic at `{detail}`, with {shapes} shape{s}",
-     .if_fell = "{row} is no longer megamorphic at `{detail}`", .advice = SHAPE_ADVICE},
+const Symptom v8_symptoms[] = {
+    {"deopts", "repeats", .kind = SYMPTOM_STATE, .most = 3, .peers = "key", .factor = 2,
+     .applies = is_loop, .is_news = is_new_loop,
+     .is = "{row} was deoptimized {repeats} times at one spot: {detail}",
+     .became = "{row} is now deoptimized {repeats} times at one spot: {detail}",
+     .ceased = "{row} is no longer deoptimized {repeats} times at one spot ({detail})",
+     .advice = "V8 optimizes the same code again and again. Keep its inputs of one kind."},
+    {"not_optimized", .kind = SYMPTOM_STATE, .most = 2, .peers = "key", .is_news = is_new_refusal,
+     .is = "{row} cannot be optimized: {detail}",
+     .became = "{row} can no longer be optimized: {detail}",
+     .ceased = "{row} is no longer kept from being optimized ({detail})"},
+    {"sites", "megamorphic", .kind = SYMPTOM_STATE, .most = 3, .peers = "key",
+     .applies = is_notable_site, .is_news = is_new_megamorphic,
+     .is = "{row} is megamorphic at `{detail}`, with {shapes} shape{s}",
+     .became = "{row} is now megamorphic at `{detail}`, with {shapes} shape{s}",
+     .ceased = "{row} is no longer megamorphic at `{detail}`",
+     .advice = "Beyond four shapes, each access is a lookup. Create objects with the same fields "
+               "in the same order, and declare each class once."},
+    {"files", "misses", .kind = SYMPTOM_STATE, .applies = has_many_misses,
+     .is = "{row} has {~misses} misses of megamorphic caches",
+     .advice = "A miss calls into the runtime. Many come from objects that each have a shape of "
+               "their own, as after Object.setPrototypeOf."},
+    {"deopts", "count", .kind = SYMPTOM_STATE, .at_least = 2, .most = 2, .summary_of = CODE_OWN,
+     .applies = is_failed_check, .is = "{row} was deoptimized {count} times: {detail}"},
     {0}};
 
 static bool has_optimized_code(const Section *joined, size_t run)

@@ -4,8 +4,7 @@
 
 #include "vmstats/tables/schema.h"
 
-extern const Highlight v8_highlights[];
-extern const Signal v8_signals[];
+extern const Symptom v8_symptoms[];
 
 const char *v8_comparison_note(const struct Section *joined);
 bool v8_hides_work(const struct Section *joined, size_t run);

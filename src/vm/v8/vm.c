@@ -147,9 +147,8 @@ static const Schema schema = {.id = "v8",
                               .name = "V8",
                               .tables = tables,
                               .metrics = metrics,
-                              .counts_events = true,
-                              .highlights = v8_highlights,
-                              .signals = v8_signals,
+                              .measure = MEASURE_EVENTS,
+                              .symptoms = v8_symptoms,
                               .hides_work = v8_hides_work,
                               .comparison_note = v8_comparison_note};
 
