@@ -1,0 +1,136 @@
+/* Collects the stacks that a Sampler sees, and writes them as a dump. */
+#include "vmstats/vm/samples.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <sys/uio.h>
+
+bool remote_read_spans(pid_t pid, const RemoteSpan *spans, size_t count)
+{
+#ifdef __linux__
+    struct iovec local[REMOTE_SPAN_LIMIT];
+    struct iovec remote[REMOTE_SPAN_LIMIT];
+    size_t size = 0;
+    for (size_t i = 0; i < count; i++) {
+        local[i] = (struct iovec){spans[i].into, spans[i].size};
+        /* NOLINTNEXTLINE(performance-no-int-to-ptr): only the kernel follows it */
+        remote[i] = (struct iovec){(void *)(uintptr_t)spans[i].address, spans[i].size};
+        size += spans[i].size;
+    }
+    errno = 0;
+    return process_vm_readv(pid, local, count, remote, count, 0) == (ssize_t)size;
+#else
+    (void)pid, (void)spans, (void)count;
+    errno = ENOSYS;
+    return false;
+#endif
+}
+
+bool file_read_bytes(const char *path, Buffer *into)
+{
+    enum { STEP = 65536 };
+    FILE *file = fopen(path, "rbe");
+    if (!file)
+        return false;
+    buffer_truncate(into, 0);
+    while (!feof(file) && !ferror(file)) {
+        char *end = buffer_reserve(into, STEP);
+        size_t size = fread(end, 1, STEP, file);
+        end[size] = '\0';
+        into->size += size;
+    }
+    fclose(file);
+    return true;
+}
+
+/* ---- Weights ---- */
+
+enum { INTERVAL = 1000 /* microseconds */, PENDING_LIMIT = 16 };
+
+/* The samples that wait for their thread's CPU time to rise, oldest first. */
+typedef struct {
+    uint64_t cpu;
+    uint32_t nodes[PENDING_LIMIT];
+    size_t count;
+} Pending;
+
+/* A thread counts as running while it waits for a processor. The kernel adds up its time when it
+ * loses one, so any waiting came before the running, and only the last samples are real. */
+static void share_out(Profile *profile, Pending *pending, uint64_t microseconds)
+{
+    size_t real = (size_t)((microseconds + INTERVAL - 1) / INTERVAL);
+    real = real < pending->count ? real : pending->count;
+    for (size_t i = pending->count - real; i < pending->count; i++)
+        profile_add_at(profile, pending->nodes[i], (Weight){1, microseconds / real});
+    pending->count = 0;
+}
+
+void samples_add(Samples *samples, const LiveThread *thread, const Place *frames, size_t depth)
+{
+    Pending *pending = map_get(&samples->threads, BYTES_OF(thread->id), sizeof *pending);
+    if (pending->count && thread->cpu > pending->cpu)
+        share_out(&samples->profile, pending, thread->cpu - pending->cpu);
+    pending->cpu = thread->cpu;
+    if (pending->count == PENDING_LIMIT)
+        memmove(pending->nodes, pending->nodes + 1, --pending->count * sizeof *pending->nodes);
+    uint32_t node = NO_NODE;
+    for (size_t i = depth > STACK_DEPTH_LIMIT ? depth - STACK_DEPTH_LIMIT : 0; i < depth; i++)
+        node = profile_node(&samples->profile, node, frames[i]);
+    pending->nodes[pending->count++] = node;
+}
+
+/* ---- The dump ---- */
+
+static void write_frames(FILE *file, const Profile *profile, uint32_t number)
+{
+    const CallNode *node = &profile->nodes.items[number];
+    if (node->parent != NO_NODE)
+        write_frames(file, profile, node->parent);
+    fprintf(file, " %" PRIu32 ":%" PRIu32, node->place.function + 1, node->place.line);
+}
+
+static void write_dump(FILE *file, const Samples *samples)
+{
+    const Profile *profile = &samples->profile;
+    const Places *places = &profile->places;
+    fputs("vmstats-time 1\n", file);
+    if (samples->unsampled)
+        fprintf(file, "unsampled %s\n", samples->unsampled);
+    for (size_t i = 0; i < places->files.count; i++)
+        fprintf(file, "file %zu %s\n", i + 1, places->files.items[i].name);
+    for (size_t i = 0; i < places->functions.count; i++) {
+        const Function *function = &places->functions.items[i];
+        fprintf(file, "function %zu %" PRIu32 " %" PRIu32 " %" PRIu32 " %s\n", i + 1,
+                function->file == NO_FILE ? 0 : function->file + 1, function->first_line,
+                function->last_line, function->name);
+    }
+    for (uint32_t i = 0; i < profile->nodes.count; i++) {
+        Weight weight = profile->nodes.items[i].self;
+        if (weight.samples == 0)
+            continue;
+        fprintf(file, "stack %" PRIu64 " %" PRIu64, weight.samples, weight.microseconds);
+        write_frames(file, profile, i);
+        fputc('\n', file);
+    }
+    fputs("vmstats-time-end\n", file); /* without it, the reader reports a file that was cut */
+}
+
+void samples_finish(Samples *samples, const char *dumps)
+{
+    for (size_t i = 0; i < samples->threads.values.count; i++)
+        share_out(&samples->profile, samples->threads.values.items[i], INTERVAL);
+    if (samples->unsampled || samples->profile.total.samples) {
+        Buffer path = {0};
+        buffer_format(&path, "%s/samples-XXXXXX", dumps);
+        FILE *file = fdopen(mkstemp(path.bytes), "w");
+        if (file) {
+            write_dump(file, samples);
+            fclose(file);
+        }
+        buffer_release(&path);
+    }
+    profile_release(&samples->profile);
+    map_release(&samples->threads);
+    *samples = (Samples){0};
+}
