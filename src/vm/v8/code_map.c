@@ -1,3 +1,4 @@
+/* A search tree of the code that is alive, with a cache before it. */
 #include "code_map.h"
 
 #include <search.h>
@@ -21,7 +22,8 @@ static Code *find_overlap(const CodeMap *map, Code extent)
 static void evict(CodeMap *map, Code *code)
 {
     tdelete(code, &map->tree, compare_extents);
-    code->size = 0;
+    positions_free(code->positions);
+    *code = (Code){.start = code->start};
     *LIST_APPEND(map->evicted) = code;
 }
 
@@ -39,7 +41,7 @@ void code_map_add(CodeMap *map, Code code)
     }
 }
 
-const Code *code_map_find(CodeMap *map, uint64_t address)
+Code *code_map_find(CodeMap *map, uint64_t address)
 {
     Code **recent = &map->recent[address * 0x9e3779b97f4a7c15U >> (64 - CODE_CACHE_BITS)];
     Code wanted = {.start = address, .size = 1};
@@ -48,9 +50,9 @@ const Code *code_map_find(CodeMap *map, uint64_t address)
     return *recent;
 }
 
-const Code *code_map_find_start(CodeMap *map, uint64_t start)
+Code *code_map_find_start(CodeMap *map, uint64_t start)
 {
-    const Code *code = code_map_find(map, start);
+    Code *code = code_map_find(map, start);
     return code && code->start == start ? code : NULL;
 }
 
@@ -61,6 +63,7 @@ bool code_map_move(CodeMap *map, uint64_t from, uint64_t to)
         return false;
     Code moved = *code;
     moved.start = to;
+    code->positions = NULL;
     evict(map, code);
     code_map_add(map, moved);
     return true;
@@ -69,7 +72,7 @@ bool code_map_move(CodeMap *map, uint64_t from, uint64_t to)
 void code_map_release(CodeMap *map)
 {
     while (map->tree)
-        tdelete(*(Code **)map->tree, &map->tree, compare_extents);
+        evict(map, *(Code **)map->tree);
     arena_release(&map->arena);
     free((void *)map->evicted.items);
     *map = (CodeMap){0};

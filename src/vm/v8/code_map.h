@@ -3,12 +3,17 @@
 #ifndef VMSTATS_VM_V8_CODE_MAP_H
 #define VMSTATS_VM_V8_CODE_MAP_H
 
-#include "dump.h"
+#include "positions.h"
 
 typedef struct {
     uint64_t start, size;
     JsFunction *function; /* NULL for a builtin or the like */
     Tier tier;
+    Positions *positions; /* the map's own; may be NULL */
+
+    /* Of other code than a function's. */
+    const char *name;    /* in the profile; NULL if it gets no frame */
+    uint32_t in_profile; /* its FunctionId plus 1, or 0 */
 } Code;
 
 enum { CODE_CACHE_BITS = 12 };
@@ -23,10 +28,10 @@ typedef struct {
 void code_map_add(CodeMap *map, Code code);
 
 /* Returns the code that holds the address, or NULL. It is valid until the map next changes. */
-const Code *code_map_find(CodeMap *map, uint64_t address);
+Code *code_map_find(CodeMap *map, uint64_t address);
 
 /* As code_map_find(), for code that starts at the address. */
-const Code *code_map_find_start(CodeMap *map, uint64_t start);
+Code *code_map_find_start(CodeMap *map, uint64_t start);
 
 /* Returns false, and changes nothing, if no code starts at `from`. */
 bool code_map_move(CodeMap *map, uint64_t from, uint64_t to);

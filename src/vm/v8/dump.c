@@ -1,3 +1,4 @@
+/* Collects the figures of one log or trace, and writes them as counters at its end. */
 #include "dump.h"
 
 #include "names.h"
@@ -31,6 +32,18 @@ void shapes_add(Shapes *shapes, uint64_t map)
             return;
     }
     *LIST_APPEND(*shapes) = map;
+}
+
+static bool is_top(const JsFunctionId *id)
+{
+    return id->position.line == 1 && id->position.column == 1;
+}
+
+const char *js_function_name(const JsFunction *function)
+{
+    if (*function->id.name)
+        return function->id.name;
+    return is_top(&function->id) ? "<top>" : "<anon>";
 }
 
 Name dump_name(V8Dump *dump, Text text)
@@ -95,13 +108,11 @@ typedef struct {
 static void start_row(Writer *writer, const char *group, const JsFunction *function, Name detail)
 {
     const JsFunctionId *id = &function->id;
-    bool is_top = id->position.line == 1 && id->position.column == 1;
-    const char *nameless = is_top ? "<top>" : "<anon>";
     writer->group = group;
     buffer_truncate(&writer->row, 0);
     buffer_format(&writer->row, "%s\t%s\t", id->file ? id->file : UNKNOWN_FILE,
-                  *id->name ? id->name : nameless);
-    if (!*id->name && !is_top && id->position.line)
+                  js_function_name(function));
+    if (!*id->name && !is_top(id) && id->position.line)
         buffer_format(&writer->row, "%" PRIu32, id->position.line);
     if (detail)
         buffer_format(&writer->row, "\t%s", detail);

@@ -3,7 +3,7 @@
 #ifndef VMSTATS_VM_V8_DUMP_H
 #define VMSTATS_VM_V8_DUMP_H
 
-#include "entries.h"
+#include "script.h"
 #include "vmstats/base/map.h"
 #include "vmstats/model/run.h"
 
@@ -23,7 +23,16 @@ typedef struct {
     uint64_t compilations[TIER_COUNT];
     uint64_t bytecode, inlined, deopts;
     uint64_t last_inliner; /* so that one compilation counts once */
+
+    /* For its frames in the profile. */
+    Script *script;
+    uint64_t start, end; /* offsets in the script */
+    uint32_t in_profile; /* its FunctionId plus 1, or 0 */
+    bool has_lines;
 } JsFunction;
+
+/* A function without a name is <top> or <anon>. */
+const char *js_function_name(const JsFunction *function);
 
 typedef struct {
     JsFunction *compiled; /* whose code was thrown away */

@@ -34,7 +34,7 @@ bool v8_parse_place(Text place, Text *script, Position *position);
 /* ---- The log ---- */
 
 typedef struct {
-    bool is_function; /* and not a builtin, a regular expression or the like */
+    enum { CODE_OTHER, CODE_FUNCTION, CODE_BUILTIN, CODE_REGEXP } type;
     uint64_t address, size;
     Text description;
 } CodeCreation;
@@ -56,6 +56,7 @@ void v8_split_name(Text name_and_script, const Names *scripts, Text *name, Text 
 
 typedef struct {
     uint64_t address, start, end; /* start and end are offsets in the script */
+    Text instructions, calls;     /* see positions.c */
     Text inlined;                 /* for v8_take_inlined() */
 } SourceInfo;
 
@@ -85,6 +86,20 @@ typedef struct {
 } CacheEvent;
 
 bool v8_parse_cache_event(Text fields, CacheEvent *event);
+
+/* What V8 was doing. Writing the log counts as idle, since a plain run does not do it. */
+typedef enum { STATE_RUNNING, STATE_COLLECTOR, STATE_COMPILER, STATE_NATIVE, STATE_IDLE } VmState;
+
+enum { MOST_TICK_FRAMES = 256 }; /* the instruction, and TickSample::kMaxFramesCount */
+
+typedef struct {
+    uint64_t time; /* in microseconds */
+    VmState state;
+    size_t depth;
+    uint64_t addresses[MOST_TICK_FRAMES]; /* the current instruction, and then its callers */
+} Tick;
+
+bool v8_parse_tick(Text fields, Tick *tick);
 
 /* ---- The trace ---- */
 

@@ -1,3 +1,4 @@
+/* What each type of entry does to the picture of the running program. */
 #include "log.h"
 
 #include "counter_names.h"
@@ -18,15 +19,18 @@ static Name unescaped(Log *log, const char *before, Text escaped, const char *af
     return dump_name(&log->dump, buffer_text(text));
 }
 
-static Name file_of(Log *log, Text script)
+static Script *script_named(Log *log, Text escaped)
 {
-    Name *file = map_get(&log->files, script, sizeof *file);
-    if (!*file) {
-        buffer_truncate(&log->dump.scratch, 0);
-        v8_add_unescaped(&log->dump.scratch, script);
-        *file = dump_file(&log->dump, buffer_text(&log->dump.scratch));
+    Script *script = map_get(&log->files, escaped, sizeof *script);
+    if (!script->file) {
+        Buffer path = {0};
+        v8_add_unescaped(&path, escaped);
+        script->file = dump_file(&log->dump, buffer_text(&path));
+        script->is_probe = text_ends(buffer_text(&path), "/" V8_PRELOAD);
+        buffer_add_string(&path, path.size ? "" : script->file);
+        script->path = buffer_detach(&path);
     }
-    return *file;
+    return script;
 }
 
 static JsFunction **slot_in(Map *map, Text key)
@@ -56,13 +60,25 @@ static JsFunction *add_function(Log *log, const FunctionDescription *description
     v8_split_name(description->name_and_script, &log->scripts, &name, &script);
     if (name.size == 0) /* then there was no doubt about the split */
         names_intern(&log->scripts, script);
-    JsFunctionId id = {dump_name(&log->dump, name), file_of(log, script), description->position, 0};
+    Script *home = script_named(log, script);
+    JsFunctionId id = {dump_name(&log->dump, name), home->file, description->position, 0};
     JsFunction *function = dump_function(&log->dump, id);
     function->is_listed = true;
+    function->script = home;
     function->compilations[description->tier]++;
     *slot_in(&log->by_shared_info, BYTES_OF(description->shared_info)) = function;
     *slot_in(&log->by_name, name) = function;
     return function;
+}
+
+/* A regular expression's text may be a secret, and so is no name. */
+static const char *frame_name(Log *log, const CodeCreation *creation)
+{
+    if (creation->type == CODE_REGEXP)
+        return "(regular expression)";
+    if (creation->type == CODE_BUILTIN && log->ticks.interval)
+        return dump_name(&log->dump, creation->description);
+    return creation->type == CODE_FUNCTION ? "(WebAssembly)" : NULL;
 }
 
 static EntryResult on_creation(Log *log, Text fields)
@@ -72,14 +88,17 @@ static EntryResult on_creation(Log *log, Text fields)
     if (!v8_parse_code_creation(fields, &creation))
         return ENTRY_DAMAGED;
     Code code = {.start = creation.address, .size = creation.size};
-    if (creation.is_function && v8_parse_function(creation.description, &description)) {
+    bool is_function = creation.type == CODE_FUNCTION;
+    if (is_function && v8_parse_function(creation.description, &description)) {
         code.function = add_function(log, &description);
         code.tier = description.tier;
         if (code.tier == TIER_IGNITION && code.size > code.function->bytecode)
             code.function->bytecode = code.size;
+    } else {
+        code.name = frame_name(log, &creation);
     }
     code_map_add(&log->code, code);
-    return creation.is_function && !code.function ? ENTRY_UNFINISHED : ENTRY_READ;
+    return is_function && !code.function ? ENTRY_UNFINISHED : ENTRY_READ;
 }
 
 static EntryResult on_code_move(Log *log, Text fields)
@@ -111,19 +130,65 @@ static EntryResult on_source_info(Log *log, Text fields)
     SourceInfo info;
     if (!v8_parse_source_info(fields, &info))
         return ENTRY_DAMAGED;
-    const Code *code = code_map_find_start(&log->code, info.address);
+    Code *code = code_map_find_start(&log->code, info.address);
     if (!code || !code->function)
         return ENTRY_READ;
     extents_add(&log->extents, code->function, info.start, info.end);
+    code->function->start = info.start;
+    code->function->end = info.end;
+    if (info.start == 0 && !*code->function->id.name && info.end > code->function->script->length)
+        code->function->script->length = info.end;
+    if (log->ticks.interval && info.instructions.size && !code->positions)
+        code->positions = positions_new(&info);
     log->source_infos++;
     for (uint64_t shared_info = 0; v8_take_inlined(&info.inlined, &shared_info);) {
         JsFunction *inlined = found_in(&log->by_shared_info, BYTES_OF(shared_info));
+        if (code->positions)
+            positions_add_inlined(code->positions, inlined);
         if (inlined && inlined->last_inliner != log->source_infos) {
             inlined->last_inliner = log->source_infos;
             inlined->inlined++;
         }
     }
     return ENTRY_READ;
+}
+
+/* ---- Samples ---- */
+
+/* begin,INTERVAL. Before V8 9 the interval was in milliseconds. */
+static EntryResult on_profiler(Log *log, Text fields)
+{
+    uint64_t interval = 0;
+    if (text_take(&fields, "begin,") && text_to_number(fields, &interval) && interval <= UINT32_MAX)
+        log->ticks.interval = interval > 1 ? interval : USUAL_TICK_INTERVAL;
+    return ENTRY_READ;
+}
+
+static EntryResult on_tick(Log *log, Text fields)
+{
+    return ticks_add(&log->ticks, &log->code, fields) ? ENTRY_READ : ENTRY_DAMAGED;
+}
+
+/* ID,NAME,TEXT */
+static EntryResult on_script_text(Log *log, Text fields)
+{
+    text_take_field(&fields, ',');
+    Text name = text_take_field(&fields, ',');
+    if (log->ticks.interval && !log->ticks.reader->shortened && !text_starts(name, "<"))
+        script_set_text(script_named(log, name), fields);
+    return ENTRY_READ;
+}
+
+/* A comparison needs the files that were not sampled too, to tell whether they changed. */
+static void finish_scripts(Log *log)
+{
+    for (size_t i = 0; i < log->files.values.count; i++) {
+        Script *script = log->files.values.items[i];
+        if (log->ticks.interval && !script->is_probe && file_origin(text_of(script->path)) != ORIGIN_RUNTIME)
+            script_declare(script, log->ticks.reader, false);
+        script_release(script);
+    }
+    map_release(&log->files);
 }
 
 /* ---- Deoptimizations and refusals ---- */
@@ -287,12 +352,15 @@ static const EntryType entry_types[] = {
     {TEXT("StoreInArrayLiteralIC"), .access = ACCESS_KEYED_STORE},
     {TEXT("LoadGlobalIC"), .access = ACCESS_GLOBAL},
     {TEXT("StoreGlobalIC"), .access = ACCESS_GLOBAL},
+    {TEXT("tick"), .handle = on_tick},
     {TEXT("code-creation"), .handle = on_creation},
     {TEXT("code-source-info"), .handle = on_source_info},
     {TEXT("code-move"), .handle = on_code_move},
     {TEXT("sfi-move"), .handle = on_shared_info_move},
     {TEXT("code-deopt"), .handle = on_deopt},
     {TEXT("code-disable-optimization"), .handle = on_refusal},
+    {TEXT("script-source"), .handle = on_script_text},
+    {TEXT("profiler"), .handle = on_profiler},
 };
 
 static const EntryType *find_type(Text type)
@@ -309,6 +377,11 @@ bool v8_is_entry_type(Text type)
     return find_type(type) != NULL;
 }
 
+void v8_log_start(Log *log, Reader *reader)
+{
+    log->ticks.reader = reader;
+}
+
 EntryResult v8_log_entry(Log *log, Text type, Text fields)
 {
     const EntryType *known = find_type(type);
@@ -320,12 +393,13 @@ EntryResult v8_log_entry(Log *log, Text type, Text fields)
 bool v8_log_finish(Log *log, Counters *counters)
 {
     bool has_functions = log->by_name.values.count > 0;
+    finish_scripts(log);
+    ticks_finish(&log->ticks);
     refuse_large_functions(&log->dump);
     dump_finish(&log->dump, KIND_LOG, counters);
     code_map_release(&log->code);
     map_release(&log->by_shared_info);
     map_release(&log->by_name);
-    map_release(&log->files);
     names_release(&log->scripts);
     extents_release(&log->extents);
     return has_functions;

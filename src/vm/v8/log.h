@@ -2,18 +2,19 @@
 #ifndef VMSTATS_VM_V8_LOG_H
 #define VMSTATS_VM_V8_LOG_H
 
-#include "code_map.h"
 #include "extents.h"
+#include "ticks.h"
 
-/* Empty when zeroed. */
+/* Zeroed, it is ready for v8_log_start(). */
 typedef struct {
     V8Dump dump;
     CodeMap code;
     Map by_shared_info, by_name; /* the latest JsFunction * of each */
     Names scripts;               /* as the log spells them */
-    Map files;                   /* the Name of each such spelling */
+    Map files;                   /* the Script of each such spelling */
     Extents extents;
     uint64_t source_infos;
+    Ticks ticks;
 } Log;
 
 typedef enum {
@@ -23,6 +24,7 @@ typedef enum {
     ENTRY_UNFINISHED, /* it may go on in the next line, as a function's name may hold a newline */
 } EntryResult;
 
+void v8_log_start(Log *log, Reader *reader);
 EntryResult v8_log_entry(Log *log, Text type, Text fields);
 
 /* Whether v8_log_entry() has a use for this type. */

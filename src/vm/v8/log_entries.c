@@ -1,3 +1,4 @@
+/* Parses the entries of the log. Each parser has the entry's fields above it. */
 #include "entries.h"
 
 #include "vmstats/base/escapes.h"
@@ -85,9 +86,13 @@ bool v8_parse_code_creation(Text fields, CodeCreation *creation)
     if (!take_field(&fields, &tag) || !take_signed(&fields, &kind) || !skip_field(&fields) ||
         !take_address(&fields, &creation->address) || !take_count(&fields, &creation->size))
         return false;
-    creation->is_function = text_is(tag, "JS") || text_is(tag, "Function") ||
-                            text_is(tag, "LazyCompile") || text_is(tag, "Script") ||
-                            text_is(tag, "Eval");
+    if (text_is(tag, "JS") || text_is(tag, "Function") || text_is(tag, "LazyCompile") ||
+        text_is(tag, "Script") || text_is(tag, "Eval"))
+        creation->type = CODE_FUNCTION;
+    else if (text_is(tag, "Builtin"))
+        creation->type = CODE_BUILTIN;
+    else
+        creation->type = text_is(tag, "RegExp") ? CODE_REGEXP : CODE_OTHER;
     creation->description = fields;
     return true;
 }
@@ -154,8 +159,8 @@ bool v8_parse_source_info(Text fields, SourceInfo *info)
         !take_count(&fields, &info->start) || !take_count(&fields, &info->end))
         return false;
     /* The positions in a huge function are more than is kept of a line. It inlines nothing. */
-    skip_field(&fields);
-    skip_field(&fields);
+    take_field(&fields, &info->instructions);
+    take_field(&fields, &info->calls);
     info->inlined = fields;
     return true;
 }
@@ -227,4 +232,24 @@ bool v8_parse_cache_event(Text fields, CacheEvent *event)
         return false;
     event->is_symbol = parse_symbol(event->key, &event->key);
     return true;
+}
+
+/* PC,TIME,IS_IN_CALLBACK,CALLBACK,STATE[,overflow][,ADDRESS]... */
+bool v8_parse_tick(Text fields, Tick *tick)
+{
+    /* By StateTag in v8-unwinder.h. All later ones are kinds of waiting, and logging. */
+    static const VmState states[] = {STATE_RUNNING,  STATE_COLLECTOR, STATE_COMPILER, STATE_COMPILER,
+                                     STATE_COMPILER, STATE_RUNNING,   STATE_NATIVE};
+    uint64_t state = 0;
+    if (!take_address(&fields, &tick->addresses[0]) || !take_count(&fields, &tick->time) ||
+        !skip_field(&fields) || !skip_field(&fields) || !text_take_number(&fields, &state))
+        return false;
+    tick->state = state < COUNT_OF(states) ? states[state] : STATE_IDLE;
+    text_take(&fields, ",overflow");
+    tick->depth = 1;
+    while (tick->depth < MOST_TICK_FRAMES && text_take(&fields, ",")) {
+        if (!text_take_hex(&fields, &tick->addresses[tick->depth++]))
+            return false;
+    }
+    return fields.size == 0;
 }

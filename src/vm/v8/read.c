@@ -41,6 +41,7 @@ static void end_log(V8Reader *self)
 static void start_log(V8Reader *self)
 {
     end_log(self);
+    v8_log_start(&self->log, &self->reader);
     count_dump(self, KIND_LOG, "logs");
     framing_start(&self->framing, &self->reader);
     self->reader.in_dump = true;

@@ -1,3 +1,5 @@
+/* How `record` makes Node and Deno write V8's log. */
+#include "script.h"
 #include "vmstats/vm/recorder.h"
 
 extern const char v8_preload_cjs[];
@@ -5,15 +7,12 @@ extern const char v8_preload_cjs[];
 /* Without %t, a worker writes over the log of an earlier one. --log-deopt also prints a trace, and
  * sending that to /dev/null crashes Node 18 to 22. The user's own flags come later, and so win. */
 #define FLAGS(and)                                                                                 \
-    "--log-deopt" and "--log-ic" and "--log-code" and "--no-log-source-code" and                   \
+    "--log-deopt" and "--log-ic" and "--log-code" and "--prof" and "--no-log-source-code" and                   \
         "--logfile={dumps}/%t.log" and "--redirect-code-traces" and                                \
         "--redirect-code-traces-to={probes}/traces" and "--no-concurrent-recompilation"
 
-/* Below node_modules, it is not taken for the user's own code. */
-#define PRELOAD "node_modules/vmstats/preload.cjs"
-
-static const Insertion insertions[] = {{"node", NULL, FLAGS(" ") " --require {probes}/" PRELOAD},
-                                       {"nodejs", NULL, FLAGS(" ") " --require {probes}/" PRELOAD},
+static const Insertion insertions[] = {{"node", NULL, FLAGS(" ") " --require {probes}/" V8_PRELOAD},
+                                       {"nodejs", NULL, FLAGS(" ") " --require {probes}/" V8_PRELOAD},
                                        {0}};
 
 static const Setting settings[] = {
@@ -25,8 +24,8 @@ const Recorder v8_recorder = {
     .query = (const char *const[]){"--version", NULL},
     .settings = settings,
     .insertions = insertions,
-    .probes = (const Probe[]){{PRELOAD, v8_preload_cjs}, {0}},
-    .announcement = "V8's log, with --log-deopt --log-ic --log-code --no-concurrent-recompilation",
+    .probes = (const Probe[]){{V8_PRELOAD, v8_preload_cjs}, {0}},
+    .announcement = "V8's log, with --log-deopt --log-ic --prof --no-concurrent-recompilation",
     .if_nothing = "A launcher must start `node` through PATH; if it has a path of its own, record "
                   "the `node` command itself. --cpu-prof and --logfile take the log away.",
     .sources = "*.js|*.mjs|*.cjs"};

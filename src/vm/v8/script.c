@@ -1,0 +1,91 @@
+/* Finds where the lines of a script start. */
+#include "script.h"
+
+#include "names.h"
+
+#include <sys/stat.h>
+
+enum { LARGEST_SCRIPT = 256 << 20 };
+
+/* Returns the length of the text, which is UTF-8. */
+static uint64_t find_lines(Script *script, Text text)
+{
+    uint32_t offset = 0;
+    script->line_starts.count = 0;
+    *LIST_APPEND(script->line_starts) = 0;
+    for (size_t i = 0; i < text.size; i++) {
+        unsigned char byte = (unsigned char)text.at[i];
+        bool starts_character = (byte & 0xc0) != 0x80;
+        bool needs_two_units = byte >= 0xf0;
+        offset += (uint32_t)starts_character + (uint32_t)needs_two_units;
+        if (byte == '\n')
+            *LIST_APPEND(script->line_starts) = offset;
+    }
+    return offset;
+}
+
+void script_set_text(Script *script, Text escaped)
+{
+    Buffer text = {0};
+    v8_add_unescaped(&text, escaped);
+    find_lines(script, buffer_text(&text));
+    buffer_release(&text);
+}
+
+/* A transpiler or a test runner may hand V8 another text under the file's name. Its length tells. */
+static bool is_what_was_compiled(Script *script, const char *path, bool needs_lines)
+{
+    struct stat status;
+    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode))
+        return false;
+    if (!needs_lines && (!script->length || script->length == (uint64_t)status.st_size))
+        return true;
+    Buffer text = {0};
+    Error error = {0};
+    Script on_disk = {0};
+    bool is_same = file_read_text(path, LARGEST_SCRIPT, &text, &error) &&
+                   (find_lines(&on_disk, buffer_text(&text)) == script->length || !script->length);
+    if (is_same && needs_lines) {
+        script->line_starts = on_disk.line_starts;
+        on_disk = (Script){0};
+    }
+    script_release(&on_disk);
+    buffer_release(&text);
+    return is_same;
+}
+
+FileId script_declare(Script *script, Reader *reader, bool needs_lines)
+{
+    if (script->is_declared)
+        return script->id;
+    script->is_declared = true;
+    script->id = reader_source_file(reader, text_of(script->path));
+    Buffer path = {0};
+    if (script->id != NO_FILE && file_path_add(&path, text_of(script->path), reader->root) &&
+        !is_what_was_compiled(script, buffer_string(&path),
+                              needs_lines && !script->line_starts.count))
+        reader_profile(reader)->places.files.items[script->id].path = NULL;
+    buffer_release(&path);
+    return script->id;
+}
+
+Position script_position(const Script *script, uint64_t offset)
+{
+    size_t low = 0;
+    for (size_t high = script->line_starts.count; low < high;) {
+        size_t middle = low + (high - low) / 2;
+        if (script->line_starts.items[middle] <= offset)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    if (low == 0)
+        return (Position){0};
+    return (Position){(uint32_t)low, (uint32_t)(offset - script->line_starts.items[low - 1] + 1)};
+}
+
+void script_release(Script *script)
+{
+    free(script->path);
+    free(script->line_starts.items);
+}

@@ -1,0 +1,290 @@
+/* A stack in the profile has the JavaScript frames of a tick, with the functions that were inlined
+ * into them, and at most one frame without a source: what the innermost function was waiting for. */
+#include "ticks.h"
+
+#include "positions.h"
+
+enum {
+    MOST_INLINED = 32,
+    MOST_PLACES = STACK_DEPTH_LIMIT - 2, /* leaves room for a skipped function and a built-in */
+    TICKS_OF_A_WAIT = 5,
+};
+
+#define NO_FUNCTION UINT32_MAX
+
+/* Built-ins that only pass control on, and so tell nothing of what the program does. */
+#define TRAMPOLINES                                                                                \
+    "Call_*|CallFunction*|CallBound*|CallApi*|Construct*|JS*Entry*|JSConstruct*|Interpreter*|"     \
+    "Baseline*|Maglev*|*CEntry*|AdaptorWith*|ArgumentsAdaptor*|ResumeGenerator*|RunMicrotasks*"
+
+/* ---- Functions ---- */
+
+static FunctionId function_without_source(Ticks *ticks, const char *name)
+{
+    return places_function(&reader_profile(ticks->reader)->places, text_of(name), NO_FILE, 0);
+}
+
+static FunctionId declare(Ticks *ticks, JsFunction *function)
+{
+    if (function->in_profile)
+        return function->in_profile - 1;
+    Places *places = &reader_profile(ticks->reader)->places;
+    FileId file = script_declare(function->script, ticks->reader, true);
+    Position logged = function->id.position;
+    FunctionId id = places_function(places, text_of(js_function_name(function)), file, logged.line);
+    function->in_profile = id + 1;
+
+    /* Several scripts may have one name, so the text is trusted only where it fits the log. */
+    Position found = script_position(function->script, function->start);
+    function->has_lines =
+        function->end > function->start && found.line == logged.line && found.column == logged.column;
+    uint32_t last_line = script_position(function->script, function->end - 1).line;
+    if (function->has_lines && last_line > places->functions.items[id].last_line)
+        places->functions.items[id].last_line = last_line;
+    return id;
+}
+
+static Place place_of(Ticks *ticks, SourceFrame frame)
+{
+    Place place = {declare(ticks, frame.function), 0};
+    uint64_t offset = (uint64_t)frame.offset;
+    if (frame.function->has_lines && frame.function->start <= offset && offset <= frame.function->end)
+        place.line = script_position(frame.function->script, offset).line;
+    return place;
+}
+
+/* Returns NO_FUNCTION for code that is not worth a frame. */
+static FunctionId leaf_of(Ticks *ticks, Code *code)
+{
+    if (code->name && !code->in_profile) {
+        if (glob_matches_any(TRAMPOLINES, code->name))
+            code->name = NULL;
+        else
+            code->in_profile = function_without_source(ticks, code->name) + 1;
+    }
+    return code->in_profile - 1;
+}
+
+/* ---- Stacks ---- */
+
+/* Where a function is called from: a return address, and the nearest JavaScript function. */
+typedef struct {
+    uint64_t address, function;
+} CallSite;
+
+typedef struct {
+    Place places[MOST_PLACES]; /* the innermost first */
+    size_t depth;
+    FunctionId top, leaf; /* the innermost and the outermost frame without a source */
+    bool is_in_known_code;
+
+    /* The innermost function that has a frame of its own on the machine's stack, and its caller. */
+    FunctionId compiled;
+    CallSite call;
+} Stack;
+
+static void add_function(Ticks *ticks, Stack *stack, const Code *code, uint64_t offset)
+{
+    SourceFrame frames[MOST_INLINED];
+    size_t count = positions_frames(code->positions, code->function, offset, frames, MOST_INLINED);
+    for (size_t i = 0; i < count && stack->depth < MOST_PLACES; i++) {
+        if (frames[i].function && !frames[i].function->script->is_probe)
+            stack->places[stack->depth++] = place_of(ticks, frames[i]);
+    }
+}
+
+static void walk(Ticks *ticks, CodeMap *map, const Tick *tick, Stack *stack)
+{
+    size_t functions = 0;
+    for (size_t i = 0; i < tick->depth; i++) {
+        Code *code = code_map_find(map, tick->addresses[i]);
+        if (i == 0)
+            stack->is_in_known_code = code != NULL;
+        if (code && code->function) {
+            /* A return address follows its call, but the interpreter gives the bytecode itself. */
+            uint64_t offset = tick->addresses[i] - code->start;
+            size_t inner = stack->depth;
+            add_function(ticks, stack, code, offset - (i && offset && code->tier != TIER_IGNITION));
+            functions += stack->depth > inner;
+            if (stack->depth > inner && functions == 1) {
+                stack->compiled = stack->places[stack->depth - 1].function;
+                stack->call.address = i + 1 < tick->depth ? tick->addresses[i + 1] : 0;
+            } else if (stack->depth > inner && functions == 2) {
+                stack->call.function = stack->places[inner].function;
+            }
+        } else if (code && functions == 0 && leaf_of(ticks, code) != NO_FUNCTION) {
+            stack->top = i == 0 ? leaf_of(ticks, code) : stack->top;
+            stack->leaf = leaf_of(ticks, code);
+        }
+    }
+}
+
+static uint32_t node_of(Profile *profile, const Stack *stack)
+{
+    uint32_t node = NO_NODE;
+    for (size_t i = stack->depth; i-- > 0;)
+        node = profile_node(profile, node, stack->places[i]);
+    return node;
+}
+
+static uint32_t child(Profile *profile, uint32_t node, FunctionId function)
+{
+    return function == NO_FUNCTION ? node : profile_node(profile, node, (Place){function, 0});
+}
+
+static void add_at(Profile *profile, uint32_t node, Weight weight)
+{
+    if (node != NO_NODE)
+        profile_add_at(profile, node, weight);
+}
+
+/* ---- Functions that V8 skips ----
+ * Many built-ins have no frame. V8 takes the frame of their caller for theirs, and leaves that
+ * function out of the tick. It is put back if other ticks show just one callee at the call site. */
+
+typedef struct {
+    FunctionId function;
+    bool is_known, is_one_of_several;
+} Callee;
+
+typedef struct {
+    CallSite site;
+    uint64_t node;
+    FunctionId top, leaf;
+} BuiltinStack;
+
+typedef struct {
+    BuiltinStack stack;
+    Weight weight;
+} BuiltinTicks;
+
+static void note_callee(Ticks *ticks, const Stack *stack)
+{
+    Callee *callee = map_get(&ticks->callees, BYTES_OF(stack->call), sizeof *callee);
+    callee->is_one_of_several |= callee->is_known && callee->function != stack->compiled;
+    callee->function = stack->compiled;
+    callee->is_known = true;
+}
+
+static void add_weight(Weight *sum, Weight weight)
+{
+    sum->samples += weight.samples;
+    sum->microseconds += weight.microseconds;
+}
+
+static void put_off(Ticks *ticks, BuiltinStack stack, Weight weight)
+{
+    BuiltinTicks *sums = map_get(&ticks->builtin_ticks, BYTES_OF(stack), sizeof *sums);
+    sums->stack = stack;
+    add_weight(&sums->weight, weight);
+}
+
+static void add_builtin_ticks(Ticks *ticks, const BuiltinTicks *sums)
+{
+    Profile *profile = reader_profile(ticks->reader);
+    const Callee *callee = map_find(&ticks->callees, BYTES_OF(sums->stack.site));
+    uint32_t node = (uint32_t)sums->stack.node;
+    if (callee && !callee->is_one_of_several)
+        node = child(profile, child(profile, node, callee->function), sums->stack.top);
+    else
+        node = child(profile, node, sums->stack.leaf);
+    add_at(profile, node, sums->weight);
+}
+
+/* ---- Waiting ----
+ * V8 samples by the clock, and also while the thread is blocked, as in execSync(). That shows as
+ * the same instruction of native code, tick after tick. */
+
+static void release_held(Ticks *ticks)
+{
+    if (ticks->held.weight.samples && ticks->held.weight.samples < TICKS_OF_A_WAIT)
+        add_at(reader_profile(ticks->reader), ticks->held.node, ticks->held.weight);
+    ticks->held.weight = (Weight){0};
+}
+
+static void hold(Ticks *ticks, uint64_t pc, uint32_t node, Weight weight)
+{
+    if (pc != ticks->held.pc || node != ticks->held.node)
+        release_held(ticks);
+    ticks->held.pc = pc;
+    ticks->held.node = node;
+    add_weight(&ticks->held.weight, weight);
+}
+
+/* ---- Ticks ---- */
+
+/* A thread that waits for a processor takes no signals, and then gets one for the whole gap. */
+static Weight weigh(Ticks *ticks, uint64_t time)
+{
+    uint64_t gap = time - ticks->last_time;
+    ticks->last_time = time;
+    return (Weight){1, gap && gap < 2 * ticks->interval ? gap : ticks->interval};
+}
+
+static void add_tick(Ticks *ticks, CodeMap *map, const Tick *tick, Weight weight)
+{
+    Profile *profile = reader_profile(ticks->reader);
+    Stack stack;
+    stack.depth = 0;
+    stack.top = stack.leaf = NO_FUNCTION;
+    stack.call = (CallSite){0};
+    stack.is_in_known_code = false;
+    walk(ticks, map, tick, &stack);
+    uint32_t node = node_of(profile, &stack);
+    ticks->last_caller = node + 1;
+    if (stack.call.address)
+        note_callee(ticks, &stack);
+
+    if (tick->state == STATE_NATIVE && stack.depth) {
+        FunctionId native = function_without_source(ticks, "(native code)");
+        hold(ticks, tick->addresses[0], child(profile, node, native), weight);
+        return;
+    }
+    release_held(ticks);
+    if (tick->state == STATE_COMPILER)
+        stack.leaf = function_without_source(ticks, "(compiler)");
+    else if (!stack.depth) /* the event loop, which mostly waits */
+        return;
+    else if (stack.leaf == NO_FUNCTION && !stack.is_in_known_code)
+        stack.leaf = function_without_source(ticks, "(V8 runtime)");
+
+    if (stack.top != NO_FUNCTION && stack.depth) {
+        CallSite site = {tick->addresses[1], stack.places[0].function};
+        put_off(ticks, (BuiltinStack){site, node, stack.top, stack.leaf}, weight);
+    } else {
+        add_at(profile, child(profile, node, stack.leaf), weight);
+    }
+}
+
+/* V8 walks no stack while it collects. The last tick's is the best guess at what allocated. */
+static void add_collection(Ticks *ticks, Weight weight)
+{
+    Profile *profile = reader_profile(ticks->reader);
+    FunctionId collector = function_without_source(ticks, "(garbage collector)");
+    add_at(profile, child(profile, ticks->last_caller - 1, collector), weight);
+}
+
+bool ticks_add(Ticks *ticks, CodeMap *code, Text fields)
+{
+    Tick tick;
+    if (!v8_parse_tick(fields, &tick))
+        return false;
+    if (!ticks->interval)
+        ticks->interval = USUAL_TICK_INTERVAL;
+    Weight weight = weigh(ticks, tick.time);
+    if (tick.state == STATE_COLLECTOR)
+        add_collection(ticks, weight);
+    else if (tick.state != STATE_IDLE)
+        add_tick(ticks, code, &tick, weight);
+    return true;
+}
+
+void ticks_finish(Ticks *ticks)
+{
+    release_held(ticks);
+    for (size_t i = 0; i < ticks->builtin_ticks.values.count; i++)
+        add_builtin_ticks(ticks, ticks->builtin_ticks.values.items[i]);
+    map_release(&ticks->builtin_ticks);
+    map_release(&ticks->callees);
+    *ticks = (Ticks){0};
+}

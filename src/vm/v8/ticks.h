@@ -1,0 +1,31 @@
+/* Turns the ticks of --prof, which are stacks of addresses, into the stacks of a profile. */
+#ifndef VMSTATS_VM_V8_TICKS_H
+#define VMSTATS_VM_V8_TICKS_H
+
+#include "code_map.h"
+
+/* Zeroed but for `reader`, it is ready for a log. */
+typedef struct {
+    Reader *reader;
+    uint64_t interval; /* in microseconds; 0 while the log has shown no sign of --prof */
+    uint64_t last_time;
+    uint32_t last_caller; /* the node of the last tick's innermost JavaScript frame, plus 1 */
+    Map callees, builtin_ticks;
+
+    /* Equal ticks in a row in native code: work, or a wait if there are many. */
+    struct {
+        uint64_t pc;
+        uint32_t node;
+        Weight weight;
+    } held;
+} Ticks;
+
+enum { USUAL_TICK_INTERVAL = 1000 };
+
+/* Takes the fields of a tick entry. Returns false if they are damaged. */
+bool ticks_add(Ticks *ticks, CodeMap *code, Text fields);
+
+/* Adds what had to wait for the end of the log, and leaves the ticks zeroed. */
+void ticks_finish(Ticks *ticks);
+
+#endif
