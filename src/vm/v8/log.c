@@ -184,7 +184,8 @@ static void finish_scripts(Log *log)
 {
     for (size_t i = 0; i < log->files.values.count; i++) {
         Script *script = log->files.values.items[i];
-        if (log->ticks.interval && !script->is_probe && file_origin(text_of(script->path)) != ORIGIN_RUNTIME)
+        if (log->ticks.interval && !script->is_probe &&
+            file_origin(text_of(script->path)) != ORIGIN_RUNTIME)
             script_declare(script, log->ticks.reader, false);
         script_release(script);
     }

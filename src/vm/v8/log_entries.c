@@ -238,8 +238,9 @@ bool v8_parse_cache_event(Text fields, CacheEvent *event)
 bool v8_parse_tick(Text fields, Tick *tick)
 {
     /* By StateTag in v8-unwinder.h. All later ones are kinds of waiting, and logging. */
-    static const VmState states[] = {STATE_RUNNING,  STATE_COLLECTOR, STATE_COMPILER, STATE_COMPILER,
-                                     STATE_COMPILER, STATE_RUNNING,   STATE_NATIVE};
+    static const VmState states[] = {STATE_RUNNING,  STATE_COLLECTOR, STATE_COMPILER,
+                                     STATE_COMPILER, STATE_COMPILER,  STATE_RUNNING,
+                                     STATE_NATIVE};
     uint64_t state = 0;
     if (!take_address(&fields, &tick->addresses[0]) || !take_count(&fields, &tick->time) ||
         !skip_field(&fields) || !skip_field(&fields) || !text_take_number(&fields, &state))

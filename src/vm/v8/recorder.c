@@ -1,19 +1,20 @@
 /* How `record` makes Node and Deno write V8's log. */
-#include "script.h"
 #include "vmstats/vm/recorder.h"
+#include "script.h"
 
 extern const char v8_preload_cjs[];
 
 /* Without %t, a worker writes over the log of an earlier one. --log-deopt also prints a trace, and
  * sending that to /dev/null crashes Node 18 to 22. The user's own flags come later, and so win. */
 #define FLAGS(and)                                                                                 \
-    "--log-deopt" and "--log-ic" and "--log-code" and "--prof" and "--no-log-source-code" and                   \
+    "--log-deopt" and "--log-ic" and "--log-code" and "--prof" and "--no-log-source-code" and      \
         "--logfile={dumps}/%t.log" and "--redirect-code-traces" and                                \
         "--redirect-code-traces-to={probes}/traces" and "--no-concurrent-recompilation"
 
-static const Insertion insertions[] = {{"node", NULL, FLAGS(" ") " --require {probes}/" V8_PRELOAD},
-                                       {"nodejs", NULL, FLAGS(" ") " --require {probes}/" V8_PRELOAD},
-                                       {0}};
+static const Insertion insertions[] = {
+    {"node", NULL, FLAGS(" ") " --require {probes}/" V8_PRELOAD},
+    {"nodejs", NULL, FLAGS(" ") " --require {probes}/" V8_PRELOAD},
+    {0}};
 
 static const Setting settings[] = {
     {"DENO_V8_FLAGS", FLAGS(","), SETTING_PREPEND, .separator = ",", .is_internal = true}, {0}};

@@ -32,7 +32,8 @@ void script_set_text(Script *script, Text escaped)
     buffer_release(&text);
 }
 
-/* A transpiler or a test runner may hand V8 another text under the file's name. Its length tells. */
+/* A transpiler or a test runner may hand V8 another text under the file's name. Its length tells.
+ */
 static bool is_what_was_compiled(Script *script, const char *path, bool needs_lines)
 {
     struct stat status;

@@ -16,7 +16,7 @@ typedef struct {
     char *path;       /* its name as V8 gave it, unescaped */
     uint64_t length;  /* 0 if the log did not say */
     LIST(uint32_t) line_starts;
-    bool is_probe;    /* it is ours, and no part of the program */
+    bool is_probe; /* it is ours, and no part of the program */
     bool is_declared;
     FileId id; /* in the profile, once it is declared */
 } Script;

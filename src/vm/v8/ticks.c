@@ -1,5 +1,6 @@
 /* A stack in the profile has the JavaScript frames of a tick, with the functions that were inlined
- * into them, and at most one frame without a source: what the innermost function was waiting for. */
+ * into them, and at most one frame without a source: what the innermost function was waiting for.
+ */
 #include "ticks.h"
 
 #include "positions.h"
@@ -36,11 +37,10 @@ static FunctionId declare(Ticks *ticks, JsFunction *function)
 
     /* Several scripts may have one name, so the text is trusted only where it fits the log. */
     Position found = script_position(function->script, function->start);
-    function->has_lines =
-        function->end > function->start && found.line == logged.line && found.column == logged.column;
-    uint32_t last_line = script_position(function->script, function->end - 1).line;
-    if (function->has_lines && last_line > places->functions.items[id].last_line)
-        places->functions.items[id].last_line = last_line;
+    function->has_lines = function->end > function->start && found.line == logged.line &&
+                          found.column == logged.column;
+    if (function->has_lines)
+        places_extend(places, id, script_position(function->script, function->end - 1).line);
     return id;
 }
 
@@ -48,7 +48,8 @@ static Place place_of(Ticks *ticks, SourceFrame frame)
 {
     Place place = {declare(ticks, frame.function), 0};
     uint64_t offset = (uint64_t)frame.offset;
-    if (frame.function->has_lines && frame.function->start <= offset && offset <= frame.function->end)
+    if (frame.function->has_lines && frame.function->start <= offset &&
+        offset <= frame.function->end)
         place.line = script_position(frame.function->script, offset).line;
     return place;
 }

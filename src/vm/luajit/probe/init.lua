@@ -1,12 +1,15 @@
--- Run by `vmstats record` at the start of every Lua process, through LUA_INIT. It does what -jv
--- does, but with a log for each process, and then runs the user's own LUA_INIT.
+-- Run by `vmstats record` at the start of every Lua process, through LUA_INIT. It starts the log of
+-- traces and the sampler, each with a file for this process, and then runs the user's own LUA_INIT.
 if jit then
-    local dumps = debug.getinfo(1, "S").source:match("^@(.*)/") .. "/../dumps"
+    jit.off(true, true)
+    local probes = debug.getinfo(1, "S").source:match("^@(.*)/")
     -- Lua does not know its process id, but can have a name that no other process has.
-    local reserved = os.tmpname()
-    os.remove(reserved)
     pcall(function()
-        require("jit.v").on(dumps .. "/" .. reserved:match("[^/]*$") .. ".log")
+        local reserved = os.tmpname()
+        os.remove(reserved)
+        local stem = probes .. "/../dumps/" .. reserved:match("[^/]*$")
+        local log = dofile(probes .. "/traces.lua")(stem .. ".log")
+        dofile(probes .. "/samples.lua")(stem .. ".time", log)
     end)
 end
 

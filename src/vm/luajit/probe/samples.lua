@@ -1,0 +1,173 @@
+-- Samples stacks with jit.profile, and writes them in the format of src/profile.
+-- Returns a function that starts to do so. An error in a sample would end the process.
+jit.off(true, true)
+
+-- The program may change or remove any global.
+local getinfo, clock, open, rename = debug.getinfo, os.clock, io.open, os.rename
+local concat, floor, pairs, ipairs, pcall = table.concat, math.floor, pairs, ipairs, pcall
+local format, gsub, match = string.format, string.gsub, string.match
+
+local MOST_FRAMES = 255
+local LEAVES = {C = "(C function)", G = "(garbage collector)", J = "(compiler)"}
+
+local declarations, file_numbers, function_numbers, stacks = {}, {}, {}, {}
+local file_count, function_count = 0, 0
+local unsampled
+
+-- Names of our own, since the first declaration of a C function would win over the program's.
+local has_c, ffi = pcall(require, "ffi")
+has_c = has_c and jit.os == "Linux" and pcall(ffi.cdef, [[
+    char *vmstats_getcwd(void *, size_t) asm("getcwd");
+    void *vmstats_signal(int, intptr_t) asm("signal");
+    int vmstats_setitimer(int, const void *, void *) asm("setitimer");
+    int vmstats_timer_create(int, void *, void *) asm("timer_create");
+    int vmstats_timer_settime(intptr_t, int, const void *, void *) asm("timer_settime");
+    int vmstats_timer_delete(intptr_t) asm("timer_delete");
+]])
+
+---- Files and functions ----
+
+local function full_path(path)
+    if not has_c or match(path, "^/") then return path end
+    local folder = ffi.new("char[4096]")
+    return ffi.C.vmstats_getcwd(folder, 4096) == nil and path or ffi.string(folder) .. "/" .. path
+end
+
+-- The name of a chunk that is no file may be its text, which is never written.
+local function file_number(source)
+    local path = match(source, "^@([^\n]+)$")
+    local key = path or "<chunk>"
+    if not file_numbers[key] then
+        file_count = file_count + 1
+        file_numbers[key] = file_count
+        declarations[#declarations + 1] = format("file %d %s", file_count, path and full_path(path) or key)
+    end
+    return file_numbers[key]
+end
+
+-- Lua knows only what a caller calls a function, which varies. The definition's name does not.
+local function defined_name(info)
+    if info.what == "main" then return "<top>" end
+    local file = match(info.source, "^@") and open(match(info.source, "^@(.*)"))
+    if not file then return "<anon>" end
+    local line
+    for _ = 1, info.linedefined do line = file:read("*l") end
+    file:close()
+    return line and (match(line, "function%s+([%w_.:]+)%s*%(") or match(line, "([%w_.]+)%s*=%s*function")) or "<anon>"
+end
+
+local function add_function(key, file, first, last, name)
+    function_count = function_count + 1
+    function_numbers[key] = function_count
+    declarations[#declarations + 1] = format("function %d %d %d %d %s", function_count, file, first, last, name)
+    return function_count
+end
+
+local function leaf(name)
+    return (function_numbers[name] or add_function(name, 0, 0, 0, name)) .. ":0"
+end
+
+local function frame(info)
+    local file = file_number(info.source)
+    local key = file .. ":" .. info.linedefined
+    local first = info.what == "main" and 1 or info.linedefined
+    return (function_numbers[key] or add_function(key, file, first, info.lastlinedefined, defined_name(info)))
+        .. ":" .. info.currentline
+end
+
+---- Stacks ----
+
+local function add_stack(thread, state, samples, seconds)
+    local stack = LEAVES[state] and " " .. leaf(LEAVES[state]) or ""
+    for level = 0, MOST_FRAMES - 1 do
+        local info = getinfo(thread, level, "Sl")
+        if not info then break end
+        if info.currentline > 0 and info.linedefined >= 0 then stack = " " .. frame(info) .. stack end
+    end
+    if stack == "" then return end
+    local sums = stacks[stack] or {0, 0}
+    stacks[stack], sums[1], sums[2] = sums, sums[1] + samples, sums[2] + seconds
+end
+
+-- The file appears whole or not at all. A name that starts with a dot is not read.
+local function save(path)
+    local draft = gsub(path, "[^/]+$", ".%0")
+    local lines = {"vmstats-time 1", unsampled and "unsampled " .. unsampled}
+    for _, line in ipairs(declarations) do lines[#lines + 1] = line end
+    for stack, sums in pairs(stacks) do
+        lines[#lines + 1] = format("stack %d %d%s", sums[1], floor(sums[2] * 1e6), stack)
+    end
+    local file = open(draft, "w")
+    if not file then return end
+    file:write(concat(lines, "\n"), "\nvmstats-time-end\n")
+    file:close()
+    rename(draft, path)
+end
+
+---- The timer ----
+
+-- The VM's own timer survives an exec, and its signal then kills the new program. A POSIX timer
+-- does not survive. Returns a function that stops it.
+local function start_sampling(start)
+    local SIGPROF, SIG_IGN, ITIMER_PROF, CLOCK_PROCESS_CPUTIME_ID, MILLISECOND = 27, 1, 2, 2, 1e6
+    if not has_c or not pcall(function() return ffi.C.vmstats_timer_create end) then
+        start()
+        return function() end
+    end
+    local event, timer = ffi.new("struct { void *value; int signal, rest[15]; }", nil, SIGPROF), ffi.new("intptr_t[1]")
+    ffi.C.vmstats_signal(SIGPROF, SIG_IGN) -- which the VM restores as it closes
+    start()
+    if ffi.C.vmstats_timer_create(CLOCK_PROCESS_CPUTIME_ID, event, timer) ~= 0 then return function() end end
+    ffi.C.vmstats_setitimer(ITIMER_PROF, ffi.new("int64_t[4]"), nil)
+    ffi.C.vmstats_timer_settime(timer[0], 0, ffi.new("long[4]", 0, MILLISECOND, 0, MILLISECOND), nil)
+    return function() ffi.C.vmstats_timer_delete(timer[0]) end
+end
+
+return function(path, log)
+    local has_profiler, profiler = pcall(require, "jit.profile")
+    if not has_profiler then
+        unsampled = "this LuaJIT has no module jit.profile"
+        return save(path)
+    end
+
+    -- A killed process leaves what was last saved, which is nine tenths of its time or more.
+    local last_time, next_save = clock(), 0
+    local function on_sample(thread, samples, state)
+        log.note_sample()
+        add_stack(thread, state, samples, clock() - last_time)
+        if clock() >= next_save then
+            save(path)
+            next_save = clock() * 1.1 + 0.02
+        end
+        last_time = clock()
+    end
+
+    -- In mode l, compiled code looks for the timer at each line. Without it a sample would wait
+    -- for the trace to end, and be charged to whatever runs next.
+    local start = profiler.start
+    local stop_timer = start_sampling(function()
+        log.without_events(start, "li1", function(...) pcall(on_sample, ...) end)
+    end)
+    profiler.start = function(...)
+        if not unsampled then stop_timer() end
+        unsampled = "the program runs jit.profile itself, as with -jp"
+        return start(...)
+    end
+
+    local funcinfo = require("jit.util").funcinfo
+    jit.attach(function(prototype) file_number(funcinfo(prototype).source) end, "bc")
+
+    -- The clock of a forked child starts again. Its copy of the stacks is its parent's to save.
+    local function finish()
+        if clock() >= last_time then pcall(save, path) end
+    end
+    local exit = os.exit
+    os.exit = function(...) -- luacheck: ignore 122
+        log.catch_up()
+        finish()
+        return exit(...)
+    end
+    local at_close = newproxy(true)
+    getmetatable(at_close).__gc = finish
+    debug.getregistry()[at_close] = true
+end

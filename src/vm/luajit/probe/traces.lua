@@ -1,0 +1,65 @@
+-- Logs traces as -jv does, without what the sampler causes, and beside a -jv or -jdump of the
+-- user's own. Returns a function that starts the log, and that returns the sampler's means to do so.
+jit.off(true, true)
+local attach, getenv = jit.attach, os.getenv
+
+-- Returns the handler of a private copy of jit.v, or nothing if that module is not installed.
+local function open_log(path)
+    local handler
+    jit.attach = function(given) handler = given end -- luacheck: ignore 122
+    local is_open = pcall(function() require("jit.v").on(path) end)
+    jit.attach, package.loaded["jit.v"] = attach, nil -- luacheck: ignore 122
+    return is_open and handler
+end
+
+-- LUAJIT_VERBOSEFILE is meant for programs that embed LuaJIT. Here it must be the user's again.
+local function restore_variable()
+    local file = getenv("VMSTATS_USER_LUAJIT_VERBOSEFILE")
+    os.getenv = function(name, ...) -- luacheck: ignore 122
+        if name == "LUAJIT_VERBOSEFILE" then return file end
+        return getenv(name, ...)
+    end
+end
+
+return function(path)
+    local write = open_log(path) or function() end
+    local users_handler, is_recording, was_sampled, has_flushed, is_muted
+    local log = {}
+
+    -- The end of sampling flushes all traces, so a flush is written only once more has happened.
+    function log.catch_up()
+        if has_flushed then write("flush") end
+        has_flushed = false
+    end
+
+    -- A sample aborts the trace that is being recorded. The VM soon records it again.
+    function log.note_sample() was_sampled = is_recording end
+
+    function log.without_events(action, ...)
+        is_muted = true
+        action(...)
+        is_muted = false
+    end
+
+    local function on_trace(what, ...)
+        if is_muted then return end
+        log.catch_up()
+        local is_ours = what == "flush" or (what == "abort" and was_sampled)
+        has_flushed, is_recording, was_sampled = what == "flush", what == "start", false
+        if not is_ours then write(what, ...) end
+        if users_handler and (what == "flush" or not is_ours) then users_handler(what, ...) end
+    end
+
+    -- The VM has one handler for each event.
+    attach(on_trace, "trace")
+    jit.attach = function(handler, event) -- luacheck: ignore 122
+        if event == "trace" then
+            users_handler = handler
+            return
+        end
+        if not event and handler == users_handler then users_handler = nil end
+        return attach(handler, event)
+    end
+    restore_variable()
+    return log
+end
