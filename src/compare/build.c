@@ -95,8 +95,8 @@ static void mark_doubtful_work(Section *section)
     for (size_t run = 1; run < section->run_count; run++) {
         WorkChange work = work_change_of(section, run);
         section->work_is_in_doubt[run] = work.doubt != WORK_COMPARES;
-        if (total)
-            total->cells[run].lacks_counts = work.is_partial;
+        if (total && work.is_partial)
+            total->cells[run].rise_is_unsure = total->cells[run].fall_is_unsure = true;
     }
 }
 
@@ -125,6 +125,7 @@ static Section *join_runs(Builder *builder, Tabulated *tabulated)
     free(runs);
     free(tabulated->errors);
     free(tabulated);
+    coverage_mark(section);
     mark_doubtful_work(section);
     return section;
 }

@@ -219,14 +219,6 @@ static void add_tables(Section *joined, const Section *from)
     }
 }
 
-static bool is_median_cut(const Series *series)
-{
-    size_t cut = 0;
-    for (size_t i = 0; i < series->sections.count; i++)
-        cut += series->sections.items[i]->is_cut[0];
-    return cut && 2 * cut >= series->sections.count;
-}
-
 Section *join(const Schema *schema, const Series *runs, size_t run_count, RankTests *tests)
 {
     Section *joined = section_new(schema, run_count);
@@ -234,7 +226,7 @@ Section *join(const Schema *schema, const Series *runs, size_t run_count, RankTe
     joiner.functions = memory_new(run_count, sizeof *joiner.functions);
     size_t section_count = 0;
     for (size_t run = 0; run < run_count; run++) {
-        joined->is_cut[run] = is_median_cut(&runs[run]);
+        coverage_join(joined, run, runs[run].sections.items, runs[run].sections.count);
         for (size_t i = 0; i < runs[run].sections.count; i++, section_count++) {
             add_tables(joined, runs[run].sections.items[i]);
             if (run_count > 1)

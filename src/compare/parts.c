@@ -75,8 +75,6 @@ void part_keep_overview(Part *part, const Section *section)
         const Row *figure = section_find_row(section, "overview", metrics[i].key);
         if (figure)
             memcpy(&part->overview[i * runs], figure->cells, runs * sizeof(Cell));
-        for (size_t run = 0; run < runs; run++)
-            part->overview[i * runs + run].lacks_counts = section->is_cut[run];
     }
 }
 

@@ -90,7 +90,7 @@ TEST_EACH(swapping_sides_flips_every_delta, EXAMPLE_COUNT)
                 run_for_json("compare %s %s", pair->head, pair->base), assert_mirrored);
 }
 
-TEST_EACH(twice_the_work_is_one_finding_at_most, EXAMPLE_COUNT)
+TEST_EACH(twice_the_dumps_are_neither_worse_nor_better, EXAMPLE_COUNT)
 {
     const char *input = example_pairs[each].head;
     Buffer ignored = shell("cp -RL %s/. copy", input);
@@ -98,8 +98,9 @@ TEST_EACH(twice_the_work_is_one_finding_at_most, EXAMPLE_COUNT)
     json_t *report = run_for_json("compare once=%s twice=%s twice=copy", input, input);
     const json_t *findings = json_object_get(report, "findings");
     const char *verdict = json_string_value(json_object_get(report, "verdict"));
-    bool measures_work = !strstr(verdict, "twice against once");
-    ck_assert_msg(json_array_size(findings) == measures_work, "%s", json_dumps(findings, 0));
+    ck_assert_msg(json_array_size(findings) == 0, "%s", json_dumps(findings, 0));
+    ck_assert_str_eq(json_string_value(json_array_get(json_object_get(report, "outcome"), 1)),
+                     "unknown");
     ck_assert_ptr_nonnull(strstr(verdict, " dumps against "));
     json_decref(report);
 }

@@ -306,7 +306,7 @@ static void add_workload(const Scale *scale, bool is_alone, Arena *arena, Findin
         row = section_find_row(scale->section, "overview", WORK_KEY);
     if (!has_moved(row, scale->run) || !(is_alone || scale->in_step) ||
         scale->work.doubt != WORK_COMPARES ||
-        scale->section->is_cut[0] != scale->section->is_cut[scale->run])
+        coverage_general_gap(scale->section, scale->run))
         return;
     double base = cell_number(&row->cells[0]);
     double head = cell_number(&row->cells[scale->run]);

@@ -56,7 +56,7 @@ static void add_work(Verdict *verdict, const Section *section, const WorkChange 
     static const char *const doubts[] = {[WORK_CHANGED_TIER] = "work moved between tiers",
                                          [WORK_IS_HIDDEN] =
                                              "some of it runs where nothing counts it",
-                                         [WORK_IS_CUT] = "a dump is cut off"};
+                                         [WORK_HAS_GAP] = "counts are missing"};
     if (work->doubt != WORK_COMPARES) {
         buffer_format(text, "The counters cannot say whether " NAME("%s") " does more work than " NAME("%s") ", as %s", head, base,
                                                                    doubts[work->doubt]);
@@ -174,7 +174,7 @@ static void add_worse_parts(Verdict *verdict, const Section *section)
         const Row *row = parts->rows.items[i];
         const Cell *cells = column == NAME_ABSENT ? NULL : row_cells(row, column);
         double change = cells && cell_changed(cells, &cells[verdict->run]) &&
-                                cells->lacks_counts == cells[verdict->run].lacks_counts
+                                !cells[verdict->run].rise_is_unsure && !cells[verdict->run].fall_is_unsure
                             ? cell_change(cells, &cells[verdict->run])
                             : 0;
         Tone tone = fabs(change) >= floors_of(section->schema)->of_total
@@ -197,18 +197,6 @@ static void add_dumps(const Verdict *verdict, const Section *section)
         buffer_format(verdict->text, " " NAME("%s") " has %s, which changes every sum.",
                                               label_of(verdict, verdict->run), numbers.bytes);
     buffer_release(&numbers);
-}
-
-static void add_cuts(const Verdict *verdict, const Section *section)
-{
-    const char *head = label_of(verdict, verdict->run);
-    const char *base = label_of(verdict, 0);
-    if (section_lacks_counts(section, verdict->run, 0))
-        buffer_format(verdict->text, " What fell was not judged, since " NAME("%s") " is cut off.",
-                                                                              head);
-    else if (section_lacks_counts(section, 0, verdict->run))
-        buffer_format(verdict->text, " What rose was not judged, since " NAME("%s") " is cut off.",
-                                                                              base);
 }
 
 /* Returns the run's outcome. */
@@ -239,11 +227,14 @@ static const char *add_run(Verdict *verdict)
     if (yardstick && with_work == 0 && report->sections.count == 1)
         add_yardstick(verdict, yardstick);
     buffer_add_string(verdict->text, ".");
+    bool is_known = false;
     for (size_t i = 0; i < report->sections.count; i++) {
         add_worse_parts(verdict, report->sections.items[i]);
         add_dumps(verdict, report->sections.items[i]);
-        add_cuts(verdict, report->sections.items[i]);
+        is_known |= !coverage_describe(report, report->sections.items[i], verdict->run, verdict->text);
     }
+    if (!is_known && !verdict->seen[TONE_WORSE])
+        return "unknown";
     static const char *const outcomes[2][2] = {{"same", "better"}, {"worse", "mixed"}};
     return outcomes[verdict->seen[TONE_WORSE]][verdict->seen[TONE_BETTER]];
 }

@@ -114,8 +114,8 @@ WorkChange work_change_of(const Section *section, size_t run)
 {
     WorkChange work = {0};
     bool has_bound = add_up_terms(&work, section, run);
-    if (section->is_cut[0] != section->is_cut[run])
-        work.doubt = WORK_IS_CUT;
+    if (coverage_general_gap(section, run))
+        work.doubt = WORK_HAS_GAP;
     if (section->schema->hides_work && section->schema->hides_work(section, run))
         work.doubt = WORK_IS_HIDDEN;
     const Row *total = section->schema->measure == MEASURE_SIZE

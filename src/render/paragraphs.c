@@ -122,12 +122,12 @@ static void add_rule(Paragraphs *verdicts, const Report *report, const RuleResul
     Buffer text = {0};
     size_t count = rule->offences.count;
     const Offence *first = rule->offences.items;
-    buffer_format(&text, "%s " QUOTED("%s"), count ? "Failed:" : "Passed:", rule->text);
+    buffer_format(&text, "%s " QUOTED("%s"), rule_failed(rule) ? "Failed:" : "Passed:", rule->text);
     if (rule->note)
-        buffer_format(&text, ", but %s", rule->note);
+        buffer_format(&text, ", %s %s", rule->tested_nothing ? "as" : "but", rule->note);
     if (count == 0) {
         buffer_add_string(&text, ".");
-        add(verdicts, &text, TONE_NEUTRAL, arena);
+        add(verdicts, &text, rule->tested_nothing ? TONE_WORSE : TONE_NEUTRAL, arena);
     } else if (count == 1 && most > 0) {
         buffer_add_string(&text, ", since ");
         report_describe_offence(report, first, &text);

@@ -4,7 +4,7 @@ size_t report_failed_rules(const Report *report)
 {
     size_t failed = 0;
     for (size_t i = 0; i < report->rules.count; i++)
-        failed += report->rules.items[i].offences.count > 0;
+        failed += rule_failed(&report->rules.items[i]);
     return failed;
 }
 

@@ -8,7 +8,6 @@ Section *section_new(const Schema *schema, size_t run_count)
     Section *section = memory_new(1, sizeof *section);
     section->schema = schema;
     section->run_count = run_count;
-    section->is_cut = arena_new(&section->arena, run_count, sizeof(bool));
     section->work_is_in_doubt = arena_new(&section->arena, run_count, sizeof(bool));
     return section;
 }
@@ -27,6 +26,7 @@ void section_free(Section *section)
     free(section->tables.items);
     free(section->tables_by_id.items);
     peers_forget(section);
+    free(section->gaps.items);
     names_release(&section->table_ids);
     warnings_release(&section->warnings);
     arena_release(&section->arena);

@@ -152,13 +152,9 @@ Tone row_tone(const Row *row, size_t column, size_t run)
     bool counts = cell_changed(&cells[0], &cells[run]) &&
                   (cells[run].has_p || reaches_floors(row, column, base, head));
     const Section *section = row->table->section;
-    bool is_amount = unit_is_amount(row_unit(row, column));
-    bool are_unlike = cells[0].lacks_counts != cells[run].lacks_counts;
-    bool may_be_cut = are_unlike ||
-                      ((head < base || !is_amount) && section_lacks_counts(section, run, 0)) ||
-                      ((head > base || !is_amount) && section_lacks_counts(section, 0, run));
-    Tone tone =
-        counts && !may_be_cut ? tone_of(row_better(row, column), head - base) : TONE_NEUTRAL;
+    Tone tone = counts && cell_is_judged(&cells[run], head - base)
+                    ? tone_of(row_better(row, column), head - base)
+                    : TONE_NEUTRAL;
     return tone == TONE_BETTER && section->work_is_in_doubt[run] ? TONE_NEUTRAL : tone;
 }
 

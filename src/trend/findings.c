@@ -269,7 +269,7 @@ static void tell_story(const TrendBuilder *builder, EventFindings *told, const R
     const Track *work = events_yardstick(event->timeline);
     const ChangePoint *of_work = event_change_of(event, work);
     const Section *levels = comparison->sections.count ? comparison->sections.items[0] : NULL;
-    bool is_cut = levels && levels->is_cut[0] != levels->is_cut[1];
+    bool is_cut = levels && coverage_general_gap(levels, 1);
     of_work = of_work && (is_cut || follows_dumps(event, of_work)) ? NULL : of_work;
     told->work_is_in_doubt = levels && levels->work_is_in_doubt[1];
     Tone tone = of_work && !told->work_is_in_doubt ? tone_of(work->better, direction_of(of_work))

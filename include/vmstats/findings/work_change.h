@@ -13,7 +13,7 @@ typedef struct {
     /* In doubt there is no saying which run does more. Work has changed tier if a table that
      * holds much of one run's is empty in the other: two tiers' costs are not fitted to be set
      * against each other. */
-    enum { WORK_COMPARES, WORK_CHANGED_TIER, WORK_IS_HIDDEN, WORK_IS_CUT } doubt;
+    enum { WORK_COMPARES, WORK_CHANGED_TIER, WORK_IS_HIDDEN, WORK_HAS_GAP } doubt;
 
     const char *area;    /* where most of the change is; may be NULL */
     double part_in_area; /* of all that changed in that direction */

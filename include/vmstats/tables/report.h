@@ -20,7 +20,10 @@ typedef struct {
     bool negative : 1; /* an integer has all 64 bits and a sign */
     bool has_spread : 1, has_p : 1;
     bool has_bound : 1; /* of a null cell: the VM cut its list, so the value is at most `at_most` */
-    bool lacks_counts : 1; /* a total that is not to be judged against one without this */
+
+    /* A gap in what a run could see may be all that makes this cell higher, or lower, than the first
+     * run's: see coverage.h. In a summary, the second says that the true figure may be higher. */
+    bool rise_is_unsure : 1, fall_is_unsure : 1;
     union {
         uint64_t magnitude;
         double real;
@@ -56,6 +59,12 @@ double cell_change(const Cell *from, const Cell *to);
 
 /* Whether `to` differs from `from` by more than repetitions could by chance. */
 bool cell_changed(const Cell *from, const Cell *to);
+
+/* Whether a change in this direction from the first run may be called anything. */
+static inline bool cell_is_judged(const Cell *cell, double delta)
+{
+    return delta > 0 ? !cell->rise_is_unsure : !cell->fall_is_unsure;
+}
 
 bool unit_is_fraction(Unit unit);
 
@@ -184,7 +193,7 @@ struct Section {
     Warnings warnings;
     Detail detail;
     const char *part; /* NULL for the whole */
-    bool *is_cut;     /* for each run: so many of its dumps are cut that its counts are short */
+    LIST(struct RunGap) gaps; /* what its runs could not see: see coverage.h */
 
     /* For each run: its work went where it is counted otherwise, so a fall may be no gain. */
     bool *work_is_in_doubt;
@@ -193,13 +202,6 @@ struct Section {
 
 Section *section_new(const Schema *schema, size_t run_count);
 void section_free(Section *section);
-
-/* Whether a count that is lower in one run than in another may only be cut short there. Runs that
- * are both cut, as two excerpts or killed servers are, count as alike. */
-static inline bool section_lacks_counts(const Section *section, size_t lower, size_t higher)
-{
-    return section->is_cut[lower] && !section->is_cut[higher];
-}
 
 /* Find or add a declared table. `id` is as in the TableSpec. */
 Table *section_table(Section *section, const char *id);
@@ -319,7 +321,7 @@ typedef struct {
     bool has_summed_parts;     /* as in Run */
     const Field *tags;         /* printable and NUL-terminated */
     size_t tag_count;
-    const char *outcome; /* against the first run: "worse", "better", "mixed" or "same"; or NULL */
+    const char *outcome; /* against the first run: worse, better, mixed, same or unknown; or NULL */
 } RunNote;
 
 typedef struct {
@@ -331,7 +333,13 @@ typedef struct {
     const char *text;
     const char *note; /* prose, or NULL */
     LIST(Offence) offences;
+    bool tested_nothing; /* the note says why */
 } RuleResult;
+
+static inline bool rule_failed(const RuleResult *rule)
+{
+    return rule->offences.count > 0 || rule->tested_nothing;
+}
 
 /* Empty when zeroed. */
 typedef struct {

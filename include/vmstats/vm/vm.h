@@ -4,6 +4,7 @@
 #ifndef VMSTATS_VM_VM_H
 #define VMSTATS_VM_VM_H
 
+#include "vmstats/tables/coverage.h"
 #include "vmstats/tables/tabulate.h"
 #include "vmstats/vm/reader.h"
 #include "vmstats/vm/resolver.h"
@@ -40,6 +41,7 @@ struct Vm {
     void (*tabulate)(Section *section, const VmData *data, const Symbols *symbols);
 
     /* All optional. */
+    const Aspect *aspects; /* the figures that a run may lack */
     const char *default_folder;
     const Resolver *resolver;
     const NativeJson *native_json;
