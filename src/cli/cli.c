@@ -69,7 +69,9 @@ static void tell_rule(const Invocation *invocation, const RuleResult *rule)
                                                   count - MOST_OFFENCES_TOLD);
     if (rule->note)
         invocation_say(invocation, "rule " QUOTED("%s") " %s %s", rule->text,
-                                                  rule->tested_nothing ? "failed, as" : count ? "failed, and" : "passed, but",
+                                                  rule->tested_nothing ? "failed, as"
+                                                  : count              ? "failed, and"
+                                                                       : "passed, but",
                                                   rule->note);
 }
 

@@ -305,8 +305,7 @@ static void add_workload(const Scale *scale, bool is_alone, Arena *arena, Findin
     if (!has_moved(row, scale->run) && !scale->work.is_partial)
         row = section_find_row(scale->section, "overview", WORK_KEY);
     if (!has_moved(row, scale->run) || !(is_alone || scale->in_step) ||
-        scale->work.doubt != WORK_COMPARES ||
-        coverage_general_gap(scale->section, scale->run))
+        scale->work.doubt != WORK_COMPARES || coverage_general_gap(scale->section, scale->run))
         return;
     double base = cell_number(&row->cells[0]);
     double head = cell_number(&row->cells[scale->run]);

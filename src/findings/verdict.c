@@ -174,7 +174,8 @@ static void add_worse_parts(Verdict *verdict, const Section *section)
         const Row *row = parts->rows.items[i];
         const Cell *cells = column == NAME_ABSENT ? NULL : row_cells(row, column);
         double change = cells && cell_changed(cells, &cells[verdict->run]) &&
-                                !cells[verdict->run].rise_is_unsure && !cells[verdict->run].fall_is_unsure
+                                !cells[verdict->run].rise_is_unsure &&
+                                !cells[verdict->run].fall_is_unsure
                             ? cell_change(cells, &cells[verdict->run])
                             : 0;
         Tone tone = fabs(change) >= floors_of(section->schema)->of_total
@@ -231,7 +232,8 @@ static const char *add_run(Verdict *verdict)
     for (size_t i = 0; i < report->sections.count; i++) {
         add_worse_parts(verdict, report->sections.items[i]);
         add_dumps(verdict, report->sections.items[i]);
-        is_known |= !coverage_describe(report, report->sections.items[i], verdict->run, verdict->text);
+        is_known |=
+            !coverage_describe(report, report->sections.items[i], verdict->run, verdict->text);
     }
     if (!is_known && !verdict->seen[TONE_WORSE])
         return "unknown";

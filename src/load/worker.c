@@ -1,5 +1,6 @@
 #include "worker.h"
 
+#include "gap_file.h"
 #include "job_logs.h"
 #include "json_input.h"
 #include "scanner.h"
@@ -157,6 +158,11 @@ static void leave_archive(void *context, const char *name, const ArchiveContents
 
 static bool scan(Worker *worker, Stream *text)
 {
+    if (text_starts(stream_peek(text), GAP_LINE_START)) {
+        gap_file_read(worker->pool->gathering->registry, text, worker->job->input,
+                      &worker->repetition, &worker->warnings);
+        return true;
+    }
     return scanner_read(worker->scanner, text, worker->job->input, &worker->repetition,
                         &worker->warnings);
 }

@@ -78,7 +78,7 @@ const char *vm_data_version(const VmData *data)
 static void vm_data_merge(VmData *into, const VmData *from)
 {
     into->dumps += from->dumps;
-    into->cut_dumps += from->cut_dumps;
+    counters_merge(&into->gaps, &from->gaps);
     if (from->description &&
         (!into->description || strcmp(from->description, into->description) < 0)) {
         free(into->description);
@@ -96,6 +96,7 @@ static void vm_data_merge(VmData *into, const VmData *from)
 static void vm_data_free(VmData *data)
 {
     counters_release(&data->counters);
+    counters_release(&data->gaps);
     profile_release(&data->profile);
     symbols_release(&data->symbols);
     for (size_t i = 0; i < data->layouts.count; i++) {

@@ -245,8 +245,8 @@ static json_t *rules_of(const Report *report)
                                                    row->table->spec->columns[offence->column].id));
         }
         json_array_append_new(rules, json_pack("{s:s, s:b, s:o, s:o*}", "rule", rule->text,
-                                               "passed", !rule_failed(rule), "cells", cells,
-                                               "note", prose_of(rule->note)));
+                                               "passed", !rule_failed(rule), "cells", cells, "note",
+                                               prose_of(rule->note)));
     }
     return rules;
 }

@@ -180,8 +180,8 @@ static const char *note_of(const Trial *trial, Report *report)
     bool tested_nothing = trial->result->tested_nothing;
     if (gap && (tested_nothing || trial->unknown_cells || gap->kind == GAP_UNSEEN))
         return arena_format(arena, "it tested %s, since in " NAME("%s") " %s",
-                            tested_nothing ? "nothing" : "only some of its figures",
-                            report->runs.items[gap->run].label, gap->why);
+                                       tested_nothing ? "nothing" : "only some of its figures",
+                                       report->runs.items[gap->run].label, gap->why);
     if (tested_nothing)
         return arena_format(arena, "it tested nothing, since a run has no such %s",
                             trial->names_parts ? "part or figure" : "figure");
@@ -191,8 +191,9 @@ static const char *note_of(const Trial *trial, Report *report)
                             : "the table " NAME("%s") " is empty or misspelt", rule->table);
     if (trial->rows == 0)
         return arena_format(arena, "%s " QUOTED("%s") "; check its spelling",
-                            strpbrk(rule->row, "*?") ? "no row matches" : "there is no row",
-                            rule->row);
+                                                strpbrk(rule->row, "*?") ? "no row matches"
+                                                                         : "there is no row",
+                                                rule->row);
     return NULL;
 }
 

@@ -1,3 +1,4 @@
+/* Tries a rule on what the VMs declare, and says how it misses if it fits nothing. */
 #include "check.h"
 
 /* How far a rule got among what the VMs declare, on the way to a cell it could fire on. */
@@ -54,20 +55,19 @@ static void try_unit(Attempt *best, Attempt attempt, const Rule *rule, Unit unit
     *best = attempt.reach > best->reach ? attempt : *best;
 }
 
-static void try_table(Attempt *best, const Rule *rule, const Section *section,
-                      const TableSpec *spec)
+static void try_table(Attempt *best, const Rule *rule, const Schema *schema, const TableSpec *spec,
+                      bool compares)
 {
-    bool compares = section->run_count > 1;
     if (spec->never_compared && compares)
         return;
     for (const Column *column = spec->columns; column->id; column++) {
-        Attempt attempt = {glob_matches(rule->column, column->id) ? CAN_FIRE : NO_COLUMN,
-                           section->schema, spec};
+        Attempt attempt = {glob_matches(rule->column, column->id) ? CAN_FIRE : NO_COLUMN, schema,
+                           spec};
         if (column->unit != UNIT_BY_ROW) {
             try_unit(best, attempt, rule, column->unit, compares);
             continue;
         }
-        for (const Metric *metric = section->schema->metrics; metric->key; metric++) {
+        for (const Metric *metric = schema->metrics; metric->key; metric++) {
             Attempt of_row = attempt;
             of_row.reach = glob_matches(rule->row, metric->key) ? attempt.reach : NO_ROW;
             try_unit(best, of_row, rule, metric->unit, compares);
@@ -82,12 +82,28 @@ static Attempt best_attempt(const Rule *rule, const Report *report)
         const Section *section = report->sections.items[i];
         for (const TableSpec *spec = section->schema->tables; spec->id; spec++) {
             if (spec_may_match(section->schema, spec, rule->table))
-                try_table(&best, rule, section, spec);
+                try_table(&best, rule, section->schema, spec, section->run_count > 1);
         }
         for (size_t at = 0; at < section->tables.count; at++) {
             const Table *table = section->tables.items[at];
             if (glob_matches(rule->table, table->id))
-                try_table(&best, rule, section, table->spec);
+                try_table(&best, rule, section->schema, table->spec, section->run_count > 1);
+        }
+    }
+    return best;
+}
+
+/* Before any input is read, neither the parts nor the subjects of tables are known. */
+static Attempt best_attempt_in_advance(const Rule *rule, const Registry *registry, bool compares)
+{
+    Attempt best = {.reach = NO_TABLE};
+    for (size_t i = 0; i < registry->count; i++) {
+        const Schema *schema = registry->items[i]->schema;
+        if (spec_may_match(schema, &(TableSpec){.id = PARTS_TABLE}, rule->table))
+            return (Attempt){.reach = CAN_FIRE};
+        for (const TableSpec *spec = schema->tables; spec->id; spec++) {
+            if (spec_overlaps(schema, spec, rule->table))
+                try_table(&best, rule, schema, spec, compares);
         }
     }
     return best;
@@ -119,10 +135,10 @@ static const char *fault_of_limits(const Rule *rule, bool compares)
     return NULL;
 }
 
-bool rule_check(const Rule *rule, const Report *report, Error *error)
+static bool check(const Rule *rule, Attempt best, bool compares, Error *error)
 {
-    const char *fault = fault_of_limits(rule, report->runs.count > 1);
-    Attempt best = fault ? (Attempt){.reach = NO_TABLE} : best_attempt(rule, report);
+    const char *fault = fault_of_limits(rule, compares);
+    best = fault ? (Attempt){.reach = NO_TABLE} : best;
     if (best.reach == CAN_FIRE)
         return true;
     Buffer names = {0};
@@ -137,4 +153,19 @@ bool rule_check(const Rule *rule, const Report *report, Error *error)
               fault ? fault : faults[best.reach], buffer_string(&names));
     buffer_release(&names);
     return false;
+}
+
+bool rule_check(const Rule *rule, const Report *report, Error *error)
+{
+    return check(rule, best_attempt(rule, report), report->runs.count > 1, error);
+}
+
+bool rules_check(const Rules *rules, const Registry *registry, size_t run_count, Error *error)
+{
+    for (const Rule *rule = rules->list.items; rule < LIST_END(rules->list); rule++) {
+        if (!check(rule, best_attempt_in_advance(rule, registry, run_count > 1), run_count > 1,
+                   error))
+            return false;
+    }
+    return true;
 }

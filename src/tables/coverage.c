@@ -8,7 +8,8 @@
 
 static bool same_gap(const RunGap *a, const RunGap *b)
 {
-    return a->aspect == b->aspect && a->kind == b->kind && a->only_against == b->only_against && strcmp(a->why, b->why) == 0;
+    return a->aspect == b->aspect && a->kind == b->kind && a->only_against == b->only_against &&
+           strcmp(a->why, b->why) == 0;
 }
 
 static bool has_gap(const Section *section, size_t run, const RunGap *like)
@@ -191,9 +192,23 @@ void coverage_mark(Section *section)
         mark_section(section, gap);
 }
 
+/* A part may lack counts that are too few to matter to the whole. */
+static bool has_unsure_part(const Section *section, size_t run)
+{
+    const Table *parts = section_find_table(section, PARTS_TABLE);
+    for (size_t i = 0; parts && i < parts->rows.count; i++) {
+        for (size_t column = 0; column < parts->column_count; column++) {
+            const Cell *cell = &row_cells(parts->rows.items[i], column)[run];
+            if (cell->rise_is_unsure != cell->fall_is_unsure)
+                return true;
+        }
+    }
+    return false;
+}
+
 bool coverage_describe(const Report *report, const Section *section, size_t run, Buffer *into)
 {
-    bool runs_differ = false;
+    bool runs_differ = has_unsure_part(section, run);
     for (const RunGap *gap = section->gaps.items; gap < LIST_END(section->gaps); gap++) {
         if (!gap_matters(section, gap, run))
             continue;
@@ -212,7 +227,7 @@ bool coverage_describe(const Report *report, const Section *section, size_t run,
             buffer_format(into, ", since in both runs %s.", gap->why);
         else
             buffer_format(into, ", since in " NAME("%s") " %s.", report->runs.items[gap->run].label,
-                          gap->why);
+                                                   gap->why);
     }
     return runs_differ;
 }

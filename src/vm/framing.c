@@ -23,8 +23,8 @@ bool framing_check(const Framing *framing, Reader *reader)
         fault = "is followed by the end of another, which was added to it";
     else if (framing_is_open(framing) || framing->lacks_lines)
         fault = "is cut off or an excerpt, so counts are missing or short";
-    reader->data->cut_dumps +=
-        framing->lacks_start || framing_is_open(framing) || framing->lacks_lines;
+    if (framing->lacks_start || framing_is_open(framing) || framing->lacks_lines)
+        gaps_add(&reader->data->gaps, GAP_CUT_DUMP, 1);
     if (fault)
         warnings_add(reader->warnings, framing->start, "this %s dump %s; use the whole dump",
                      reader->vm->schema->name, fault);

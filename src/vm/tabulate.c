@@ -11,10 +11,7 @@ Section *tabulate(const Vm *vm, const VmData *data, const Symbols *symbols, Deta
         tabulate_counters(section, &data->counters);
         tabulate_figures(section, data);
     }
-    Gaps gaps = {0};
-    gaps_add(&gaps, GAP_CUT_DUMP, data->cut_dumps);
-    coverage_apply(section, vm->aspects, &gaps, data->dumps);
-    counters_release(&gaps);
+    coverage_apply(section, vm->aspects, &data->gaps, data->dumps);
     section_finish(section);
     return section;
 }

@@ -6,7 +6,7 @@
 #define VMSTATS_MODEL_RUN_H
 
 #include "vmstats/base/warnings.h"
-#include "vmstats/model/counters.h"
+#include "vmstats/model/gaps.h"
 #include "vmstats/model/profile.h"
 
 /* ---- One VM's data ---- */
@@ -32,11 +32,11 @@ typedef struct {
 } Layout;
 
 typedef struct {
-    char *vm;           /* its id */
-    char *description;  /* the JSON that defines a VM that is not built in, or NULL */
-    uint64_t dumps;     /* data without any counts as absent */
-    uint64_t cut_dumps; /* how many of them lack their start or their end */
+    char *vm;          /* its id */
+    char *description; /* the JSON that defines a VM that is not built in, or NULL */
+    uint64_t dumps;    /* data without any counts as absent */
     Counters counters;
+    Gaps gaps;       /* what those dumps could not see */
     Profile profile; /* empty but for TIME_VM */
     Symbols symbols;
     LIST(Layout) layouts;

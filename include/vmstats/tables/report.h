@@ -21,8 +21,9 @@ typedef struct {
     bool has_spread : 1, has_p : 1;
     bool has_bound : 1; /* of a null cell: the VM cut its list, so the value is at most `at_most` */
 
-    /* A gap in what a run could see may be all that makes this cell higher, or lower, than the first
-     * run's: see coverage.h. In a summary, the second says that the true figure may be higher. */
+    /* A gap in what a run could see may be all that makes this cell higher, or lower, than the
+     * first run's: see coverage.h. In a summary, the second says that the true figure may be
+     * higher. */
     bool rise_is_unsure : 1, fall_is_unsure : 1;
     union {
         uint64_t magnitude;
@@ -192,7 +193,7 @@ struct Section {
     struct PeerIndex *peer_indexes; /* see peers.h */
     Warnings warnings;
     Detail detail;
-    const char *part; /* NULL for the whole */
+    const char *part;         /* NULL for the whole */
     LIST(struct RunGap) gaps; /* what its runs could not see: see coverage.h */
 
     /* For each run: its work went where it is counted otherwise, so a fall may be no gain. */

@@ -162,6 +162,24 @@ static bool read_symbols(json_t *json, VmData *data)
     return symbols.rank != SYMBOLS_NONE;
 }
 
+static bool read_gaps(const json_t *record, Gaps *gaps)
+{
+    uint64_t dumps = 0;
+    const json_t *cut = json_object_get(record, "cut");
+    if (cut && !count_from_json(cut, &dumps))
+        return false;
+    gaps_add(gaps, GAP_CUT_DUMP, dumps);
+    json_t *json = json_object_get(record, "gaps");
+    for (void *at = json_object_iter(json); at; at = json_object_iter_next(json, at)) {
+        Gap gap;
+        if (!gap_parse(text_of(json_object_iter_key(at)), &gap) ||
+            !count_from_json(json_object_iter_value(at), &dumps))
+            return false;
+        gaps_add(gaps, gap, dumps);
+    }
+    return true;
+}
+
 static SavedVm *find_vm(const Loader *loader, const char *id)
 {
     for (size_t i = 0; i < loader->vms.count; i++) {
@@ -182,13 +200,10 @@ static bool read_data(Loader *loader, const char *id, json_t *json, Repetition *
     uint64_t dumps = 0;
     if (!vm || !count_from_json(json_object_get(json, "dumps"), &dumps) || dumps > UINT32_MAX)
         return false;
-    uint64_t cut_dumps = 0;
-    const json_t *cut = json_object_get(json, "cut");
-    if (cut && (!count_from_json(cut, &cut_dumps) || cut_dumps > UINT32_MAX))
-        return false;
     VmData *data = repetition_data(repetition, id);
     data->dumps += dumps;
-    data->cut_dumps += cut_dumps;
+    if (!read_gaps(json, &data->gaps))
+        return false;
     if (!data->description)
         data->description = memory_copy_string(vm->description);
     if (vm->version)

@@ -77,11 +77,22 @@ static json_t *values_of(const Counters *counters, SharedNames *order)
     return json;
 }
 
+/* NULL if there are none. */
+static json_t *gaps_of(const Gaps *gaps)
+{
+    json_t *json = counters_count(gaps) ? json_object() : NULL;
+    size_t *sorted = counters_sorted(gaps);
+    for (size_t i = 0; i < counters_count(gaps); i++)
+        json_object_set_new(json, counters_name(gaps, sorted[i]).at,
+                            count_to_json(counters_value(gaps, sorted[i])));
+    free(sorted);
+    return json;
+}
+
 static json_t *data_of(const VmData *data, SharedNames *order, Places *functions)
 {
-    return json_pack("{s:o, s:o*, s:o, s:o*}", "dumps", count_to_json(data->dumps), "cut",
-                     data->cut_dumps ? count_to_json(data->cut_dumps) : NULL, "values",
-                     values_of(&data->counters, order), "calls",
+    return json_pack("{s:o, s:o*, s:o, s:o*}", "dumps", count_to_json(data->dumps), "gaps",
+                     gaps_of(&data->gaps), "values", values_of(&data->counters, order), "calls",
                      saved_calls_of(&data->profile, functions));
 }
 

@@ -60,7 +60,7 @@ static bool add_counter(Reader *reader, CounterLine line)
 
 static void warn_of_cut(DescribedReader *self)
 {
-    self->reader.data->cut_dumps++;
+    gaps_add(&self->reader.data->gaps, GAP_CUT_DUMP, 1);
     warnings_add(self->reader.warnings, self->start,
                  "this dump has no " QUOTED("%s") ", so it was cut off and counters may be missing",
                                             description_of(&self->reader)->ends);

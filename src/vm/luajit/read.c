@@ -115,7 +115,7 @@ static bool take_line(Reader *reader, Text line)
 
     if (is_cut) {
         count_total(self, "truncated");
-        reader->data->cut_dumps++;
+        gaps_add(&reader->data->gaps, GAP_CUT_DUMP, 1);
         reader_warn(reader, "the log ends inside a line, so later traces are missing");
     } else if (!is_event) {
         reader_warn_of_damage(reader);

@@ -31,7 +31,7 @@ static void end_log(SpeshReader *self)
             log->unfinished = self->specialization.graphs.items[0].frame;
         log_finish(log);
         reader->data->dumps++;
-        reader->data->cut_dumps += log->totals.truncated;
+        gaps_add(&reader->data->gaps, GAP_CUT_DUMP, log->totals.truncated);
     }
     specialization_release(&self->specialization);
     buffer_release(&self->snapshot.lines);
