@@ -18,7 +18,7 @@ bool change_is_wanted(const Scale *scale, const Change *change)
     size_t higher = change_delta(change) > 0 ? scale->run : 0;
     size_t lower = scale->run - higher;
     return row->weight > 0 && row->role != ROLE_NONE &&
-           cell_is_judged(&row_cell(row, symptom->column)[scale->run], change_delta(change)) &&
+           cell_is_judged(&row_cells(row, change->column)[scale->run], change_delta(change)) &&
            (!symptom->rows || glob_matches_any(symptom->rows, row->key)) &&
            fmax(change->from, change->to) >= symptom->at_least &&
            (!symptom->applies || symptom->applies(row, higher)) &&
