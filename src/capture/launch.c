@@ -1,10 +1,13 @@
+/* Applies Recorders to a command: its environment, its arguments and the files that they name. */
 #include "launch.h"
 
-#include "private_folder.h"
 #include "vmstats/base/shell.h"
+#include "vmstats/capture/folders.h"
 
+#include <sys/stat.h>
 #include <unistd.h>
 
+extern const char capture_insert_sh[];
 extern char **environ; /* NOLINT(readability-redundant-declaration): no header of macOS has it */
 
 static const char *expand(Launch *launch, const char *template, const char *unique)
@@ -94,6 +97,8 @@ static bool insert(Launch *launch, const Insertion *insertion, Strings *argument
         strcmp(base_name(arguments->items[0]), insertion->program) == 0 && kept <= arguments->count;
     for (size_t i = 1; i < kept && fits; i++)
         fits = strcmp(changed.items[i], arguments->items[i]) == 0;
+    for (size_t i = 1; i < arguments->count && fits && insertion->unless; i++)
+        fits = !glob_matches_any(insertion->unless, arguments->items[i]);
     if (fits) {
         add_words(launch, &changed, expand(launch, insertion->arguments, "0"));
         for (size_t i = kept; i < arguments->count; i++)
@@ -128,46 +133,27 @@ static void insert_behind_first_line(Launch *launch, const Insertion *insertion,
     free(arguments.items);
 }
 
-/* The script hands its arguments on as "$@", so the shell never reads them as code. */
-static void add_script_line(Launch *launch, const Insertion *insertion, const char *program,
-                            Buffer *script)
-{
-    Strings after = {0};
-    add_words(launch, &after, insertion->after);
-    for (size_t i = 0; i < after.count; i++)
-        buffer_format(script, "[ \"$%zu\" = %s ] && ", i + 1, after.items[i]);
-    buffer_format(script, "shift %zu && exec %s %s %s \"$@\"\n", after.count, program,
-                  insertion->after ? insertion->after : "",
-                  expand(launch, insertion->arguments, "$$"));
-    free(after.items);
-}
-
-/* Writes the script for the program of the first insertion, and for all that follow with it. */
+/* Writes insert.sh for the program of the first insertion, and for all that follow with it. */
 static bool write_script(Launch *launch, const Insertion *first, Error *error)
 {
-    const char *path = program_find(&launch->arena, first->program);
+    Arena *arena = &launch->arena;
+    const char *path = program_find(arena, first->program);
     if (!path)
         return true;
-    Buffer program = {0};
-    if (path[0] != '/')
-        path = arena_format(&launch->arena, "%s/%s", launch->root, path);
-    buffer_add_shell_word(&program, text_of(path));
-
     Buffer script = {0};
-    buffer_add_string(&script, "#!/bin/sh\n");
-    /* A version manager's own script may look the program up in PATH again, and so find us. */
-    buffer_format(
-        &script,
-        "case $* in *%s/*) PATH=${PATH%%%%%s/bin:*}${PATH#*%s/bin:} && exec %s \"$@\"; esac\n",
-        launch->dumps, launch->probes, launch->probes, first->program);
+    buffer_format(&script, "%s\nvmstats_start ", expand(launch, capture_insert_sh, ""));
+    buffer_add_shell_word(
+        &script, text_of(*path == '/' ? path : arena_format(arena, "%s/%s", launch->root, path)));
+    buffer_add_string(&script, " \"$@\"\n");
     for (const Insertion *each = first; each->program && !strcmp(each->program, first->program);
          each++)
-        add_script_line(launch, each, buffer_string(&program), &script);
-    buffer_format(&script, "exec %s \"$@\"\n", buffer_string(&program));
-    file_write_new(arena_format(&launch->arena, "%s/bin/%s", launch->probes, first->program),
-                   buffer_string(&script), 0700, error);
+        buffer_format(&script, "vmstats_insert '%s' \"%s\" '%s' \"$@\"\n",
+                      each->after ? each->after : "", expand(launch, each->arguments, "$$"),
+                      each->unless ? each->unless : "");
+    buffer_add_string(&script, "vmstats_insert '' '' '' \"$@\"\n");
+    file_write_new(arena_format(arena, "%s/bin/%s", launch->probes, first->program),
+                   buffer_string(&script), 0755, error);
     buffer_release(&script);
-    buffer_release(&program);
     return !error->failed;
 }
 
@@ -194,7 +180,7 @@ static bool apply_recorder(Launch *launch, const Recorder *recorder, const Targe
         /* Two VMs may share a probe. */
         const char *path = arena_format(&launch->arena, "%s/%s", launch->probes, probe->path);
         if (access(path, F_OK) != 0)
-            file_write_new(path, probe->text, 0600, error);
+            file_write_new(path, probe->text, 0644, error);
     }
     return !error->failed &&
            (!recorder->insertions || apply_insertions(launch, recorder->insertions, target, error));
@@ -214,7 +200,9 @@ bool launch_prepare(Launch *launch, const Target *target, const Strings *command
     for (char **entry = environ; *entry; entry++)
         *LIST_APPEND(launch->environment) = *entry;
 
-    file_write_new(arena_format(&launch->arena, "%s/root", launch->probes), launch->root, 0600,
+    /* The folder above decides who may read the probes. */
+    mode_t mask = umask(S_IWGRP | S_IWOTH);
+    file_write_new(arena_format(&launch->arena, "%s/root", launch->probes), launch->root, 0644,
                    error);
     for (size_t i = 0; i < target->vms.count && !error->failed; i++) {
         const Vm *vm = target->vms.items[i];
@@ -225,6 +213,9 @@ bool launch_prepare(Launch *launch, const Target *target, const Strings *command
             buffer_format(&launch->announcement, "what the command prints on standard error, as %s",
                           vm->schema->name);
     }
+    umask(mask);
+    if (!target->vms.count)
+        buffer_add_string(&launch->announcement, "recording time and memory alone");
     *LIST_APPEND(launch->arguments) = NULL;
     *LIST_APPEND(launch->environment) = NULL;
     return !error->failed;

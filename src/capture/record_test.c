@@ -8,6 +8,11 @@
     "printf 'vmstats-sites 3.13 stock\\nvmstats-site 12 LOAD_ATTR loads .value | price | "         \
     "shop.py:2\\n' >\"${PYTHONPATH%%:*}/../dumps/sites-$$\"\n"
 
+#define SAME_COUNTERS                                                                              \
+    "jq -s 'map(.tables | with_entries(select(.key | test(\"^time\") | not))) | .[0] == .[1]' "    \
+    "a.json b.json"
+
+#define UNTIL_CLEAN "while [ \"$(ls tmp)\" ]; do sleep 0.02; done\n"
 #define UNTIL_READY "until [ -e ready ]; do sleep 0.02; done\n"
 
 static void write_program(const char *name, const char *body)
@@ -63,11 +68,12 @@ TEST(keeps_the_users_own_settings)
 {
     write_program("python3", "echo \"$PYTHONHASHSEED ${PYTHONPATH#*probes}\"\n" LEAVE_SITE);
     write_program("java", "echo \"${JAVA_TOOL_OPTIONS%% -XX:LogFile*}\"\n");
-    assert_prints("vmstats record -o a.json -- python3 2>err\n"
-                  "PYTHONHASHSEED=7 PYTHONPATH=lib vmstats record -o a.json -- python3 2>err\n"
-                  "JAVA_TOOL_OPTIONS=-XX:+BackgroundCompilation vmstats record -- java 2>err",
-                  "0 \n7 :lib\n-XX:+BackgroundCompilation -XX:+UnlockDiagnosticVMOptions "
-                  "-XX:+LogCompilation\n");
+    assert_prints(
+        "vmstats record -o a.json -- python3 2>err\n"
+        "PYTHONHASHSEED=7 PYTHONPATH=lib vmstats record -o a.json -- python3 2>err\n"
+        "JAVA_TOOL_OPTIONS=-XX:+BackgroundCompilation vmstats record -o a.json -- java 2>err",
+        "0 \n7 :lib\n-XX:+BackgroundCompilation -XX:+UnlockDiagnosticVMOptions "
+        "-XX:+LogCompilation\n");
 }
 
 TEST(tells_the_vm_from_the_first_line_or_asks)
@@ -86,8 +92,8 @@ TEST(inserts_arguments_directly_and_behind_a_launcher)
 {
     write_program("dart", "printf '<%s>' \"$@\" | sed 's/--extra[^>]*/FLAGS/'; echo\n");
     write_program("build", "dart pub get; dart compile exe 'a b.dart' '$HOME'\n");
-    assert_prints("vmstats record -- dart compile exe 'a b.dart' 2>err\n"
-                  "vmstats record --vm dart -- build 2>err",
+    assert_prints("vmstats record -o a.json -- dart compile exe 'a b.dart' 2>err\n"
+                  "vmstats record --vm dart -o a.json -- build 2>err",
                   "<compile><exe><-v><FLAGS><a b.dart>\n<pub><get>\n"
                   "<compile><exe><-v><FLAGS><a b.dart><$HOME>\n");
 }
@@ -98,8 +104,9 @@ TEST(survives_a_version_manager_that_searches_the_path_again)
     write_program("node", "PATH=$(echo \"$PATH\" | sed \"s|$PWD/bin:|$PWD/bin/real:|\")\n"
                           "exec node \"$@\"\n");
     write_program("npm", "node app.js\n");
-    assert_prints("vmstats record -- npm 2>err; vmstats record -- node app.js 2>err",
-                  "--log-deopt\napp.js\n--log-deopt\napp.js\n");
+    assert_prints(
+        "vmstats record -o a.json -- npm 2>err; vmstats record -o a.json -- node app.js 2>err",
+        "--log-deopt\napp.js\n--log-deopt\napp.js\n");
 }
 
 TEST(passes_standard_error_on_as_it_comes)
@@ -115,23 +122,19 @@ TEST(passes_standard_error_on_as_it_comes)
 static const struct {
     const char *vm, *dump;
     int other_lines; /* that the program printed around it */
-} dumps_on_stderr[] = {{"cpython", "$(ls testdata/samples/cpython/base/* | sed 1q)", 0},
-                       {"cpython", "testdata/cpython/3.11-stderr/input/*", 12},
-                       {"ruby", "testdata/samples/ruby/base/*", 1},
-                       {"yjit", "testdata/samples/yjit/base/*", 1},
-                       {"zjit", "testdata/samples/zjit/base/*", 1},
+} dumps_on_stderr[] = {{"ruby", "testdata/samples/ruby/base/*", 1},
                        {"dart", "testdata/samples/dart/base/*", 3}};
 
 TEST_EACH(takes_a_whole_dump_out_of_standard_error, COUNT_OF(dumps_on_stderr))
 {
     write_program("vm", "{ echo before; cat dump; echo 'rows: 5'; } >&2\n");
     Buffer script = {0};
-    buffer_format(
-        &script,
-        "gzip -cdf %s >dump; vmstats summarize dump --all -o a.json\n"
-        "vmstats record --vm %s --all -o b.json -- vm 2>err; sed -n '2p;$p' err\n"
-        "echo $(($(wc -l <err) - 3 - %d)); jq -s '.[0].tables == .[1].tables' a.json b.json",
-        dumps_on_stderr[each].dump, dumps_on_stderr[each].vm, dumps_on_stderr[each].other_lines);
+    buffer_format(&script,
+                  "gzip -cdf %s >dump; vmstats summarize dump --all -o a.json\n"
+                  "vmstats record --vm %s --all -o b.json -- vm 2>err; sed -n '2p;$p' err\n"
+                  "echo $(($(wc -l <err) - 3 - %d))\n" SAME_COUNTERS,
+                  dumps_on_stderr[each].dump, dumps_on_stderr[each].vm,
+                  dumps_on_stderr[each].other_lines);
     assert_prints(script.bytes, "before\nrows: 5\n0\ntrue\n");
     buffer_release(&script);
 }
@@ -152,12 +155,55 @@ TEST(reports_a_command_that_failed_with_status_3)
                   "3\nstatus 7\n3\nsignal 9\n");
 }
 
-TEST(says_why_there_are_no_counters)
+TEST(has_the_time_and_says_why_there_are_no_counters)
 {
-    write_program("python3", "exit 4\n");
-    assert_prints("vmstats record -o a.json -- python3 2>err; echo $?; ls a.json 2>/dev/null\n"
-                  "grep -c 'failed with status 4, and gave no counters.*leave out -E' err",
+    write_program("python3", "sleep 0.2\n");
+    assert_prints("vmstats record -o a.json -- python3 2>err; echo $?\n"
+                  "grep -c 'gave no counters' err\n"
+                  "jq '.tables[\"time.overview\"].rows | .wall.value >= 200000 and .cpu.value < "
+                  "150000' a.json",
+                  "0\n1\ntrue\n");
+}
+
+TEST(keeps_a_good_report_from_a_command_that_fails)
+{
+    write_program("python3", LEAVE_SITE "exit $1\n");
+    assert_prints("for status in 7 8 0 9; do vmstats record -o a.json -- python3 $status 2>err\n"
+                  "grep -o 'status [0-9]' a*.json | uniq; done",
+                  "status 7\nstatus 8\na.failed.json:status 9\n");
+}
+
+TEST(keeps_dumps_that_were_not_reported)
+{
+    write_program("python3", LEAVE_SITE "exit 1\n");
+    assert_prints("vmstats record --strict -o a.json -- python3 2>err; echo $?\n"
+                  "$(sed -n 's/.*read them with: //p' err) -f json | jq '.runs[0].vms[0].dumps'\n"
+                  "rm -r tmp/vmstats-dumps-*",
                   "2\n1\n");
+}
+
+TEST(gives_each_repetition_what_came_from_a_pipe)
+{
+    write_program("python3", "head -c $1 | wc -c | tr -d ' '\n" LEAVE_SITE);
+    assert_prints("seq 30000 | vmstats record --repeat 2 -o a.json -- python3 999999 2>err\n"
+                  "yes | vmstats record --repeat 2 -o a.json -- python3 5 2>err",
+                  "168894\n168894\n5\n5\n");
+}
+
+TEST(keeps_the_order_of_two_streams_in_one_file)
+{
+    write_program("ruby", "for n in $(seq 500); do echo $n; echo $n >&2; done\n");
+    assert_prints("ruby >plain 2>&1; vmstats record -o a.json -- ruby >log 2>&1\n"
+                  "grep -v ^vmstats: log | cmp - plain",
+                  "");
+}
+
+TEST(passes_on_a_signal_that_stops_nothing)
+{
+    write_program("python3", "trap 'echo got it; got=1' USR1; kill -USR1 $1\n"
+                             "until [ \"$got\" ]; do sleep 0.02; done\n" LEAVE_SITE);
+    assert_prints("sh -c 'exec vmstats record -o a.json -- python3 $$' 2>err; echo $?",
+                  "got it\n0\n");
 }
 
 TEST(refuses_a_bad_output_before_it_runs_anything)
@@ -184,10 +230,11 @@ TEST_EACH(stops_a_server_with_one_signal_and_reports, 2)
     buffer_release(&script);
 }
 
-TEST(has_a_private_folder_that_goes_even_after_a_sigkill)
+TEST(takes_the_command_and_its_folder_along_in_a_sigkill)
 {
-    write_program("python3", "ls -ld tmp/* | cut -c1-10; kill -9 $PPID\n");
-    assert_prints("{ vmstats record -- python3; } 2>err | cat", "drwx------\n");
+    write_program("python3", "ls tmp | wc -l | tr -d ' '; kill -9 $1; exec sleep 60\n");
+    assert_prints("{ sh -c 'exec vmstats record -- python3 $$'; } 2>err | cat\n" UNTIL_CLEAN,
+                  "1\n");
 }
 
 TEST(counts_only_its_own_dumps_beside_a_second_recording)
@@ -206,8 +253,8 @@ TEST(keeps_repetitions_that_summarize_reads_alike)
         "vmstats record --repeat 3 --keep \"it's/kept\" -o a.json -- python3 <input 2>err\n"
         "grep -c 'repetition . of 3' err; ls \"it's/kept\"\n"
         "vmstats summarize --repeats \"it's/kept\" -o b.json\n"
-        "jq -sc '[.[0].tables == .[1].tables, .[0].runs[0].repetitions]' a.json b.json",
-        "in\nin\nin\n3\n1\n2\n3\n[true,3]\n");
+        "jq -s '.[0].tables == .[1].tables' a.json b.json; jq '.runs[0].repetitions' a.json",
+        "in\nin\nin\n3\n1\n2\n3\ntrue\n3\n");
 }
 
 TEST(leaves_a_failed_repetition_out_of_the_medians)
@@ -222,6 +269,29 @@ TEST(leaves_a_failed_repetition_out_of_the_medians)
 TEST(waits_for_a_process_that_outlives_its_launcher)
 {
     write_program("python3", "{ sleep 0.2\n" LEAVE_SITE "} &\n");
-    assert_prints("vmstats record -o a.json -- python3 2>err; echo $?", "0\n");
+    assert_prints("vmstats record -o a.json -- python3 2>err; echo $?\n"
+                  "jq '.runs[0].vms[0].vm' a.json",
+                  "0\n\"cpython\"\n");
+}
+
+TEST(leaves_its_folders_and_standard_error_to_a_process_that_stays)
+{
+    write_program("python3", "{ " UNTIL_READY LEAVE_SITE "echo $? >&2; } &\n");
+    assert_prints("vmstats record --vm cpython --vm counters -o a.json -- python3 2>err\n"
+                  "grep -c 'left processes running' err; touch ready\n" UNTIL_CLEAN
+                  "until grep -x '[0-9]' err; do sleep 0.02; done",
+                  "1\n0\n");
+}
+
+/* Two orphans that each hold 40 MB, and use a third of a second. `cat` waits for both. */
+TEST(adds_up_the_time_and_memory_of_all_processes)
+{
+    write_program("vm", "for n in 1 2; do perl -e '$x = \"x\"; $x x= 4e7; open F, \">$ARGV[0]\";\n"
+                        "select $u, $u, $u, 0.02 until -e 1 and -e 2; $end = times + 0.33;\n"
+                        "do { 1 for 1 .. 1e4 } while times < $end' $n & done | cat\n");
+    assert_prints(
+        "vmstats record --vm time -o a.json -- vm 2>err\n"
+        "jq -c '.tables[\"time.overview\"].rows | [.cpu.value > 6e5, .memory.value > 8e7]' a.json",
+        "[true,true]\n");
 }
 #endif

@@ -1,12 +1,13 @@
+/* Runs a command as launch.c has prepared it, and gathers each run's dumps and time in a folder. */
+#include "descendants.h"
+#include "dumps.h"
 #include "launch.h"
-#include "private_folder.h"
-#include "process.h"
+#include "running.h"
+#include "stderr_filter.h"
+#include "vmstats/capture/folders.h"
 
-#include <dirent.h>
 #include <errno.h>
-#include <glob.h>
-#include <signal.h>
-#include <time.h>
+#include <inttypes.h>
 #include <unistd.h>
 
 struct Recording {
@@ -16,33 +17,20 @@ struct Recording {
     PrivateFolder private;
     Launch launch;
     StderrFilter filter;
+    Descendants descendants;
 
-    const char *version; /* empty if it is not known */
-    const char *folder;  /* where the dumps end up */
-    size_t runs, dumps;
-    off_t input_start; /* negative unless standard input is a file */
+    char *folder; /* where the dumps end up */
+    size_t runs;
 };
 
-/* Lists the names in a folder, but for those that start with a dot. */
-static bool list_folder(Arena *arena, const char *path, Strings *names)
-{
-    DIR *folder = opendir(path);
-    if (!folder)
-        return false;
-    for (const struct dirent *entry; (entry = readdir(folder));) {
-        if (entry->d_name[0] != '.')
-            *LIST_APPEND(*names) = arena_copy(arena, text_of(entry->d_name));
-    }
-    closedir(folder);
-    return true;
-}
-
 /* Whatever else is in the folder would be read with the dumps, now or later. */
-static bool check_kept_folder(Recording *recording, Error *error)
+static bool make_kept_folder(Recording *recording, Error *error)
 {
-    const char *path = recording->folder;
+    const char *path = recording->folder = memory_copy_string(recording->plan.keep);
     Strings names = {0};
-    if (!list_folder(&recording->arena, path, &names) || access(path, W_OK) != 0)
+    if (!folder_make(path, error))
+        return false;
+    if (!folder_list(&recording->arena, path, &names) || access(path, W_OK) != 0)
         error_set(error, "--keep %s: %s; name a new folder", path, strerror(errno));
     else if (names.count)
         error_set(error,
@@ -53,66 +41,45 @@ static bool check_kept_folder(Recording *recording, Error *error)
     return !error->failed;
 }
 
-static bool is_same_file(int a, int b)
+static void prepare_watching(Recording *recording)
 {
-    struct stat first;
-    struct stat second;
-    return fstat(a, &first) == 0 && fstat(b, &second) == 0 && first.st_dev == second.st_dev &&
-           first.st_ino == second.st_ino;
-}
-
-static void prepare_filter(Recording *recording)
-{
-    const int *streams = recording->plan.streams;
-    bool would_show = isatty(streams[STDERR_FILENO]) ||
-                      is_same_file(streams[STDOUT_FILENO], streams[STDERR_FILENO]);
-    const Registry *vms = &recording->target.related;
-    for (size_t i = 0; i < vms->count; i++) {
-        const Recorder *recorder = vms->items[i]->recorder;
+    const char *dumps = recording->descendants.dumps = recording->launch.dumps;
+    recording->filter.dump_path = arena_format(&recording->arena, "%s/stderr.log", dumps);
+    const Registry *related = &recording->target.related;
+    for (size_t i = 0; i < related->count; i++) {
+        const Recorder *recorder = related->items[i]->recorder;
         if (!recorder)
             recording->filter.copies_all = true;
-        else if (recorder->on_stderr.start && !(recorder->on_stderr.is_rare && would_show))
+        else if (recorder->on_stderr.start && !recorder->on_stderr.is_rare)
             *LIST_APPEND(recording->filter.kinds) = &recorder->on_stderr;
     }
-}
-
-/* The first number with a dot in it, as in "Welcome to Rakudo v2022.12." It may be empty. */
-static Text find_version(Text answer)
-{
-    while (answer.size) {
-        Text number = {answer.at, is_digit(answer.at[0]) ? strspn(answer.at, "0123456789.") : 0};
-        answer = text_after(answer, number.size ? number.size : 1);
-        text_take_suffix(&number, ".");
-        if (text_find(number, "."))
-            return number;
+    const Registry *vms = &recording->target.vms;
+    for (size_t i = 0; i < vms->count; i++) {
+        const Recorder *recorder = vms->items[i]->recorder;
+        if (recorder && recorder->sampler)
+            *LIST_APPEND(recording->descendants.samplers) = recorder->sampler;
     }
-    return answer;
 }
 
 static bool prepare(Recording *recording, Error *error)
 {
     const RecordingPlan *plan = &recording->plan;
     if (!target_find(&recording->target, plan, error) ||
+        (plan->keep && !make_kept_folder(recording, error)) ||
         !private_folder_make(&recording->private, error))
         return false;
-    Text version = find_version(text_of(recording->target.answer));
-    recording->version = arena_copy(&recording->arena, version);
-    recording->input_start = lseek(plan->streams[STDIN_FILENO], 0, SEEK_CUR);
-    prepare_filter(recording);
-
-    const char *private = recording->private.path;
-    recording->folder =
-        plan->keep ? plan->keep : arena_format(&recording->arena, "%s/runs", private);
-    return folder_make(recording->folder, error) && check_kept_folder(recording, error) &&
-           launch_prepare(&recording->launch, &recording->target, plan->command, private, error);
+    const char *folder = dumps_make_folders(&recording->arena, recording->private.path, error);
+    if (!folder ||
+        !launch_prepare(&recording->launch, &recording->target, plan->command, folder, error))
+        return false;
+    prepare_watching(recording);
+    return dumps_check_room(recording->launch.dumps, error);
 }
 
 Recording *recording_new(const RecordingPlan *plan, Error *error)
 {
     Recording *recording = memory_new(1, sizeof *recording);
     recording->plan = *plan;
-    /* If our parent had it ignored, no child's status could be learnt. */
-    signal(SIGCHLD, SIG_DFL);
     if (prepare(recording, error))
         return recording;
     recording_free(recording);
@@ -124,32 +91,9 @@ const char *recording_announcement(const Recording *recording)
     return buffer_string(&recording->launch.announcement);
 }
 
-static void add_version(const Recording *recording, Run *run)
+const Registry *recording_vms(const Recording *recording)
 {
-    const char *vm = recording->target.vms.items[0]->schema->id;
-    const VmData *total = repetition_find(run->total, vm);
-    if (!total || !*recording->version)
-        return;
-    if (vm_data_version(total)) {
-        run_add_tag(run, text_of("version"), text_of(recording->version));
-        return;
-    }
-    vm_data_add_version(repetition_data(run->total, vm), recording->version);
-    for (size_t i = 0; i < run->repetitions.count; i++) {
-        if (repetition_find(run->repetitions.items[i], vm))
-            vm_data_add_version(repetition_data(run->repetitions.items[i], vm), recording->version);
-    }
-}
-
-void recording_complete_run(const Recording *recording, Run *run)
-{
-    add_version(recording, run);
-    for (size_t i = 0; i < run->warnings.list.count && !recording->plan.keep; i++) {
-        InputPosition *position = &run->warnings.list.items[i].first;
-        Text file = text_of(position->file ? position->file : "");
-        if (text_take(&file, recording->folder) && text_take(&file, "/"))
-            position->file = file.at;
-    }
+    return &recording->target.vms;
 }
 
 const char *recording_folder(const Recording *recording)
@@ -157,64 +101,53 @@ const char *recording_folder(const Recording *recording)
     return recording->folder;
 }
 
-bool recording_has_dumps(const Recording *recording)
-{
-    return recording->dumps > 0;
-}
+/* ---- One run ---- */
 
-/* Adds the files that a killed process, known by the name of its dump, left elsewhere. */
-static void add_leftovers(Arena *arena, const Recorder *recorder, const char *dump, Strings *paths)
+static void convert_dumps(Recording *recording)
 {
-    Fields fields = {0};
-    uint64_t pid = 0;
-    if (!recorder || !recorder->leftovers ||
-        !pattern_matches(recorder->dump_name, text_of(dump), &fields) ||
-        !text_to_number(fields.items[0].value, &pid))
-        return;
-    Buffer pattern = {0};
-    buffer_add_replacing(&pattern, text_of(recorder->leftovers), "{pid}",
-                         arena_copy(arena, fields.items[0].value));
-    glob_t found = {0};
-    glob(buffer_string(&pattern), 0, NULL, &found);
-    for (size_t i = 0; i < found.gl_pathc; i++)
-        *LIST_APPEND(*paths) = arena_copy(arena, text_of(found.gl_pathv[i]));
-    globfree(&found);
-    buffer_release(&pattern);
-}
-
-/* An older file is that of an earlier process with the same pid. */
-static bool is_new_dump(const char *path, time_t start)
-{
-    struct stat status;
-    return lstat(path, &status) == 0 && S_ISREG(status.st_mode) && status.st_size > 0 &&
-           status.st_mtime >= start;
-}
-
-static bool collect_dumps(Recording *recording, const Ending *ending, time_t start, Error *error)
-{
-    Arena *arena = &recording->arena;
     const Registry *vms = &recording->target.vms;
-    Strings names = {0};
-    Strings paths = {0};
-    list_folder(arena, recording->launch.dumps, &names);
-    for (size_t i = 0; i < names.count; i++) {
-        *LIST_APPEND(paths) = arena_format(arena, "%s/%s", recording->launch.dumps, names.items[i]);
-        /* A process that still runs still needs its files. */
-        for (size_t vm = 0; vm < vms->count && !ending->left_processes; vm++)
-            add_leftovers(arena, vms->items[vm]->recorder, names.items[i], &paths);
+    for (size_t i = 0; i < vms->count; i++) {
+        const Recorder *recorder = vms->items[i]->recorder;
+        if (!recorder || !recorder->convert)
+            continue;
+        const char *seen = program_of_vm(recorder, &recording->descendants.programs, &(size_t){0});
+        recorder->convert(
+            &(Conversion){.dumps = recording->launch.dumps,
+                          .probes = recording->launch.probes,
+                          .program = seen ? seen : target_program(&recording->target, recorder),
+                          .run = process_write});
     }
-    const char *folder = recording->plan.repeats
-                             ? arena_format(arena, "%s/%zu", recording->folder, recording->runs)
-                             : recording->folder;
-    for (size_t i = 0; i < paths.count && !error->failed; i++) {
-        const char *path = paths.items[i];
-        if (is_new_dump(path, start) && folder_make(folder, error))
-            recording->dumps +=
-                file_move(path, arena_format(arena, "%s/%s", folder, base_name(path)), error);
-    }
-    free(names.items);
-    free(paths.items);
-    return !error->failed;
+}
+
+static bool write_time(Recording *recording, const Usage *usage, Error *error)
+{
+    const Registry *vms = &recording->target.vms;
+    bool is_distorted = false;
+    for (size_t i = 0; i < vms->count; i++)
+        is_distorted |= vms->items[i]->recorder && vms->items[i]->recorder->distorts_time;
+    bool is_blind = recording->descendants.is_blind && recording->descendants.samplers.count;
+    Arena *arena = &recording->arena;
+    const char *text = arena_format(
+        arena,
+        "vmstats-time 1\ncpu %" PRIu64 "\nwall %" PRIu64 "\nmemory %" PRIu64
+        "\n%s%svmstats-time-end\n",
+        usage->cpu, usage->wall, usage->memory, is_distorted ? "counted\n" : "",
+        is_blind ? "unsampled this system does not list a process's children in /proc\n" : "");
+    return file_write_new(arena_format(arena, "%s/usage.txt", recording->launch.dumps), text, 0600,
+                          error);
+}
+
+/* Returns NULL on failure. */
+static const char *folder_of_run(Recording *recording, const Ending *ending, Error *error)
+{
+    if (!recording->folder)
+        recording->folder = folder_make_temporary("vmstats-dumps", error);
+    if (!recording->folder || !recording->plan.repeats)
+        return recording->folder;
+    /* Among whole repetitions, a part of one would bend the medians. */
+    bool is_wanted = ending_is_success(ending) || recording->runs == 1;
+    return arena_format(&recording->arena, "%s/%s%zu", recording->folder,
+                        is_wanted ? "" : ".failed-", recording->runs);
 }
 
 bool recording_run(Recording *recording, Ending *ending, Error *error)
@@ -226,33 +159,89 @@ bool recording_run(Recording *recording, Ending *ending, Error *error)
                        .arguments = launch->arguments.items,
                        .environment = launch->environment.items,
                        .streams = {streams[0], streams[1], streams[2]},
+                       .input = recording->plan.input,
                        .filter = filter->kinds.count || filter->copies_all ? filter : NULL,
-                       .dump_path =
-                           arena_format(&recording->arena, "%s/stderr.log", launch->dumps)};
-    if (recording->runs++ && recording->input_start >= 0)
-        lseek(streams[STDIN_FILENO], recording->input_start, SEEK_SET);
-
+                       .descendants = &recording->descendants};
     /* A file's time comes from a coarser clock, which may lag. */
     time_t start = time(NULL) - 1;
-    folder_remove(launch->dumps);
-    if (!folder_make(launch->dumps, error) || !process_run(&process, ending, error))
+    recording->runs++;
+    if (!process_run(&process, ending, error))
         return false;
-    /* Among whole repetitions, a part of one would bend the medians. */
-    bool is_wanted = ending_is_success(ending) || recording->runs == 1;
-    return !is_wanted || collect_dumps(recording, ending, start, error);
+
+    /* A process that still runs still needs its files. */
+    if (!ending->left_processes)
+        dumps_fetch_leftovers(launch->dumps, &recording->target.vms, start);
+    if (!dumps_check_room(launch->dumps, error))
+        return false;
+    convert_dumps(recording);
+    if (!dumps_check_room(launch->dumps, error) || !write_time(recording, &ending->usage, error))
+        return false;
+    const char *folder = folder_of_run(recording, ending, error);
+    return folder && dumps_move(launch->dumps, folder, error);
 }
 
-void recording_explain_nothing(const Recording *recording, Buffer *into)
+/* ---- What the dumps do not say ---- */
+
+static void add_version(Run *run, const char *vm, const char *version)
 {
+    vm_data_add_version(repetition_data(run->total, vm), version);
+    for (size_t i = 0; i < run->repetitions.count; i++) {
+        if (repetition_find(run->repetitions.items[i], vm))
+            vm_data_add_version(repetition_data(run->repetitions.items[i], vm), version);
+    }
+}
+
+static void add_versions(Recording *recording, Run *run)
+{
+    const char *vm = recording->target.vms.items[0]->schema->id;
+    const VmData *total = repetition_find(run->total, vm);
+    bool is_in_dumps = !total || vm_data_version(total);
+    Strings versions = {0};
+    target_versions(&recording->target, &recording->descendants.programs, &versions);
+    for (size_t i = 0; i < versions.count; i++) {
+        if (is_in_dumps)
+            run_add_tag(run, text_of("version"), text_of(versions.items[i]));
+        else
+            add_version(run, vm, versions.items[i]);
+    }
+    free(versions.items);
+}
+
+static void warn_of_no_counters(const Recording *recording, Run *run)
+{
+    const Registry *related = &recording->target.related;
+    for (size_t i = 0; i < related->count; i++) {
+        if (repetition_find(run->total, related->items[i]->schema->id))
+            return;
+    }
+    Buffer why = {0};
     const Registry *vms = &recording->target.vms;
     for (size_t i = 0; i < vms->count; i++) {
-        const Vm *vm = vms->items[i];
-        if (vm->recorder && vm->recorder->requirement)
-            buffer_format(into, " %s", vm->recorder->requirement);
-        buffer_format(into, " %s",
-                      vm->recorder ? vm->recorder->if_nothing
-                                   : "Its standard error held none. If it writes them elsewhere, "
-                                     "give that file to `vmstats summarize`.");
+        const Recorder *recorder = vms->items[i]->recorder;
+        if (recorder && recorder->requirement)
+            buffer_format(&why, " %s", recorder->requirement);
+        buffer_format(&why, " %s",
+                      recorder ? recorder->if_nothing
+                               : "Its standard error held none. If it writes them elsewhere, "
+                                 "give that file to `vmstats summarize`.");
+    }
+    warnings_add(&run->warnings, (InputPosition){0}, "the command gave no counters.%s", why.bytes);
+    buffer_release(&why);
+}
+
+void recording_complete_run(Recording *recording, Run *run)
+{
+    if (recording->target.vms.count) {
+        add_versions(recording, run);
+        warn_of_no_counters(recording, run);
+    }
+    /* The arguments may hold secrets, so only the name is kept. */
+    run_add_tag(run, text_of("command"), text_of(base_name(recording->plan.command->items[0])));
+    for (size_t i = 0; i < run->warnings.list.count; i++) {
+        InputPosition *position = &run->warnings.list.items[i].first;
+        Text file = text_of(position->file ? position->file : "");
+        if (text_take(&file, recording->folder) && text_take(&file, "/"))
+            position->file = file.at;
     }
 }
 
@@ -260,10 +249,12 @@ void recording_free(Recording *recording)
 {
     if (!recording)
         return;
-    private_folder_remove(&recording->private);
+    private_folder_release(&recording->private);
+    descendants_release(&recording->descendants);
     stderr_filter_release(&recording->filter);
     launch_release(&recording->launch);
     target_release(&recording->target);
     arena_release(&recording->arena);
+    free(recording->folder);
     free(recording);
 }

@@ -1,3 +1,4 @@
+/* Splits a command's standard error into dumps and the rest, line by line. */
 #include "stderr_filter.h"
 
 enum {

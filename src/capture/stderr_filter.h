@@ -5,7 +5,8 @@
 #include "vmstats/capture/recording.h"
 
 /* Ready when zeroed and given its kinds. The caller empties `passed` and `taken`. */
-typedef struct {
+typedef struct StderrFilter {
+    const char *dump_path; /* a new file, for what is taken */
     LIST(const StderrDump *) kinds;
     bool copies_all; /* a VM without a Recorder: all is passed on, and is also a dump */
 
@@ -21,7 +22,7 @@ void stderr_filter_add(StderrFilter *filter, Text bytes);
  * of dots, unless it may be part of a dump. */
 void stderr_filter_pause(StderrFilter *filter);
 
-/* Settles the last line, and makes ready for another run. */
+/* Settles the last line. */
 void stderr_filter_end(StderrFilter *filter);
 void stderr_filter_release(StderrFilter *filter);
 

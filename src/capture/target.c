@@ -1,39 +1,12 @@
+/* Tells from a command's name, its #! line and the VM's own answer which VMs to switch on. */
 #include "target.h"
 
-#include "process.h"
+#include "vmstats/capture/folders.h"
 
 #include <stdio.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 enum { LONGEST_FIRST_LINE = 1024 };
-
-const char *base_name(const char *path)
-{
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
-}
-
-static bool is_program(const char *path)
-{
-    struct stat status;
-    return stat(path, &status) == 0 && S_ISREG(status.st_mode) && access(path, X_OK) == 0;
-}
-
-const char *program_find(Arena *arena, const char *name)
-{
-    if (strchr(name, '/'))
-        return is_program(name) ? name : NULL;
-    const char *folders = getenv("PATH");
-    for (Text rest = text_of(folders ? folders : "/usr/bin:/bin"); rest.size;) {
-        Text folder = text_take_field(&rest, ':');
-        folder = folder.size ? folder : text_of(".");
-        const char *path = arena_format(arena, "%.*s/%s", TEXT_ARGS(folder), name);
-        if (is_program(path))
-            return path;
-    }
-    return NULL;
-}
 
 static Text take_argument(Text *line)
 {
@@ -102,15 +75,18 @@ static Registry find_claims(const Target *target, const Registry *registry)
     return claims;
 }
 
-/* Returns NULL if the VM could not be asked. */
-static const char *ask(Target *target, const Recorder *recorder)
+const char *target_program(Target *target, const Recorder *recorder)
 {
-    if (!recorder || !recorder->query)
-        return NULL;
     const char *program = own_program(target, recorder);
-    if (!program && recorder->usual_program)
-        program = program_find(&target->arena, recorder->usual_program);
-    if (!program)
+    return program || !recorder->usual_program
+               ? program
+               : program_find(&target->arena, recorder->usual_program);
+}
+
+/* Returns NULL if the VM could not be asked. */
+static const char *ask_program(Target *target, const Recorder *recorder, const char *program)
+{
+    if (!program || !recorder->query)
         return NULL;
     Strings arguments = {0};
     *LIST_APPEND(arguments) = program;
@@ -122,6 +98,46 @@ static const char *ask(Target *target, const Recorder *recorder)
     free(arguments.items);
     const char *text = buffer_move_to(&answer, &target->arena);
     return answered ? text : NULL;
+}
+
+static const char *ask(Target *target, const Recorder *recorder)
+{
+    return recorder ? ask_program(target, recorder, target_program(target, recorder)) : NULL;
+}
+
+/* The first number with a dot in it, as in "Welcome to Rakudo v2022.12." */
+static void add_version(Target *target, const char *string, Strings *versions)
+{
+    for (Text answer = text_of(string ? string : ""); answer.size;) {
+        Text number = {answer.at, is_digit(answer.at[0]) ? strspn(answer.at, "0123456789.") : 0};
+        answer = text_after(answer, number.size ? number.size : 1);
+        text_take_suffix(&number, ".");
+        if (text_find(number, ".")) {
+            *LIST_APPEND(*versions) = arena_copy(&target->arena, number);
+            return;
+        }
+    }
+}
+
+const char *program_of_vm(const Recorder *recorder, const Names *programs, size_t *next)
+{
+    while (*next < programs->keys.count) {
+        const char *program = programs->keys.items[(*next)++].at;
+        if (is_named(recorder->programs, program))
+            return program;
+    }
+    return NULL;
+}
+
+void target_versions(Target *target, const Names *programs, Strings *versions)
+{
+    const Recorder *recorder = target->vms.items[0]->recorder;
+    bool is_launched = recorder && !own_program(target, recorder);
+    size_t next = 0;
+    for (const char *program; is_launched && (program = program_of_vm(recorder, programs, &next));)
+        add_version(target, ask_program(target, recorder, program), versions);
+    if (!versions->count)
+        add_version(target, target->answer, versions);
 }
 
 static bool is_asked_for(const Target *target, const Recorder *recorder, const Strings *command)

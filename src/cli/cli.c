@@ -110,6 +110,7 @@ int vmstats_main(int argc, char **argv, const Console *console)
                 run_command(&invocation) && tell_warnings(&invocation) &&
                 outputs_write(&invocation.outputs, console->out, &invocation.error);
     int status = done ? tell_outcome(&invocation) : tell_error(&invocation);
+    record_settle_dumps(done);
     invocation_release(&invocation);
     return status;
 }

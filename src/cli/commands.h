@@ -14,4 +14,7 @@ bool command_symbols(Invocation *invocation);
 bool command_completions(Invocation *invocation);
 bool command_help(Invocation *invocation); /* --help and --version */
 
+/* Ends what `record` began, if it ran: removes its dumps, or says where they are kept. */
+void record_settle_dumps(bool are_reported);
+
 #endif

@@ -1,3 +1,4 @@
+/* Writes all reports or none, and checks beforehand that it can. */
 #include "outputs.h"
 
 #include "vmstats/base/compress.h"
@@ -75,6 +76,13 @@ static bool prepare_file(Outputs *outputs, Output *output, const struct stat *ex
     output->mode = existing ? existing->st_mode & PERMISSION_BITS : NEW_FILE_MODE & ~mask;
     output->real_path = resolve(output->path);
     if (!output->real_path || (existing && access(output->real_path, W_OK) != 0))
+        return fail(output->path, error);
+    /* The file is staged in its folder, so that must be writable too. */
+    char *last_slash = strrchr(output->real_path, '/');
+    *last_slash = '\0';
+    bool can_stage = access(*output->real_path ? output->real_path : "/", W_OK) == 0;
+    *last_slash = '/';
+    if (!can_stage)
         return fail(output->path, error);
     for (const Output *other = outputs->list.items; other < output; other++) {
         if (other->real_path && strcmp(other->real_path, output->real_path) == 0)

@@ -7,7 +7,8 @@
 /* ---- What a VM declares. Every array ends in a zeroed entry. ----
  * Values and arguments may name two private folders, whose paths never need quoting:
  *   {dumps}    every file left here is read, unless its name starts with a dot
- *   {probes}   holds the Recorder's probes
+ *   {probes}   holds the Recorder's probes, and is not for writing
+ * Both last as long as any process of the command does, and serve one that changes its user.
  * In an Insertion, {unique} differs for each start of the program. */
 
 typedef enum {
@@ -33,6 +34,7 @@ typedef struct {
     const char *program;
     const char *after; /* words that the arguments must start with, and that these then follow */
     const char *arguments; /* separated by blanks */
+    const char *unless;    /* globs: left out if any of the program's arguments matches; optional */
 } Insertion;
 
 /* A file that the VM loads. scripts/embed makes src/vm/VM/probe/NAME.EXT the array VM_NAME_EXT.
@@ -57,7 +59,7 @@ typedef struct {
 /* What a Recorder's `convert` is given. */
 typedef struct {
     const char *dumps, *probes; /* folders */
-    const char *program; /* the VM's path, or that of `usual_program`; NULL if neither is known */
+    const char *program;        /* the path of the VM that ran; NULL if it is not known */
 
     /* Runs a tool, found as a shell would find it, without our settings. The list ends in NULL.
      * Its standard output becomes a new file. Returns whether it succeeded. */

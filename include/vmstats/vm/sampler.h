@@ -12,6 +12,7 @@
 typedef struct {
     pid_t id;        /* the kernel's, as from gettid() */
     bool is_running; /* on a processor or waiting for one, and so not blocked */
+    int processor;   /* the one on which it runs, or last ran */
 
     /* The microseconds of CPU that it has used since it began. The kernel brings this up to date
      * only every few milliseconds, so it rises in steps. */
@@ -30,7 +31,8 @@ typedef struct {
 } LiveProcess;
 
 typedef struct {
-    /* Called about each millisecond, less often if that would take much of a processor. The first
+    /* It may bind the calling thread to a processor: that is undone when the command ends.
+     * Called about each millisecond, less often if that would take much of a processor. The first
      * call may come before the program's libraries are loaded. Returns false if the process is of
      * no interest, and is then not called for it again. */
     bool (*sample)(LiveProcess *process);

@@ -7,10 +7,11 @@
 /* Without -v, `dart compile` keeps what gen_snapshot prints to itself. */
 #define THROUGH_COMPILE "-v --extra-gen-snapshot-options=" STATISTICS "," SIZES
 
-static const Insertion insertions[] = {{"dart", "compile exe", THROUGH_COMPILE},
-                                       {"dart", "compile aot-snapshot", THROUGH_COMPILE},
-                                       {"gen_snapshot", NULL, STATISTICS " " SIZES},
-                                       {0}};
+static const Insertion insertions[] = {
+    {"dart", "compile exe", .arguments = THROUGH_COMPILE},
+    {"dart", "compile aot-snapshot", .arguments = THROUGH_COMPILE},
+    {"gen_snapshot", .arguments = STATISTICS " " SIZES},
+    {0}};
 
 const Recorder dart_recorder = {
     .programs = "dart|gen_snapshot",

@@ -11,9 +11,12 @@ extern const char v8_preload_cjs[];
         "--logfile={dumps}/%t.log" and "--redirect-code-traces" and                                \
         "--redirect-code-traces-to={probes}/traces" and "--no-concurrent-recompilation"
 
+/* Node 20 refuses a snapshot that was made with other flags, and may not read the preload. */
+#define UNFIT "--snapshot-blob*|--experimental-permission"
+
 static const Insertion insertions[] = {
-    {"node", NULL, FLAGS(" ") " --require {probes}/" V8_PRELOAD},
-    {"nodejs", NULL, FLAGS(" ") " --require {probes}/" V8_PRELOAD},
+    {"node", NULL, FLAGS(" ") " --require {probes}/" V8_PRELOAD, .unless = UNFIT},
+    {"nodejs", NULL, FLAGS(" ") " --require {probes}/" V8_PRELOAD, .unless = UNFIT},
     {0}};
 
 static const Setting settings[] = {

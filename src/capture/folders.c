@@ -1,12 +1,12 @@
-#include "private_folder.h"
+/* Temporary folders that are not left behind, and the files in them. */
+#include "vmstats/capture/folders.h"
 
-#include "vmstats/base/buffer.h"
+#include "running.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <ftw.h>
-#include <poll.h>
-#include <signal.h>
 #include <stdio.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
@@ -14,29 +14,22 @@
 
 enum { MOST_OPEN_FOLDERS = 16, COPY_SIZE = 1 << 16 };
 
-bool descriptor_write(int descriptor, const char *bytes, size_t size)
+const char *base_name(const char *path)
 {
-    while (size) {
-        ssize_t written = write(descriptor, bytes, size);
-        if (written >= 0) {
-            bytes += written;
-            size -= (size_t)written;
-        } else if (errno == EAGAIN) {
-            /* Node leaves a stream that it shares with us non-blocking. */
-            poll(&(struct pollfd){.fd = descriptor, .events = POLLOUT}, 1, -1);
-        } else if (errno != EINTR) {
-            return false;
-        }
-    }
-    return true;
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
 }
 
-bool pipe_open(int ends[2], Error *error)
+bool folder_list(Arena *arena, const char *path, Strings *names)
 {
-    if (pipe(ends) != 0)
-        return error_set(error, "cannot open a pipe: %s", strerror(errno));
-    fcntl(ends[0], F_SETFD, FD_CLOEXEC);
-    fcntl(ends[1], F_SETFD, FD_CLOEXEC);
+    DIR *folder = opendir(path);
+    if (!folder)
+        return false;
+    for (const struct dirent *entry; (entry = readdir(folder));) {
+        if (entry->d_name[0] != '.')
+            *LIST_APPEND(*names) = arena_copy(arena, text_of(entry->d_name));
+    }
+    closedir(folder);
     return true;
 }
 
@@ -113,32 +106,6 @@ bool file_move(const char *from, const char *to, Error *error)
     return !error->failed;
 }
 
-/* No handler sees a SIGKILL, and none may walk a folder. So a process outside our session waits
- * for a byte that says all is clean, and otherwise cleans when its pipe closes. */
-static bool start_cleaner(PrivateFolder *folder, Error *error)
-{
-    int ends[2];
-    if (!pipe_open(ends, error))
-        return false;
-    pid_t middle = fork();
-    if (middle == 0) {
-        close(ends[1]);
-        setsid();
-        sigset_t all;
-        sigfillset(&all);
-        sigprocmask(SIG_BLOCK, &all, NULL);
-        /* As a grandchild, it is not among the processes that a recording waits for. */
-        char byte;
-        if (fork() == 0 && read(ends[0], &byte, 1) == 0)
-            folder_remove(folder->path);
-        _exit(0);
-    }
-    close(ends[0]);
-    folder->cleaner = ends[1];
-    return (middle > 0 && waitpid(middle, NULL, 0) == middle) ||
-           error_set(error, "cannot start a process: %s", strerror(errno));
-}
-
 static bool is_plain_path(const char *path)
 {
     for (const char *at = path; *at; at++) {
@@ -148,31 +115,68 @@ static bool is_plain_path(const char *path)
     return path[0] == '/';
 }
 
-bool private_folder_make(PrivateFolder *folder, Error *error)
+char *folder_make_temporary(const char *prefix, Error *error)
 {
     /* RUBYOPT cannot quote a blank, nor PYTHONPATH a colon, nor Dart a comma. */
     const char *chosen = getenv("TMPDIR");
     const char *parent = chosen && is_plain_path(chosen) ? chosen : "/tmp";
     Buffer path = {0};
-    buffer_format(&path, "%s%svmstats-XXXXXX", parent, text_ends(text_of(parent), "/") ? "" : "/");
-    if (!mkdtemp(path.bytes)) {
-        buffer_release(&path);
-        return error_set(error, "%s: %s; set TMPDIR to a folder for temporary files", parent,
-                         strerror(errno));
-    }
-    *folder = (PrivateFolder){.path = buffer_detach(&path), .cleaner = -1};
-    return start_cleaner(folder, error);
+    buffer_format(&path, "%s%s%s-XXXXXX", parent, text_ends(text_of(parent), "/") ? "" : "/",
+                  prefix);
+    if (mkdtemp(path.bytes))
+        return buffer_detach(&path);
+    error_set(error, "%s: %s; set TMPDIR to a folder for temporary files", parent, strerror(errno));
+    buffer_release(&path);
+    return NULL;
 }
 
-void private_folder_remove(PrivateFolder *folder)
+static void wait_until_closed(int pipe)
+{
+    char byte;
+    while (read(pipe, &byte, 1) < 0 && errno == EINTR)
+        continue;
+}
+
+/* No handler sees a SIGKILL, and none may walk a folder. So a process outside our session does the
+ * removing, when the last process that could write to `in_use` has closed it. */
+static void clean_when_unused(const PrivateFolder *folder, int removed)
+{
+    setsid();
+    int kept[] = {folder->in_use[0], removed};
+    descriptors_close_except(kept, COUNT_OF(kept));
+    /* As a grandchild, it need not be waited for. */
+    if (fork() != 0)
+        return;
+    wait_until_closed(folder->in_use[0]);
+    folder_remove(folder->path);
+}
+
+bool private_folder_make(PrivateFolder *folder, Error *error)
+{
+    int removed[2];
+    if (!pipe_open(folder->in_use, error) || !pipe_open(removed, error))
+        return false;
+    folder->removed = removed[0];
+    folder->path = folder_make_temporary("vmstats", error);
+    pid_t middle = folder->path ? helper_fork(error) : -1;
+    if (middle == 0) {
+        clean_when_unused(folder, removed[1]);
+        _exit(0);
+    }
+    close(removed[1]);
+    return middle > 0 && waitpid(middle, NULL, 0) == middle;
+}
+
+void private_folder_release(PrivateFolder *folder)
 {
     if (!folder->path)
         return;
-    folder_remove(folder->path);
-    if (folder->cleaner >= 0) {
-        descriptor_write(folder->cleaner, "", 1);
-        close(folder->cleaner);
-    }
+    close(folder->in_use[1]);
+    bool is_unused = poll(&(struct pollfd){folder->in_use[0], POLLIN, 0}, 1, 0) > 0;
+    if (is_unused)
+        wait_until_closed(folder->removed);
+    close(folder->in_use[0]);
+    close(folder->removed);
     free(folder->path);
     *folder = (PrivateFolder){0};
 }

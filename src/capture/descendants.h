@@ -1,0 +1,33 @@
+/* Follows the processes of a running command through /proc, for Samplers and for their memory. */
+#ifndef VMSTATS_CAPTURE_DESCENDANTS_H
+#define VMSTATS_CAPTURE_DESCENDANTS_H
+
+#include "vmstats/base/names.h"
+#include "vmstats/capture/process.h"
+#include "vmstats/vm/sampler.h"
+
+/* Ready when zeroed. */
+typedef struct Descendants {
+    /* For a recording to set. */
+    LIST(const Sampler *) samplers;
+    const char *dumps;
+
+    /* What was seen, in all runs so far. */
+    Names programs; /* the paths of executables */
+    bool is_blind;  /* this system does not list a process's children */
+
+    LIST(struct Descendant *) live;
+    uint64_t next_search, next_sample, next_weighing; /* as of clock_now() */
+    uint64_t peak_memory;
+} Descendants;
+
+/* Does what is due for the processes below `ancestor`. Returns in how many milliseconds to call
+ * it again. */
+int descendants_look(Descendants *descendants, pid_t ancestor);
+
+/* Ends a run. The usage of the processes that have ended gains that of those still running, and
+ * the peak of what several held at one time. */
+void descendants_finish(Descendants *descendants, Usage *usage);
+void descendants_release(Descendants *descendants);
+
+#endif
