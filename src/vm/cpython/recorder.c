@@ -2,6 +2,7 @@
 #include "sites.h"
 
 extern const char cpython_sitecustomize_py[], cpython_sites_py[];
+extern const Sampler cpython_sampler;
 
 static const Setting settings[] = {
     {"PYTHONSTATS", "1", SETTING_DEFAULT, .is_internal = true},
@@ -22,6 +23,7 @@ const Recorder cpython_recorder = {
     .query = (const char *const[]){"--version", NULL},
     .settings = settings,
     .probes = probes,
+    .sampler = &cpython_sampler,
     .on_stderr = {.start = "opcode[",
                   .lines = "opcode*: [0-9]*|    opcode*: [0-9]*|Calls *: [0-9]*|Frame*: [0-9]*|"
                            "Object *: [0-9]*|GC*: [0-9]*|Optimiz*: [0-9]*|Executors *: [0-9]*|"
