@@ -1,7 +1,8 @@
 """Loaded by `vmstats record` into every Python process, through PYTHONPATH.
 
 It has the process leave its sites, and on a pystats build its counters, among the dumps. It leaves
-sys.path as it would have been, and hands over to the user's own sitecustomize.
+sys.path as it would have been, and hands over to the user's own sitecustomize. Every process
+compiles this file as it starts, so what can wait until the end is in sites.py.
 """
 
 import sys
@@ -10,34 +11,51 @@ stats_off = getattr(sys, "_stats_off", lambda: None)
 stats_off()
 
 import atexit
+import gc
 import os
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from types import CodeType, FrameType
-    from typing import Callable, NoReturn
+    from typing import Any, NoReturn
 
 HERE = os.path.dirname(__file__)
 HAS_PYSTATS = getattr(__import__("_opcode"), "get_specialization_stats", lambda: None)() is not None
+FROZEN_AT_START = gc.get_freeze_count()
 stats_on = getattr(sys, "_stats_on", lambda: None)
 stats_dump = getattr(sys, "_stats_dump", lambda: None)
 stats_clear = getattr(sys, "_stats_clear", lambda: None)
-exit_at_once = os._exit
 
 # The program may replace or mock any of these before it ends.
-open_file, close, dup, dup2 = os.open, os.close, os.dup, os.dup2
-getpid, urandom = os.getpid, os.urandom
-with open(os.path.join(HERE, "sites.py"), "rb") as source:
-    SITES_SOURCE = source.read()
-with open(os.path.join(HERE, "root"), "rb") as source:
-    ROOT = os.fsdecode(source.read())
+exit_at_once, open_file, write, close = os._exit, os.open, os.write, os.close
+dup, dup2, getpid, urandom = os.dup, os.dup2, os.getpid, os.urandom
+BUILTINS = dict(vars(sys.modules["builtins"]))
 
 scripts: "list[CodeType]" = []
+profiled: "list[CodeType]" = []
 
 
-def new_file(kind: str) -> int:
-    name = f"{HERE}/../dumps/{kind}-{getpid()}-{urandom(4).hex()}.txt"
-    return open_file(name, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600)
+def read(name: str) -> bytes:
+    with open(f"{HERE}/{name}", "rb") as file:
+        return file.read()
+
+
+def new_file(name: str) -> int:
+    return open_file(f"{HERE}/../dumps/{name}.txt", os.O_WRONLY | os.O_CREAT | os.O_APPEND, 0o600)
+
+
+def new_dump() -> int:
+    return new_file(f"pystats-{getpid()}-{urandom(4).hex()}")
+
+
+def leave(kind: str, text: bytes) -> None:
+    """The sampler looks for sites-PID.txt, to tell whether the process got this far."""
+    file = new_file(f"{kind}-{getpid()}")
+    try:
+        while text:
+            text = text[write(file, text) :]
+    finally:
+        close(file)
 
 
 class DumpDiversion:
@@ -58,7 +76,10 @@ class DumpDiversion:
 
     def dump_now(self) -> object:
         limits = self.get_limits(self.open_files)
-        file, standard_error = new_file("pystats"), dup(2)
+        try:
+            file, standard_error = new_dump(), dup(2)
+        except OSError:
+            return stats_clear()
         try:
             self.start(file)
             return stats_dump()
@@ -70,19 +91,25 @@ class DumpDiversion:
 
 
 class LastDump:
-    """Kept only as the last name in `sys`. The VM drops that after all else, and then dumps."""
+    """Before 3.13 the VM always dumps as it ends, even if it has just done so. This is kept only as
+    the last name in `sys`, which the VM drops right before that."""
 
     def __init__(self, diversion: DumpDiversion) -> None:
-        self.start, self.file = diversion.start, new_file("pystats")
+        self.start, self.file = diversion.start, new_dump()
 
     def __del__(self) -> None:
         self.start(self.file)
 
 
 def write_sites() -> None:
-    namespace: "dict[str, Callable[..., None]]" = {}
-    exec(compile(SITES_SOURCE, os.path.join(HERE, "sites.py"), "exec"), namespace)
-    namespace["write"](new_file("sites"), scripts, HAS_PYSTATS, START_PATH, ROOT)
+    namespace: "dict[str, Any]" = {"__builtins__": BUILTINS}
+    # The script's own folder may have an opcode.py or a types.py.
+    program_path, sys.path = sys.path, START_PATH
+    try:
+        BUILTINS["exec"](BUILTINS["compile"](SITES_SOURCE, f"{HERE}/sites.py", "exec"), namespace)
+    finally:
+        sys.path = program_path
+    namespace["write"](leave, scripts, profiled, FROZEN_AT_START, HAS_PYSTATS, ROOT)
 
 
 def write_sites_in_fork() -> None:
@@ -98,8 +125,11 @@ def write_sites_in_fork() -> None:
 
 def finish(is_orderly: bool) -> None:
     stats_off()
+    # A collection would run finalizers now, of which os._exit() runs none.
+    was_collecting = gc.isenabled()
+    gc.disable()
     try:
-        if diversion and is_orderly:
+        if diversion and is_orderly and sys.version_info < (3, 13):
             setattr(sys, "vmstats_last_dump", LastDump(diversion))
         elif diversion:
             diversion.dump_now()
@@ -108,19 +138,36 @@ def finish(is_orderly: bool) -> None:
         else:
             write_sites()
     except Exception:
-        pass  # The recording is over, or the process has lost its rights: that is not its concern.
+        pass  # That is not the program's concern. The sampler reports the missing file.
+    if was_collecting:
+        gc.enable()
 
 
-def finish_and_exit(status: int) -> "NoReturn":
-    """Stands in for os._exit(), with which multiprocessing ends its children."""
-    try:
-        finish(is_orderly=False)
-    finally:
-        exit_at_once(status)
+class Exit:
+    """Stands in for os._exit(), with which multiprocessing ends its children. As with a built-in,
+    and unlike a function, a class that holds it does not make it a method."""
+
+    __name__ = "_exit"
+    __module__ = "os"
+
+    def __call__(self, *arguments: "Any", **named: "Any") -> "NoReturn":
+        given = [*arguments, *named.values()]
+        try:
+            if len(given) == 1 and isinstance(given[0], int):
+                finish(is_orderly=False)
+        finally:
+            exit_at_once(*arguments, **named)
+
+    def __reduce__(self) -> str:
+        return "_exit"
+
+    def __repr__(self) -> str:
+        return repr(exit_at_once)
 
 
 def keep_script(frame: "FrameType", event: str, argument: object) -> None:
     """Nothing holds the top level of a script once it has run."""
+    profiled.append(frame.f_code)
     if frame.f_globals.get("__name__") == "__main__":
         scripts.append(frame.f_code)
         sys.setprofile(None)
@@ -129,16 +176,16 @@ def keep_script(frame: "FrameType", event: str, argument: object) -> None:
 sys.path[:] = [folder for folder in sys.path if folder != HERE]
 START_PATH = sys.path[:]
 if sys.implementation.name == "cpython" and sys.version_info >= (3, 11):
+    SITES_SOURCE, ROOT = read("sites.py"), os.fsdecode(read("root"))
     diversion = DumpDiversion() if HAS_PYSTATS else None
     if diversion and hasattr(sys, "_stats_dump"):
         setattr(sys, "_stats_dump", diversion.dump_now)
     atexit.register(finish, is_orderly=True)
-    # Under its own name it could not be pickled, as for a pool's worker.
-    finish_and_exit.__module__, finish_and_exit.__qualname__ = "os", "_exit"
-    os._exit = finish_and_exit
-    os.register_at_fork(after_in_child=stats_clear)
+    os._exit = Exit()
+    if HAS_PYSTATS:
+        os.register_at_fork(after_in_child=stats_clear)
     # A profile function would show in the counters, and under -m it would see much else first.
-    if not HAS_PYSTATS and sys.argv[0] not in ("", "-m") and not sys.getprofile():
+    elif sys.argv[0] not in ("", "-m") and not sys.getprofile():
         sys.setprofile(keep_script)
     # The VM itself takes any value of that variable for a yes.
     if os.environ.get("PYTHONSTATS") == "0":

@@ -1,19 +1,21 @@
 """Lists the sites of this process: instructions that kept failing to specialize.
 
 Such an instruction still has its generic opcode, and its counter holds how far it has backed off.
-sites.c reads the lines that this writes.
+sites.c reads the lines that this writes. The time that this takes is added to the program's, so it
+scans bytecode with the methods of bytes, and does without the module dis.
 """
 
 import gc
+import opcode
 import os
 import sys
-from types import CodeType, FunctionType
+from types import CodeType, FunctionType, ModuleType
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator
-    from dis import Instruction
+    from collections.abc import Callable, Iterator
 
+VERSION = sys.version_info[:2]
 LEAST_BACKOFF = 6
 
 # For each family, what it does and to what. {argument} is the instruction's own, and {value} names
@@ -28,7 +30,7 @@ ACTIONS = {
     "STORE_SUBSCR": "stores {value}[]",
     "CALL": "calls {value}()",
     "CALL_KW": "calls {value}()",
-    "BINARY_OP": "computes {operator}",
+    "BINARY_OP": "computes {argument}",
     "COMPARE_OP": "tests {argument}",
     "CONTAINS_OP": "tests in",
     "TO_BOOL": "tests {value}",
@@ -46,64 +48,184 @@ NAMING = (
     "LOAD_METHOD",
     "LOAD_SUPER",
 )
-PASSING = ("PUSH_NULL", "GET_ITER", "COPY", "NOP", "EXTENDED_ARG")
+PASSING = ("CACHE", "PUSH_NULL", "GET_ITER", "COPY", "NOP", "EXTENDED_ARG")
 
 
-def backoff_at(adaptive: bytes, offset: int) -> int:
+def backoff_of(counter: int) -> int:
     """The wait between attempts, as a power of two: see Include/internal/pycore_backoff.h."""
-    counter = int.from_bytes(adaptive[offset + 2 : offset + 4], sys.byteorder)
-    backoff = 2 * (counter & 7) - 1 if sys.version_info >= (3, 15) else counter & 15
+    backoff = 2 * (counter & 7) - 1 if VERSION >= (3, 15) else counter & 15
     return backoff if backoff <= 12 else 0
 
 
-def all_code(scripts: list[CodeType]) -> list[CodeType]:
-    gc.unfreeze()
-    waiting = scripts + [each.__code__ for each in gc.get_objects() if type(each) is FunctionType]
+def generic_opcodes() -> set[int]:
+    if VERSION >= (3, 12):
+        return {opcode.opmap[name] for name in ACTIONS if name in opcode.opmap}
+    # 3.11 has adaptive forms, which get the free numbers in turn.
+    free = [number for number, name in enumerate(opcode.opname) if name.startswith("<")]
+    forms = zip(free, getattr(opcode, "_specialized_instructions"))
+    adaptive = {family + "_ADAPTIVE" for family in ACTIONS}
+    return {number for number, name in forms if name in adaptive}
+
+
+# Tables for bytes.translate(), which give 1 for the bytes of a kind.
+IS_GENERIC = bytes(map(generic_opcodes().__contains__, range(256)))
+HAS_BACKED_OFF = bytes(backoff_of(counter) >= LEAST_BACKOFF for counter in range(256))
+
+
+# ---- Finding the code ----
+
+
+def frozen_functions() -> list[FunctionType]:
+    """gc.get_objects() leaves out what gc.freeze() has hidden, and thawing cannot be undone."""
+    found: dict[int, object] = {}
+    waiting: list[object] = [sys.modules]
+    while waiting:
+        new = {id(each): each for each in filter(gc.is_tracked, waiting) if id(each) not in found}
+        found.update(new)
+        waiting = gc.get_referents(*new.values())
+    return [each for each in found.values() if type(each) is FunctionType]
+
+
+def all_code(scripts: list[CodeType], frozen_at_start: int) -> list[CodeType]:
+    functions = [each for each in gc.get_objects() if type(each) is FunctionType]
+    if gc.get_freeze_count() > frozen_at_start:
+        functions += frozen_functions()
+    waiting = scripts + list({id(each.__code__): each.__code__ for each in functions}.values())
     waiting += [frame.f_code for frame in sys._current_frames().values()]
     found: dict[int, CodeType] = {}
     while waiting:
-        code = waiting.pop()
-        if id(code) not in found:
-            found[id(code)] = code
-            waiting += [each for each in code.co_consts if type(each) is CodeType]
+        found.update(zip(map(id, waiting), waiting))
+        waiting = [each for code in waiting for each in code.co_consts if type(each) is CodeType]
     return list(found.values())
 
 
-def span(instruction: "Instruction") -> tuple[tuple[int, int], tuple[int, int]]:
-    line, end_line, column, end_column = (each or 0 for each in instruction.positions or (0,) * 4)
-    return (line, column), (end_line, end_column)
+class Memory:
+    """The members of code objects that Python does not show. Raises OSError without /proc."""
+
+    def __init__(self) -> None:
+        self.file = open("/proc/self/mem", "rb", buffering=0)
+
+    def read(self, address: int, size: int) -> bytes:
+        self.file.seek(address)
+        return self.file.read(size)
+
+    def word(self, address: int) -> int:
+        return int.from_bytes(self.read(address, 8), sys.byteorder)
+
+    def thread_copies(self, code: CodeType) -> list[bytes]:
+        """Without the GIL, each thread specializes a copy of its own. co_tlbc, the last member,
+        points to their number and their addresses. The first is the one that Python shows."""
+        table = self.word(id(code) + CodeType.__basicsize__ - 8)
+        copies = [self.word(table + 8 + 8 * index) for index in range(1, self.word(table))]
+        return [self.read(copy, len(code.co_code)) for copy in copies if copy]
+
+    def has_line_array(self, code: CodeType) -> bool:
+        """3.11 makes _co_linearray once a tracer or profiler has seen the code."""
+        return self.word(id(code) + CodeType.__basicsize__ - 24) != 0
 
 
-def value_name(instructions: "list[Instruction]", at: int) -> str:
-    """The last name of the expression that an instruction works on: `items` for a.items[i]."""
-    start, end = span(instructions[at])
-    is_whole = instructions[at].opname in ON_WHOLE_EXPRESSIONS
-    for before in reversed(range(at)):
-        earlier = instructions[before]
-        earlier_start, earlier_end = span(earlier)
-        if earlier.opname in PASSING or not (
-            is_whole or earlier_start == start and earlier_end < end
-        ):
+def was_traced(running: list[tuple[CodeType, bytes]]) -> bool:
+    """Code keeps the marks of a tracer that has been taken off, at least until it runs again."""
+    if VERSION >= (3, 12):
+        first_opcodes = {adaptive[0] for _, adaptive in running}
+        return any(opcode.opname[each].startswith("INSTRUMENTED_") for each in first_opcodes)
+    if sys.platform != "linux":
+        return sys.gettrace() is not None
+    memory = Memory()
+    with memory.file:
+        return any(memory.has_line_array(code) for code, _ in running[:: len(running) // 500 + 1])
+
+
+def bytecodes(codes: list[CodeType]) -> list[tuple[CodeType, bytes]]:
+    found = [(code, getattr(code, "_co_code_adaptive")) for code in codes]
+    if VERSION >= (3, 14) and "t" in sys.abiflags and sys.platform == "linux":
+        memory = Memory()
+        with memory.file:
+            found += [(code, copy) for code in codes for copy in memory.thread_copies(code)]
+    return found
+
+
+def failing(running: list[tuple[CodeType, bytes]]) -> "Iterator[tuple[CodeType, dict[int, int]]]":
+    """The code that has sites, with the back-off of each by its position in units of two bytes."""
+    joined = b"".join([adaptive for _, adaptive in running])
+    counters = joined[2 if sys.byteorder == "little" else 3 :: 2]
+    both = int.from_bytes(joined[::2].translate(IS_GENERIC), "little")
+    both &= int.from_bytes(counters.translate(HAS_BACKED_OFF), "little")
+    marks = both.to_bytes(len(counters), "little")
+    at, end = marks.find(1), 0
+    for code, adaptive in running:
+        start, end = end, end + len(adaptive) // 2
+        if not 0 <= at < end:
             continue
-        if earlier.opname in ("CALL", "CALL_KW"):
-            return value_name(instructions, before) + "()"
-        if not earlier.opname.startswith(NAMING):
-            break
-        # A fused instruction has two names, and the position of the first.
-        names = earlier.argval if isinstance(earlier.argval, tuple) else (earlier.argval,)
-        name = str(names[-1 if is_whole else 0])
-        return name if name.isidentifier() else "..."
-    return "..."
+        backoffs, opcodes = {}, code.co_code[::2]
+        while 0 <= at < end:
+            # A cache, whose opcode in co_code is 0, may look like anything.
+            if opcodes[at - start] and opcodes[at - start + 1 : at - start + 2] == b"\0":
+                backoffs[at - start] = backoff_of(counters[at])
+            at = marks.find(1, at + 1)
+        if backoffs:
+            yield code, backoffs
 
 
-def action_of(instructions: "list[Instruction]", at: int) -> str:
-    instruction = instructions[at]
-    family = "BINARY_SUBSCR" if instruction.argrepr == "[]" else instruction.opname
-    return ACTIONS[family].format(
-        argument=instruction.argval,
-        operator=instruction.argrepr,
-        value=value_name(instructions, at),
-    )
+# ---- Describing a site ----
+
+
+class Listing:
+    """The instructions of a code object, which are known by their unit."""
+
+    def __init__(self, code: CodeType) -> None:
+        self.code, self.bytes, self.positions = code, code.co_code, list(code.co_positions())
+
+    def opname(self, unit: int) -> str:
+        return opcode.opname[self.bytes[2 * unit]]
+
+    def argument(self, unit: int) -> int:
+        is_extended = unit and self.opname(unit - 1) == "EXTENDED_ARG"
+        return self.bytes[2 * unit + 1] | (self.argument(unit - 1) << 8 if is_extended else 0)
+
+    def span(self, unit: int) -> tuple[tuple[int, int], tuple[int, int]]:
+        line, end_line, column, end_column = self.positions[unit]
+        return (line or 0, column or 0), (end_line or 0, end_column or 0)
+
+    def names(self, unit: int) -> list[str]:
+        """What the argument stands for, once its flags are off. A fused instruction has two."""
+        opname, argument = self.opname(unit), self.argument(unit)
+        if opname == "BINARY_OP":
+            return [getattr(opcode, "_nb_ops")[argument][1]]
+        if opname == "COMPARE_OP":
+            return [opcode.cmp_op[argument >> {(3, 11): 0, (3, 12): 4}.get(VERSION, 5)]]
+        if opname.startswith(("LOAD_FAST", "LOAD_DEREF")):
+            slots = divmod(argument, 16) if opname.count("LOAD_FAST") == 2 else (argument,)
+            return [getattr(self.code, "_varname_from_oparg")(slot) for slot in slots]
+        flags = {"LOAD_GLOBAL": 1, "LOAD_ATTR": VERSION >= (3, 12), "LOAD_SUPER_ATTR": 2}
+        has_name = self.bytes[2 * unit] in opcode.hasname
+        return [self.code.co_names[argument >> flags.get(opname, 0)] if has_name else ""]
+
+    def value_name(self, unit: int) -> str:
+        """The last name of the expression that an instruction works on: `items` for a.items[i]."""
+        start, end = self.span(unit)
+        is_whole = self.opname(unit) in ON_WHOLE_EXPRESSIONS
+        for before in reversed(range(unit)):
+            opname = self.opname(before)
+            if opname in PASSING:
+                continue
+            earlier_start, earlier_end = self.span(before)
+            if not (is_whole or earlier_start == start and earlier_end < end):
+                continue
+            if opname in ("CALL", "CALL_KW"):
+                return self.value_name(before) + "()"
+            if not opname.startswith(NAMING):
+                break
+            # A fused instruction has the position of its first name.
+            name = self.names(before)[-1 if is_whole else 0]
+            return name if name.isidentifier() else "..."
+        return "..."
+
+    def site(self, unit: int) -> str:
+        opname, argument = self.opname(unit), self.names(unit)[0]
+        action = ACTIONS["BINARY_SUBSCR" if argument == "[]" else opname]
+        value = self.value_name(unit) if "{value}" in action else ""
+        return f"{opname} {action.format(argument=argument, value=value)}"
 
 
 def short_path(path: str, root: str) -> str:
@@ -121,63 +243,60 @@ def short_path(path: str, root: str) -> str:
 
 
 def printable(text: str) -> str:
+    if text.isprintable():
+        return text
     return "".join(each if each.isprintable() else "?" for each in text)
 
 
-def lines_of(codes: list[tuple[CodeType, bytes]], root: str) -> "Iterator[str]":
-    import dis
+def site_lines(code: CodeType, backoffs: dict[int, int], root: str) -> "Iterator[str]":
+    """Instructions of one function that do the same are one site, at the line of the hottest."""
+    listing = Listing(code)
+    places: dict[str, list[tuple[int, int]]] = {}
+    for unit, backoff in backoffs.items():
+        line = listing.positions[unit][0] or code.co_firstlineno
+        places.setdefault(listing.site(unit), []).append((-backoff, line))
+    where = f"{code.co_qualname} | {short_path(code.co_filename, root)}"
+    for site, found in places.items():
+        lowered, line = min(found)
+        yield f"vmstats-site {-lowered} {site} | {where}:{line}"
 
-    opnames: list[str] = getattr(dis, "_all_opname")
-    suffix = "_ADAPTIVE" if sys.version_info < (3, 12) else ""
-    generic = {
-        dis.opmap[name]: opnames.index(name + suffix)
-        for name in ACTIONS
-        if name + suffix in opnames and dis.opmap[name] < 256
-    }
-    for code, adaptive in codes:
-        opcodes = code.co_code[::2]
-        failing = {
-            2 * unit
-            for unit, opcode in enumerate(opcodes[:-1])
-            if opcode in generic
-            and opcodes[unit + 1] == dis.opmap["CACHE"]
-            and adaptive[2 * unit] == generic[opcode]
-            and backoff_at(adaptive, 2 * unit) >= LEAST_BACKOFF
-        }
-        if not failing:
-            continue
-        instructions = list(dis.get_instructions(code))
-        places: dict[str, list[tuple[int, int]]] = {}
-        for at, each in enumerate(instructions):
-            if each.offset in failing:
-                line = span(each)[0][0] or code.co_firstlineno
-                site = f"{each.opname} {action_of(instructions, at)}"
-                places.setdefault(site, []).append((-backoff_at(adaptive, each.offset), line))
-        for site, found in places.items():
-            lowered, line = min(found)
-            where = f"{code.co_qualname} | {short_path(code.co_filename, root)}:{line}"
-            yield printable(f"vmstats-site {-lowered} {site} | {where}")
+
+def loaded_files(codes: list[CodeType]) -> list[str]:
+    """A comparison can tell what changed in these, sampled or not. The standard library is large,
+    and changes only with the VM."""
+    modules = [vars(each) for each in list(sys.modules.values()) if type(each) is ModuleType]
+    paths = {each.get("__file__") for each in modules if type(each.get("__file__")) is str}
+    library = os.path.dirname(os.__file__) + "/"
+    return [
+        path
+        for path in paths | {code.co_filename for code in codes}
+        if path
+        and path.endswith(".py")
+        and (not path.startswith(library) or "-packages/" in path)
+    ]
 
 
 def write(
-    file: int, scripts: list[CodeType], has_pystats: bool, path: list[str], root: str
+    leave: "Callable[[str, bytes], None]",
+    scripts: list[CodeType],
+    profiled: list[CodeType],
+    frozen_at_start: int,
+    has_pystats: bool,
+    root: str,
 ) -> None:
-    # These are copies, so that the library code which this probe runs leaves no sites.
+    def leave_lines(kind: str, *lines: str) -> None:
+        leave(kind, "".join(printable(line) + "\n" for line in lines).encode())
+
     here = os.path.dirname(write.__code__.co_filename)
-    codes = [
-        (code, getattr(code, "_co_code_adaptive"))
-        for code in all_code(scripts)
-        if not code.co_filename.startswith(here)
-    ]
-    # The script's own folder may have a dis.py or an opcode.py.
-    program_path, sys.path = sys.path, path
-    try:
-        lines = list(lines_of(codes, root))
-    finally:
-        sys.path = program_path
+    codes = all_code(scripts, frozen_at_start)
+    codes = [code for code in codes if not code.co_filename.startswith(here)]
+    running = bytecodes(codes)
+    files = [f"file {number} {path}" for number, path in enumerate(loaded_files(codes), 1)]
+    counted = ["counted"] if has_pystats else []
+    leave_lines("files", "vmstats-time 1", *counted, *files, "vmstats-time-end")
+    ours = set(map(id, profiled))
+    if was_traced([each for each in running if id(each[0]) not in ours]):
+        leave_lines("gaps", "vmstats-gap cpython sites unseen a tracer or profiler was at work")
     build = "pystats" if has_pystats else "stock"
-    first = f"vmstats-sites {sys.version_info[0]}.{sys.version_info[1]} {build}"
-    text = "\n".join([first, *lines, ""]).encode()
-    while text:
-        text = text[os.write(file, text) :]
-    os.close(file)
+    sites = [line for code, found in failing(running) for line in site_lines(code, found, root)]
+    leave_lines("sites", f"vmstats-sites {VERSION[0]}.{VERSION[1]} {build}", *sites)
