@@ -129,9 +129,10 @@ def was_traced(running: list[tuple[CodeType, bytes]]) -> bool:
     if VERSION >= (3, 12):
         first_opcodes = {adaptive[0] for _, adaptive in running}
         return any(opcode.opname[each].startswith("INSTRUMENTED_") for each in first_opcodes)
-    if sys.platform != "linux":
+    try:
+        memory = Memory()
+    except OSError:
         return sys.gettrace() is not None
-    memory = Memory()
     with memory.file:
         return any(memory.has_line_array(code) for code, _ in running[:: len(running) // 500 + 1])
 
