@@ -4,15 +4,11 @@
  *   runtime.c   finds the interpreter in a process, and knows the layout of its structures
  *   objects.c   reads strings, and code objects with their lines
  *   stack.c     reads a thread's frames, and names the C function that the innermost one calls
- *   sampler.c   picks the threads to read, weighs their stacks, and writes them down */
+ *   sampler.c   picks the threads to read, and tells what could not be seen */
 #ifndef VMSTATS_VM_CPYTHON_LIVE_H
 #define VMSTATS_VM_CPYTHON_LIVE_H
 
-#include "vmstats/base/buffer.h"
-#include "vmstats/base/map.h"
-#include "vmstats/model/profile.h"
-
-#include <sys/types.h>
+#include "vmstats/vm/samples.h"
 
 /* In the other process. */
 typedef uint64_t Address;
@@ -66,11 +62,17 @@ typedef struct {
  * read, it also adds the reason to `obstacle`. */
 bool runtime_find(Runtime *runtime, pid_t pid, const char *program, Buffer *obstacle);
 
-/* Reads all of the bytes, or returns false. */
-bool runtime_read(const Runtime *runtime, Address address, void *into, size_t size);
+static inline bool runtime_read(const Runtime *runtime, Address address, void *into, size_t size)
+{
+    return remote_read(runtime->pid, address, into, size);
+}
 
 /* The pointer at an address, or 0. */
-Address runtime_pointer(const Runtime *runtime, Address address);
+static inline Address runtime_pointer(const Runtime *runtime, Address address)
+{
+    Address pointer = 0;
+    return runtime_read(runtime, address, &pointer, sizeof pointer) ? pointer : 0;
+}
 
 static inline Address pointer_in(const unsigned char *bytes, size_t offset)
 {
@@ -91,16 +93,18 @@ static inline uint32_t int_in(const unsigned char *bytes, size_t offset)
 typedef struct {
     bool is_read;
     bool is_shim; /* the VM's own, between a class's caller and its __init__ */
+    bool is_probe;
     FunctionId function;
     uint32_t first_line;
     uint32_t stack_start, stack_size; /* the slots of a frame that hold operands */
     LIST(uint32_t) lines;             /* of each two bytes of bytecode; 0 for none */
 } Code;
 
-/* What has been seen of one process. Empty when zeroed. */
+/* The code objects that have been seen in one process. */
 typedef struct {
     Map codes;
-    Places places; /* files are named by the path that the VM gives */
+    Places *places;      /* borrowed; gets their functions */
+    Text private_folder; /* borrowed; the start of the paths of our probes */
 } Codes;
 
 /* Returns NULL if there is no code object at the address. The result lives as long as `codes`. */
@@ -123,8 +127,9 @@ typedef LIST(PythonThread) PythonThreads;
 void runtime_list_threads(const Runtime *runtime, PythonThreads *threads);
 
 typedef struct {
-    Place frames[STACK_DEPTH_LIMIT]; /* innermost first */
+    Place frames[STACK_DEPTH_LIMIT]; /* filled from the end, which is the innermost */
     size_t depth;
+    bool runs_probe;
 } Stack;
 
 /* Returns false if the frames made no sense, as when they changed while they were read. `thread`

@@ -1,8 +1,6 @@
 /* Reads the objects that name a frame: strings, and code objects with their tables of lines. */
 #include "live.h"
 
-#ifdef __linux__
-
 #include "vmstats/base/printable.h"
 
 #include <utf8proc.h>
@@ -104,7 +102,7 @@ static bool add_bytes(const Runtime *runtime, Address address, Buffer *into)
     return true;
 }
 
-static void read_code(Code *code, Places *places, const Runtime *runtime,
+static void read_code(Code *code, const Codes *codes, const Runtime *runtime,
                       const unsigned char *header)
 {
     const size_t *at = runtime->at;
@@ -121,11 +119,11 @@ static void read_code(Code *code, Places *places, const Runtime *runtime,
                      add_string(runtime, pointer_in(header, at[CODE_FILE]), &path) &&
                      add_bytes(runtime, pointer_in(header, at[CODE_LINE_TABLE]), &table));
     if (code->is_read && !code->is_shim) {
-        FileId file = places_file(places, buffer_text(&path), buffer_text(&path));
-        code->function = places_function(places, buffer_text(&name), file, code->first_line);
-        uint32_t last = decode_lines(code, buffer_text(&table));
-        Function *function = &places->functions.items[code->function];
-        function->last_line = last > function->last_line ? last : function->last_line;
+        Text folder = codes->private_folder;
+        code->is_probe = strncmp(buffer_string(&path), folder.at, folder.size) == 0;
+        FileId file = code->is_probe ? NO_FILE : places_file(codes->places, buffer_text(&path), text_of(""));
+        code->function = places_function(codes->places, buffer_text(&name), file, code->first_line);
+        places_extend(codes->places, code->function, decode_lines(code, buffer_text(&table)));
     }
     buffer_release(&name);
     buffer_release(&path);
@@ -146,7 +144,7 @@ const Code *codes_get(Codes *codes, const Runtime *runtime, Address address)
                      pointer_in(header, at[OBJECT_SIZE])};
     Code *code = map_get(&codes->codes, BYTES_OF(key), sizeof *code);
     if (!code->is_read)
-        read_code(code, &codes->places, runtime, header);
+        read_code(code, codes, runtime, header);
     return code->is_read ? code : NULL;
 }
 
@@ -155,7 +153,4 @@ void codes_release(Codes *codes)
     for (size_t i = 0; i < codes->codes.values.count; i++)
         free(((Code *)codes->codes.values.items[i])->lines.items);
     map_release(&codes->codes);
-    places_release(&codes->places);
 }
-
-#endif

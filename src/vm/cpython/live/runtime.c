@@ -6,11 +6,8 @@
 
 #include <elf.h>
 #include <errno.h>
-#include <inttypes.h>
 #include <limits.h>
 #include <stdio.h>
-#include <sys/uio.h>
-#include <unistd.h>
 
 enum { OLDEST = 11, FIRST_SELF_DESCRIBING = 13, NEWEST = 15 };
 
@@ -53,19 +50,6 @@ static const struct {
     {"\xa5\xa6\xa7\xa8\xa9\xaa\xab\xac\xad\xae\xaf\xb3\xb4", "\x35\x36\x39\xb0"},
     {"\x92\x93\x94\x95\x96\x9a\x9b\x9c\x9d\x9e\x9f\xa3\xa4", "\x04\x34\x37\x98\xa0"},
     {"\x93\x94\x95\x96\x99\x9d\x9e\x9f\xa0\xa1\xa2\xa6\xa7", "\x04\x32\x35\x97\x9b\xa3"}};
-
-bool runtime_read(const Runtime *runtime, Address address, void *into, size_t size)
-{
-    struct iovec here = {into, size};
-    struct iovec there = {(void *)(uintptr_t)address, size}; // NOLINT(performance-no-int-to-ptr)
-    return process_vm_readv(runtime->pid, &here, 1, &there, 1, 0) == (ssize_t)size;
-}
-
-Address runtime_pointer(const Runtime *runtime, Address address)
-{
-    Address pointer = 0;
-    return runtime_read(runtime, address, &pointer, sizeof pointer) ? pointer : 0;
-}
 
 /* ---- Exported symbols, as the dynamic linker finds them: in memory, by their hash ---- */
 
@@ -227,6 +211,14 @@ bool runtime_find(Runtime *runtime, pid_t pid, const char *program, Buffer *obst
         buffer_add_string(obstacle, "the system forbids reading Python's memory, as a container's "
                                     "seccomp profile or kernel.yama.ptrace_scope above 1 can");
     return is_python && examine(runtime, &image, obstacle);
+}
+
+#else
+
+bool runtime_find(Runtime *runtime, pid_t pid, const char *program, Buffer *obstacle)
+{
+    (void)runtime, (void)pid, (void)program, (void)obstacle;
+    return false;
 }
 
 #endif

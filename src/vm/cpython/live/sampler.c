@@ -1,24 +1,13 @@
-/* CPython's Sampler: reads the stack of each thread that is using a processor, and leaves the sums
- * in a vmstats-time file. */
+/* CPython's Sampler: reads the stack of each thread that is using a processor. Since it meets every
+ * Python process of the command, it also reports those of which the probe has told nothing. */
 #include "live.h"
-#include "vmstats/vm/sampler.h"
 
-#ifdef __linux__
-
-#include <fcntl.h>
-#include <inttypes.h>
-#include <limits.h>
 #include <sched.h>
 #include <stdio.h>
-#include <unistd.h>
+#include <sys/stat.h>
 
-/* A process that has used this many microseconds has loaded its libraries. */
-enum { PATIENCE = 50000 };
-
-typedef struct {
-    uint64_t seen;    /* its CPU time at the last look */
-    uint64_t charged; /* and at its last sample */
-} ThreadClock;
+/* Microseconds of CPU. By then a process has loaded its libraries, and is more than a launcher. */
+enum { START_UP = 50000 };
 
 typedef struct {
     bool is_found;
@@ -26,11 +15,11 @@ typedef struct {
     Buffer obstacle;
     uint64_t first_cpu, last_cpu; /* of the process, while CPython is looked for */
 
-    Map clocks; /* ThreadClock, by the thread's id */
+    Map cpu_seen; /* each thread's CPU time at the last look, by its id */
     PythonThreads threads;
     Codes codes;
-    Map stacks; /* Weight, by the bytes of the frames */
-    uint64_t samples, failures;
+    Samples samples;
+    uint64_t failures;
 } Sampling;
 
 /* Returns whether to go on with the process. */
@@ -45,28 +34,24 @@ static bool look_for_python(Sampling *sampling, const LiveProcess *process)
     sampling->last_cpu = cpu;
     sampling->is_found =
         runtime_find(&sampling->runtime, process->pid, process->program, &sampling->obstacle);
-    if (!sampling->is_found)
-        return sampling->obstacle.size == 0 && cpu < sampling->first_cpu + PATIENCE;
-
-    /* The time so far may be another program's, from before an exec. */
-    for (size_t i = 0; i < process->thread_count; i++) {
-        const LiveThread *thread = &process->threads[i];
-        ThreadClock *clock = map_get(&sampling->clocks, BYTES_OF(thread->id), sizeof *clock);
-        clock->seen = clock->charged = thread->cpu;
-    }
-    return true;
+    return sampling->is_found ||
+           (sampling->obstacle.size == 0 && cpu < sampling->first_cpu + START_UP);
 }
 
 /* Frames come and go far faster than they can be read. While we run on a thread's own processor it
  * stands still, without a signal or a debugger's stop that the program could notice. */
 static void displace(const LiveThread *thread)
 {
+#ifdef __linux__
     if (thread->processor == sched_getcpu())
         return;
     cpu_set_t only;
     CPU_ZERO(&only);
     CPU_SET((size_t)thread->processor, &only);
     sched_setaffinity(0, sizeof only, &only);
+#else
+    (void)thread;
+#endif
 }
 
 /* NULL for a thread that a C library has started. */
@@ -80,126 +65,84 @@ static const PythonThread *python_thread(const Sampling *sampling, pid_t id)
     return id == sampling->runtime.pid && threads->count ? LIST_END(*threads) - 1 : NULL;
 }
 
-static bool take_sample(Sampling *sampling, const LiveThread *thread, uint64_t microseconds)
+static void take_sample(Sampling *sampling, const LiveThread *thread)
 {
     Stack stack;
-    if (!stack_read(&stack, &sampling->codes, &sampling->runtime,
-                    python_thread(sampling, thread->id))) {
-        sampling->failures++;
-        return false;
-    }
-    Text key = {(const char *)stack.frames, stack.depth * sizeof *stack.frames};
-    Weight *weight = map_get(&sampling->stacks, key, sizeof *weight);
-    weight->samples++;
-    weight->microseconds += microseconds;
-    sampling->samples++;
-    return true;
+    bool is_read = stack_read(&stack, &sampling->codes, &sampling->runtime,
+                              python_thread(sampling, thread->id));
+    sampling->failures += !is_read;
+    size_t depth = is_read && !stack.runs_probe ? stack.depth : 0;
+    samples_add(&sampling->samples, thread, stack.frames + STACK_DEPTH_LIMIT - depth, depth);
 }
 
-/* A sample stands for the CPU time that its thread has used since its last one. A thread that has
- * blocked since keeps that time for its next sample: where it waits is not where it worked. */
+static Sampling *sampling_new(const char *dumps)
+{
+    Sampling *sampling = memory_new(1, sizeof *sampling);
+    sampling->codes.places = &sampling->samples.profile.places;
+    sampling->codes.private_folder = text_between(dumps, strrchr(dumps, '/') + 1);
+    return sampling;
+}
+
 static bool sample(LiveProcess *process)
 {
-    if (!process->state)
-        process->state = memory_new(1, sizeof(Sampling));
-    Sampling *sampling = process->state;
+    Sampling *sampling = process->state ? process->state : sampling_new(process->dumps);
+    process->state = sampling;
     if (!sampling->is_found)
         return look_for_python(sampling, process);
     bool is_listed = false;
     for (size_t i = 0; i < process->thread_count; i++) {
         const LiveThread *thread = &process->threads[i];
-        ThreadClock *clock = map_get(&sampling->clocks, BYTES_OF(thread->id), sizeof *clock);
-        if (thread->cpu < clock->seen) /* a new thread has an old one's id */
-            clock->charged = 0;
-        bool has_worked = thread->cpu != clock->seen;
-        clock->seen = thread->cpu;
-        if (!has_worked || !thread->is_running)
+        uint64_t *seen = map_get(&sampling->cpu_seen, BYTES_OF(thread->id), sizeof *seen);
+        /* One that has woken but not yet had a processor still shows where it waited. */
+        bool is_working = thread->is_running && thread->cpu != *seen;
+        *seen = thread->cpu;
+        if (!is_working)
             continue;
         displace(thread);
         if (!is_listed)
             runtime_list_threads(&sampling->runtime, &sampling->threads);
         is_listed = true;
-        if (take_sample(sampling, thread, thread->cpu - clock->charged))
-            clock->charged = thread->cpu;
+        take_sample(sampling, thread);
     }
     return true;
 }
 
-/* ---- The file ---- */
-
-/* The probes are in a folder beside the dumps. */
-static bool runs_probe(const Places *places, const Place *frames, size_t depth, Text folder)
+/* The probe's last act is to write sites-PID.txt. */
+static void report_if_unprobed(const LiveProcess *process)
 {
-    for (size_t i = 0; i < depth; i++) {
-        const SourceFile *file = places_file_of(places, frames[i].function);
-        if (file && strncmp(file->path, folder.at, folder.size) == 0)
-            return true;
+    Buffer path = {0};
+    buffer_format(&path, "%s/sites-%d.txt", process->dumps, (int)process->pid);
+    struct stat sites;
+    if (stat(path.bytes, &sites) != 0 || sites.st_size == 0) {
+        buffer_truncate(&path, 0);
+        buffer_format(&path, "%s/unprobed.txt", process->dumps);
+        FILE *file = fopen(path.bytes, "ae");
+        if (file) {
+            fputs("vmstats-gap cpython all short a Python process left no sites, as when it is "
+                  "killed, or runs with -I or a PYTHONPATH of its own\n",
+                  file);
+            fclose(file);
+        }
     }
-    return false;
-}
-
-static void write_stacks(const Sampling *sampling, const char *dumps, FILE *out)
-{
-    const Places *places = &sampling->codes.places;
-    for (size_t i = 0; i < places->files.count; i++)
-        fprintf(out, "file %zu %s\n", i + 1, places->files.items[i].path);
-    for (size_t i = 0; i < places->functions.count; i++) {
-        const Function *function = &places->functions.items[i];
-        fprintf(out, "function %zu %" PRIu32 " %" PRIu32 " %" PRIu32 " %s\n", i + 1,
-                function->file == NO_FILE ? 0 : function->file + 1, function->first_line,
-                function->last_line, function->name);
-    }
-    Text folder = text_between(dumps, strrchr(dumps, '/') + 1);
-    for (size_t i = 0; i < sampling->stacks.values.count; i++) {
-        Text key = map_key(&sampling->stacks, i);
-        Stack stack = {.depth = key.size / sizeof(Place)};
-        memcpy(stack.frames, key.at, key.size);
-        if (runs_probe(places, stack.frames, stack.depth, folder))
-            continue;
-        const Weight *weight = sampling->stacks.values.items[i];
-        fprintf(out, "stack %" PRIu64 " %" PRIu64, weight->samples, weight->microseconds);
-        for (const Place *frame = stack.frames + stack.depth; frame-- > stack.frames;)
-            fprintf(out, " %" PRIu32 ":%" PRIu32, frame->function + 1, frame->line);
-        fputc('\n', out);
-    }
-}
-
-static void write_file(const Sampling *sampling, const LiveProcess *process)
-{
-    char path[PATH_MAX];
-    snprintf(path, sizeof path, "%s/time-%d-XXXXXX", process->dumps, (int)process->pid);
-    FILE *out = fdopen(mkostemp(path, O_CLOEXEC), "w");
-    if (!out)
-        return;
-    fputs("vmstats-time 1\n", out);
-    if (sampling->obstacle.size)
-        fprintf(out, "unsampled %s\n", buffer_string(&sampling->obstacle));
-    else
-        write_stacks(sampling, process->dumps, out);
-    fputs("vmstats-time-end\n", out);
-    fclose(out);
+    buffer_release(&path);
 }
 
 static void end(LiveProcess *process)
 {
     enum { TOLERATED_FAILURES = 20 };
     Sampling *sampling = process->state;
-    if (sampling->failures > sampling->samples + TOLERATED_FAILURES)
+    Weight total = sampling->samples.profile.total;
+    if (sampling->failures > total.samples + TOLERATED_FAILURES)
         buffer_add_string(&sampling->obstacle, "most of CPython's stacks could not be read");
-    if (sampling->samples || sampling->obstacle.size)
-        write_file(sampling, process);
+    sampling->samples.unsampled = sampling->obstacle.bytes;
+    samples_finish(&sampling->samples, process->dumps);
+    if (total.microseconds > START_UP)
+        report_if_unprobed(process);
     buffer_release(&sampling->obstacle);
-    map_release(&sampling->clocks);
+    map_release(&sampling->cpu_seen);
     free(sampling->threads.items);
     codes_release(&sampling->codes);
-    map_release(&sampling->stacks);
     free(sampling);
 }
 
 const Sampler cpython_sampler = {sample, end};
-
-#else
-
-const Sampler cpython_sampler = {0};
-
-#endif

@@ -1,8 +1,6 @@
 /* Reads the threads of a running CPython and their frames. */
 #include "live.h"
 
-#ifdef __linux__
-
 /* Bounds on lists that may be circular by the time we follow them. */
 enum { THREAD_LIMIT = 10000, INTERPRETER_LIMIT = 1000, OPERAND_LIMIT = 64 };
 
@@ -100,9 +98,14 @@ static bool add_callee_name(const Runtime *runtime, const Address *slots, size_t
     return false;
 }
 
+static void push(Stack *stack, FunctionId function, uint32_t line)
+{
+    stack->frames[STACK_DEPTH_LIMIT - ++stack->depth] = (Place){function, line};
+}
+
 static void push_c_frame(Stack *stack, Codes *codes, Text name)
 {
-    stack->frames[stack->depth++] = (Place){places_function(&codes->places, name, NO_FILE, 0), 0};
+    push(stack, places_function(codes->places, name, NO_FILE, 0), 0);
 }
 
 static void push_callee(Stack *stack, Codes *codes, const Runtime *runtime, const Code *code,
@@ -155,6 +158,7 @@ bool stack_read(Stack *stack, Codes *codes, const Runtime *runtime, const Python
 {
     const size_t *at = runtime->at;
     stack->depth = 0;
+    stack->runs_probe = false;
     if (thread && is_collecting(runtime, thread))
         push_c_frame(stack, codes, text_of("(garbage collector)"));
     unsigned char bytes[HEADER_LIMIT];
@@ -177,11 +181,10 @@ bool stack_read(Stack *stack, Codes *codes, const Runtime *runtime, const Python
         uint32_t line = unit < code->lines.count ? code->lines.items[unit] : 0;
         if (stack->depth == 0)
             push_callee(stack, codes, runtime, code, frame, instruction);
-        stack->frames[stack->depth++] = (Place){code->function, line ? line : code->first_line};
+        push(stack, code->function, line ? line : code->first_line);
+        stack->runs_probe |= code->is_probe;
     }
     if (stack->depth == 0)
         push_c_frame(stack, codes, text_of("(outside Python code)"));
     return true;
 }
-
-#endif
