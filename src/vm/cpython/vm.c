@@ -1,3 +1,4 @@
+/* Puts the parts of the CPython VM together. */
 #include "cpython.h"
 #include "sites.h"
 
@@ -6,6 +7,8 @@ static void read_sites_and_dump(Reader *reader, Block *block)
     cpython_read_sites(reader, block);
     cpython_read(reader, block);
 }
+
+static const Aspect aspects[] = {{"sites", "sites", .figures = "sites/?*|overview/sites"}, {0}};
 
 const Vm cpython_vm = {
     .schema = &cpython_schema,
@@ -16,6 +19,7 @@ const Vm cpython_vm = {
     .end_file = cpython_end_file,
     .close = cpython_close,
     .tabulate = cpython_tabulate,
+    .aspects = aspects,
     .default_folder = "/tmp/py_stats",
     .resolver = &cpython_resolver,
     .native_json = &cpython_native_json,

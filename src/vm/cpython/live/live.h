@@ -52,7 +52,8 @@ typedef struct {
     bool is_free_threaded;
     size_t at[MEMBER_COUNT];
 
-    /* Strings of opcodes: the calls that are specialized for C, and those that may call anything. */
+    /* Strings of opcodes: the calls that are specialized for C, and those that may call anything.
+     */
     const char *c_calls, *generic_calls;
     Address function_type, method_type, builtin_type, builtin_method_type, descriptor_type;
     Address code_type, type_type, module_type;

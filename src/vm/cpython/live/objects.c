@@ -114,14 +114,15 @@ static void read_code(Code *code, const Codes *codes, const Runtime *runtime,
     Buffer name = {0};
     Buffer path = {0};
     Buffer table = {0};
-    code->is_read = code->is_shim ||
-                    (add_string(runtime, pointer_in(header, at[CODE_NAME]), &name) &&
-                     add_string(runtime, pointer_in(header, at[CODE_FILE]), &path) &&
-                     add_bytes(runtime, pointer_in(header, at[CODE_LINE_TABLE]), &table));
+    code->is_read =
+        code->is_shim || (add_string(runtime, pointer_in(header, at[CODE_NAME]), &name) &&
+                          add_string(runtime, pointer_in(header, at[CODE_FILE]), &path) &&
+                          add_bytes(runtime, pointer_in(header, at[CODE_LINE_TABLE]), &table));
     if (code->is_read && !code->is_shim) {
         Text folder = codes->private_folder;
         code->is_probe = strncmp(buffer_string(&path), folder.at, folder.size) == 0;
-        FileId file = code->is_probe ? NO_FILE : places_file(codes->places, buffer_text(&path), text_of(""));
+        FileId file =
+            code->is_probe ? NO_FILE : places_file(codes->places, buffer_text(&path), text_of(""));
         code->function = places_function(codes->places, buffer_text(&name), file, code->first_line);
         places_extend(codes->places, code->function, decode_lines(code, buffer_text(&table)));
     }

@@ -14,30 +14,18 @@ enum { OLDEST = 11, FIRST_SELF_DESCRIBING = 13, NEWEST = 15 };
 /* For 3.11 and 3.12, the offset on a 64-bit machine. Later versions start _PyRuntime with a table
  * of their offsets (_Py_DebugOffsets), and for them this is the index in that table. */
 static const uint16_t layouts[MEMBER_COUNT][NEWEST - OLDEST + 1] = {
-    [RUNTIME_INTERPRETERS] = {40, 40, 5, 5, 5},
-    [INTERPRETER_NEXT] = {0, 0, 8, 8, 8},
-    [INTERPRETER_THREADS] = {16, 72, 9, 9, 9},
-    [INTERPRETER_GC] = {648, 112, 10, 11, 11},
-    [GC_COLLECTING] = {200, 200, 72, 82, 95},
-    [THREAD_NEXT] = {8, 8, 21, 24, 24},
-    [THREAD_FRAME] = {56, 56, 23, 26, 26},
-    [THREAD_NATIVE_ID] = {160, 144, 25, 28, 31},
-    [FRAME_PREVIOUS] = {48, 8, 29, 32, 40},
-    [FRAME_CODE] = {32, 0, 30, 33, 41},
-    [FRAME_INSTRUCTION] = {56, 56, 31, 34, 42},
-    [FRAME_LOCALS] = {72, 72, 32, 35, 43},
-    [FRAME_OWNER] = {69, 70, 33, 36, 44},
-    [FRAME_BYTECODE_COPY] = {0, 0, 0, 38, 46},
-    [CODE_FILE] = {112, 112, 35, 40, 48},
-    [CODE_NAME] = {128, 128, 37, 42, 50},
-    [CODE_LINE_TABLE] = {136, 136, 38, 43, 51},
-    [CODE_FIRST_LINE] = {72, 68, 39, 44, 52},
-    [CODE_BYTECODE] = {184, 192, 43, 48, 56},
-    [CODE_BYTECODE_COPIES] = {0, 0, 0, 49, 57},
-    [OBJECT_TYPE] = {8, 8, 45, 51, 59},
-    [TYPE_NAME] = {24, 24, 47, 53, 61},
-    [OBJECT_SIZE] = {16, 16, 44, 50, 58},
-    [ASCII_SIZE] = {48, 40, 70, 80, 92},
+    [RUNTIME_INTERPRETERS] = {40, 40, 5, 5, 5}, [INTERPRETER_NEXT] = {0, 0, 8, 8, 8},
+    [INTERPRETER_THREADS] = {16, 72, 9, 9, 9},  [INTERPRETER_GC] = {648, 112, 10, 11, 11},
+    [GC_COLLECTING] = {200, 200, 72, 82, 95},   [THREAD_NEXT] = {8, 8, 21, 24, 24},
+    [THREAD_FRAME] = {56, 56, 23, 26, 26},      [THREAD_NATIVE_ID] = {160, 144, 25, 28, 31},
+    [FRAME_PREVIOUS] = {48, 8, 29, 32, 40},     [FRAME_CODE] = {32, 0, 30, 33, 41},
+    [FRAME_INSTRUCTION] = {56, 56, 31, 34, 42}, [FRAME_LOCALS] = {72, 72, 32, 35, 43},
+    [FRAME_OWNER] = {69, 70, 33, 36, 44},       [FRAME_BYTECODE_COPY] = {0, 0, 0, 38, 46},
+    [CODE_FILE] = {112, 112, 35, 40, 48},       [CODE_NAME] = {128, 128, 37, 42, 50},
+    [CODE_LINE_TABLE] = {136, 136, 38, 43, 51}, [CODE_FIRST_LINE] = {72, 68, 39, 44, 52},
+    [CODE_BYTECODE] = {184, 192, 43, 48, 56},   [CODE_BYTECODE_COPIES] = {0, 0, 0, 49, 57},
+    [OBJECT_TYPE] = {8, 8, 45, 51, 59},         [TYPE_NAME] = {24, 24, 47, 53, 61},
+    [OBJECT_SIZE] = {16, 16, 44, 50, 58},       [ASCII_SIZE] = {48, 40, 70, 80, 92},
 };
 enum { DESCRIPTION_WORDS = 128, FREE_THREADED_WORD = 2 };
 
@@ -131,8 +119,9 @@ static bool read_layout(Runtime *runtime)
 {
     uint64_t description[DESCRIPTION_WORDS] = {0};
     bool is_described = runtime->minor >= FIRST_SELF_DESCRIBING;
-    if (is_described && (!runtime_read(runtime, runtime->address, description, sizeof description) ||
-                         memcmp(description, "xdebugpy", 8) != 0))
+    if (is_described &&
+        (!runtime_read(runtime, runtime->address, description, sizeof description) ||
+         memcmp(description, "xdebugpy", 8) != 0))
         return false;
     runtime->is_free_threaded = description[FREE_THREADED_WORD] != 0;
     for (Member member = 0; member < MEMBER_COUNT; member++) {
