@@ -1,25 +1,25 @@
+/* Sets the sections of several runs side by side: a row for each row that pairing finds, and a cell
+ * for each run, which is the median of its repetitions. */
 #include "join.h"
 
 #include "repeated_cells.h"
+#include "vmstats/model/file_names.h"
 #include "vmstats/tables/pair.h"
 
 #include <assert.h>
 #include <math.h>
 
-typedef LIST(const Row *) Rows;
-
 typedef struct {
     const Series *runs;
     size_t run_count;
-    FunctionNames *functions; /* for each run */
     RankTests *tests;
     RepeatedCells base, other;
 
-    /* Of the table in hand. */
-    const Table **tables; /* for every repetition of every run, in order; NULL where it is absent */
-    const Row **rows;     /* likewise, of the row in hand */
-    Rows latest;          /* for each joined row, that of the last run that has it */
-    Rows by_run;          /* for each joined row, that of each run, or NULL */
+    RowList latest; /* for each joined row, that of the last run that has it */
+    RowList by_run; /* for each joined row, that of each run, or NULL */
+
+    const Table **tables; /* of the row in hand, in every repetition of every run; or NULL */
+    const Row **rows;     /* likewise */
 } Joiner;
 
 static const char *keep(Section *section, const char *string)
@@ -31,7 +31,7 @@ static const char *keep(Section *section, const char *string)
 static Row *add_row_like(Table *table, const Row *model)
 {
     Section *section = table->section;
-    Row *row = table_row(table, text_of(model->key));
+    Row *row = table_new_row(table, model->key);
     row_copy_fields(row, model);
     row->metric = model->metric;
     row->better = model->better;
@@ -62,43 +62,65 @@ void join_copy_table(Section *into, const Table *table)
 
 /* ---- Rows ---- */
 
-/* One row for each key that any repetition has: the largest. The caller frees `items`. */
-static Rows distinct_rows(const Table *const *tables, size_t count)
+/* Also finds a table without rows, which may still say what is unlisted. */
+static Table *counterpart(const Section *section, const Table *table)
 {
-    Rows rows = {0};
+    size_t number = names_find(&section->table_ids, text_of(table_short_id(table)));
+    return number == NAME_ABSENT ? NULL : section->tables_by_id.items[number];
+}
+
+/* Adds one row for each key that the table has in any repetition: the largest. */
+static void add_distinct_rows(RowList *rows, const Series *run, const Table *like)
+{
+    size_t first = rows->count;
     Names keys = {0};
-    for (size_t i = 0; i < count; i++) {
-        for (size_t at = 0; tables[i] && at < tables[i]->rows.count; at++) {
-            const Row *row = tables[i]->rows.items[at];
-            size_t number = count == 1 ? at : names_intern(&keys, text_of(row->key));
-            if (number == rows.count)
-                *LIST_APPEND(rows) = row;
-            else if (cell_number(row->cells) > cell_number(rows.items[number]->cells))
-                rows.items[number] = row;
+    for (size_t i = 0; i < run->sections.count; i++) {
+        const Table *table = counterpart(run->sections.items[i], like);
+        for (size_t at = 0; table && at < table->rows.count; at++) {
+            const Row *row = table->rows.items[at];
+            size_t number =
+                first + (run->sections.count == 1 ? at : names_intern(&keys, text_of(row->key)));
+            if (number == rows->count)
+                *LIST_APPEND(*rows) = row;
+            else if (cell_number(row->cells) > cell_number(rows->items[number]->cells))
+                rows->items[number] = row;
         }
     }
     names_release(&keys);
-    return rows;
 }
 
-static void add_run(Joiner *joiner, size_t run, Rows rows)
+/* Makes the row a part of the joined row of this number, or of a new one if there is none. */
+static void add_to_joined(Joiner *joiner, size_t number, size_t run, const Row *row)
 {
-    size_t *partners = memory_new(rows.count, sizeof *partners);
-    const FunctionNames *functions = &joiner->functions[run];
-    pair_rows((PairingSide){joiner->latest.items, joiner->latest.count, functions - (run > 0)},
-              (PairingSide){rows.items, rows.count, functions}, partners);
-    for (size_t i = 0; i < rows.count; i++) {
-        if (partners[i] >= joiner->latest.count) {
-            partners[i] = joiner->latest.count;
-            *LIST_APPEND(joiner->latest) = NULL;
-            for (size_t other = 0; other < joiner->run_count; other++)
-                *LIST_APPEND(joiner->by_run) = NULL;
-        }
-        joiner->latest.items[partners[i]] = rows.items[i];
-        assert(joiner->by_run.items);
-        joiner->by_run.items[partners[i] * joiner->run_count + run] = rows.items[i];
+    if (number >= joiner->latest.count) {
+        number = joiner->latest.count;
+        *LIST_APPEND(joiner->latest) = NULL;
+        for (size_t other = 0; other < joiner->run_count; other++)
+            *LIST_APPEND(joiner->by_run) = NULL;
     }
-    free(partners);
+    assert(joiner->by_run.items);
+    joiner->latest.items[number] = joiner->by_run.items[number * joiner->run_count + run] = row;
+}
+
+/* Takes either one table whose rows go by their keys, or all those whose rows can move. */
+static void pair_runs(Joiner *joiner, Table *const *tables, size_t count)
+{
+    Names keys = {0};
+    joiner->latest.count = joiner->by_run.count = 0;
+    for (size_t run = 0; run < joiner->run_count; run++) {
+        RowList rows = {0};
+        for (size_t i = 0; i < count; i++)
+            add_distinct_rows(&rows, &joiner->runs[run], tables[i]);
+        size_t *partners =
+            rows_can_move(tables[0]->spec) ? pair_rows(&joiner->latest, &rows, true) : NULL;
+        for (size_t i = 0; i < rows.count; i++)
+            add_to_joined(joiner,
+                          partners ? partners[i] : names_intern(&keys, text_of(rows.items[i]->key)),
+                          run, rows.items[i]);
+        free(partners);
+        free(rows.items);
+    }
+    names_release(&keys);
 }
 
 /* ---- Cells ---- */
@@ -109,8 +131,9 @@ static bool has_fields(const Row *row, const Fields *fields)
     for (size_t i = 0; i < fields->count; i++) {
         Field field = fields->items[i];
         Text own = row_field(row, field.name.at);
-        if (text_is(field.name, "file") ? !text_same(file_name_of(own), file_name_of(field.value))
-                                        : !text_same(own, field.value))
+        if (text_is(field.name, "file")
+                ? !text_same(file_base_name(own), file_base_name(field.value))
+                : !text_same(own, field.value))
             return false;
     }
     return true;
@@ -186,27 +209,32 @@ static void add_joined_row(Joiner *joiner, Table *table, size_t number)
 
 /* ---- Tables ---- */
 
-/* Also finds a table without rows, which may still say what is unlisted. */
-static const Table *counterpart(const Section *section, const Table *table)
+/* Finds the row's table in every repetition, and returns that of the joined section. */
+static Table *enter_table(Joiner *joiner, const Section *joined, const Row *row)
 {
-    size_t number = names_find(&section->table_ids, text_of(table_short_id(table)));
-    return number == NAME_ABSENT ? NULL : section->tables_by_id.items[number];
-}
-
-static void fill_table(Joiner *joiner, Table *table)
-{
-    joiner->latest.count = joiner->by_run.count = 0;
-    const Table **tables = joiner->tables;
-    for (size_t run = 0; run < joiner->run_count; tables += joiner->runs[run++].sections.count) {
+    for (size_t run = 0, at = 0; run < joiner->run_count; run++) {
         const Series *series = &joiner->runs[run];
         for (size_t i = 0; i < series->sections.count; i++)
-            tables[i] = counterpart(series->sections.items[i], table);
-        Rows rows = distinct_rows(tables, series->sections.count);
-        add_run(joiner, run, rows);
-        free(rows.items);
+            joiner->tables[at++] = counterpart(series->sections.items[i], row->table);
     }
-    for (size_t i = 0; i < joiner->latest.count; i++)
-        add_joined_row(joiner, table, i);
+    return counterpart(joined, row->table);
+}
+
+/* The last run's rows come first, so that they keep their keys where a row that is gone had one. */
+static void fill_tables(Joiner *joiner, Table *const *tables, size_t count)
+{
+    pair_runs(joiner, tables, count);
+    Table *table = NULL;
+    for (int is_gone = 0; is_gone < 2; is_gone++) {
+        for (size_t i = 0; i < joiner->latest.count; i++) {
+            const Row *row = joiner->latest.items[i];
+            if ((joiner->by_run.items[(i + 1) * joiner->run_count - 1] == NULL) != is_gone)
+                continue;
+            if (!table || strcmp(table->id, row->table->id) != 0)
+                table = enter_table(joiner, tables[0]->section, row);
+            add_joined_row(joiner, table, i);
+        }
+    }
 }
 
 static void add_tables(Section *joined, const Section *from)
@@ -223,24 +251,25 @@ Section *join(const Schema *schema, const Series *runs, size_t run_count, RankTe
 {
     Section *joined = section_new(schema, run_count);
     Joiner joiner = {.runs = runs, .run_count = run_count, .tests = tests};
-    joiner.functions = memory_new(run_count, sizeof *joiner.functions);
     size_t section_count = 0;
     for (size_t run = 0; run < run_count; run++) {
         coverage_join(joined, run, runs[run].sections.items, runs[run].sections.count);
-        for (size_t i = 0; i < runs[run].sections.count; i++, section_count++) {
+        for (size_t i = 0; i < runs[run].sections.count; i++, section_count++)
             add_tables(joined, runs[run].sections.items[i]);
-            if (run_count > 1)
-                function_names_add(&joiner.functions[run], runs[run].sections.items[i]);
-        }
     }
     joiner.tables = memory_new(section_count, sizeof(const Table *));
     joiner.rows = memory_new(section_count, sizeof(const Row *));
-    for (size_t i = 0; i < joined->tables.count; i++)
-        fill_table(&joiner, joined->tables.items[i]);
+    LIST(Table *) moving = {0};
+    for (size_t i = 0; i < joined->tables.count; i++) {
+        if (rows_can_move(joined->tables.items[i]->spec))
+            *LIST_APPEND(moving) = joined->tables.items[i];
+        else
+            fill_tables(&joiner, &joined->tables.items[i], 1);
+    }
+    if (moving.count)
+        fill_tables(&joiner, moving.items, moving.count);
 
-    for (size_t run = 0; run < run_count; run++)
-        names_release(&joiner.functions[run]);
-    free(joiner.functions);
+    free(moving.items);
     free(joiner.tables);
     free(joiner.rows);
     free(joiner.latest.items);

@@ -161,8 +161,10 @@ bool path_is_absolute(Text path)
 
 Text file_base_name(Text path)
 {
-    const char *slash = text_find_last(path, "/");
-    return slash ? text_between(slash + 1, text_end(path)) : path;
+    size_t start = path.size;
+    while (start && path.at[start - 1] != '/' && path.at[start - 1] != '\\')
+        start--;
+    return start ? text_after(path, start) : path;
 }
 
 static bool is_url(Text path)
@@ -192,7 +194,9 @@ static void add_parts(Buffer *into, Text path)
 {
     while (path.size) {
         Text part = text_take_field(&path, '/');
-        Text last = file_base_name(buffer_text(into));
+        Text folder;
+        Text last = {0};
+        text_split_last(buffer_text(into), "/", &folder, &last);
         if (text_is(part, "..") && last.size && !text_is(last, "..")) {
             buffer_truncate(into, into->size - last.size - 1);
         } else if (part.size && !text_is(part, ".")) {

@@ -1,369 +1,449 @@
+/* Pairs the rows of two runs. Files are paired first, then the lines in each function, then the
+ * names of functions; each of those is decided once, on the rows of all tables. A row's partner is
+ * the one that then agrees with it in everything, or else the most alike of those left over. */
 #include "vmstats/tables/pair.h"
 
-#include "vmstats/tables/align.h"
+#include "sequences.h"
+#include "vmstats/base/map.h"
+#include "vmstats/model/file_names.h"
 
 #include <math.h>
-
-/* A group with more candidate pairs than this is paired in the order of its lines. */
-enum { MOST_CANDIDATES = 40000 };
 
 /* How far the figures of a renamed row may move. The rows at the end of a cut list are many and
  * alike, and come and go by themselves. */
 #define RENAME_TOLERANCE 0.1
 #define RENAME_TOLERANCE_IN_CUT_LIST 0.01
 
-/* What a pass leaves out of a row's identity, besides its line and offset. */
-enum { FOLDER = 1, CALLEE = 2, FUNCTION = 4, FILE_NAME = 8 };
+/* Where a row has nothing but a place, smaller figures agree by chance too often for a rename. */
+#define LEAST_TELLING_FIGURE 10
 
-static const struct {
-    unsigned ignored;
-    bool is_rename;
-} passes[] = {{0, false},
-              {FOLDER, false},
-              {FOLDER | CALLEE, true},
-              {FOLDER | FUNCTION, true},
-              {FOLDER | CALLEE | FUNCTION, true},
-              {FOLDER | FUNCTION | FILE_NAME, false}};
+/* What rows are compared by. Texts are given by their numbers in Pairing.texts. */
+typedef enum {
+    TRAIT_KIND, /* the table, and the fields that are not about a place */
+    TRAIT_FILE,
+    TRAIT_BASE_NAME,
+    TRAIT_FUNCTION,
+    TRAIT_CALLEE,
+    TRAIT_LINE,       /* of the key: a number that lines share once they are paired, or 0 */
+    TRAIT_SHOWN_LINE, /* Row.place.line */
+    TRAIT_COUNT
+} Trait;
 
+/* Sets of traits. */
+enum {
+    KIND = 1 << TRAIT_KIND,
+    IN_FILE = 1 << TRAIT_FILE,
+    BASE_NAME = 1 << TRAIT_BASE_NAME,
+    FUNCTION = 1 << TRAIT_FUNCTION,
+    CALLEE = 1 << TRAIT_CALLEE,
+    LINE = 1 << TRAIT_LINE,
+    SHOWN_LINE = 1 << TRAIT_SHOWN_LINE,
+    NAMES = FUNCTION | CALLEE
+};
+
+enum { EARLIER = 1, LATER = 2, BOTH = EARLIER | LATER };
+enum { NO_TEXT }; /* the number of the empty text */
+
+/* A row, or a line of a function with the sum of its rows' figures. */
 typedef struct {
+    Point point; /* first, so that a point's partner is an entry too */
     const Row *row;
-    size_t number; /* on its side */
-    size_t group;  /* of the rows with its identity */
-    bool is_later;
-    double position; /* the offset or line in its key */
+    size_t traits[TRAIT_COUNT];
+    uint64_t line;
+    size_t group;
+    unsigned side;
+    bool has_detail;  /* its key has more than a place */
+    bool is_settled;  /* its line has a partner */
+    unsigned one_run; /* those of FUNCTION and CALLEE whose name the other run lacks */
 } Entry;
 
-typedef struct {
-    const Entry *earlier, *later;
-    size_t earlier_count, later_count;
-} Group;
+typedef LIST(Entry) Entries;
 
 typedef struct {
-    PairingSide earlier, later;
-    size_t *partners;
-    bool *is_taken; /* for each earlier row */
-    bool is_rename;
+    Entries rows; /* the earlier run's first */
+    Names texts;
+    size_t lines_numbered;
 } Pairing;
 
-Text file_name_of(Text path)
+/* One attempt to pair entries that have no partner yet. */
+typedef struct {
+    unsigned same;      /* the traits in which partners agree */
+    bool by_position;   /* and else by their figures */
+    unsigned unsettled; /* the side on which a row must not be in a function that has a partner */
+    unsigned renamed;   /* the names that may differ, and must be in one run only */
+} Pass;
+
+bool rows_can_move(const TableSpec *spec)
 {
-    Text folder;
-    if (!text_split_last(path, "/", &folder, &path))
-        text_split_last(path, "\\", &folder, &path);
-    return path;
-}
-
-/* ---- Renames ---- */
-
-static Text function_in_file(const Row *row, Buffer *scratch)
-{
-    buffer_truncate(scratch, 0);
-    buffer_format(scratch, "%.*s\t%.*s", TEXT_ARGS(row_field(row, "function")),
-                  TEXT_ARGS(file_name_of(row_field(row, "file"))));
-    return buffer_text(scratch);
-}
-
-void function_names_add(FunctionNames *names, const Section *section)
-{
-    Buffer scratch = {0};
-    for (size_t i = 0; i < section->tables.count; i++) {
-        const Table *table = section->tables.items[i];
-        bool can_move = rows_can_move(table->spec);
-        for (size_t at = 0; can_move && at < table->rows.count; at++) {
-            const Row *row = table->rows.items[at];
-            names_intern(names, function_in_file(row, &scratch));
-            names_intern(names, row_field(row, "function"));
-            names_intern(names, row_field(row, "callee"));
-        }
-    }
-    buffer_release(&scratch);
-}
-
-static bool names_were_replaced(const Pairing *pairing, const Row *earlier, const Row *later)
-{
-    const FunctionNames *before = pairing->earlier.functions;
-    const FunctionNames *after = pairing->later.functions;
-    Text old_callee = row_field(earlier, "callee");
-    Text new_callee = row_field(later, "callee");
-    if (!text_same(old_callee, new_callee) &&
-        (names_has(after, old_callee) || names_has(before, new_callee)))
-        return false;
-    if (text_same(row_field(earlier, "function"), row_field(later, "function")))
-        return true;
-    Buffer scratch = {0};
-    bool either_stays = names_has(after, function_in_file(earlier, &scratch)) ||
-                        names_has(before, function_in_file(later, &scratch));
-    buffer_release(&scratch);
-    return !either_stays;
-}
-
-/* From 0 for equal figures to 1. */
-static double gap_between(const Row *a, const Row *b)
-{
-    double larger = fmax(fabs(cell_number(a->cells)), fabs(cell_number(b->cells)));
-    double gap = fabs(cell_number(a->cells) - cell_number(b->cells)) / larger;
-    return isnan(gap) ? 0 : fmin(gap, 1);
-}
-
-static bool is_renamed(const Pairing *pairing, const Row *earlier, const Row *later)
-{
-    bool is_cut = false;
-    for (size_t i = 0; i < later->table->unlisted.count; i++)
-        is_cut |= isfinite(later->table->unlisted.items[i].at_most);
-    bool same_line = earlier->place.line && earlier->place.line == later->place.line;
-    return (same_line || gap_between(earlier, later) <=
-                             (is_cut ? RENAME_TOLERANCE_IN_CUT_LIST : RENAME_TOLERANCE)) &&
-           names_were_replaced(pairing, earlier, later);
-}
-
-/* ---- Within a group of rows with one identity ---- */
-
-static bool is_free(const Pairing *pairing, const Entry *entry)
-{
-    return entry->is_later ? pairing->partners[entry->number] == NAME_ABSENT
-                           : !pairing->is_taken[entry->number];
-}
-
-static void join_entries(Pairing *pairing, const Entry *earlier, const Entry *later)
-{
-    pairing->partners[later->number] = earlier->number;
-    pairing->is_taken[earlier->number] = true;
-}
-
-/* Counts the pairs whose positions are `shift` apart, and joins them if there is a pairing. */
-static size_t match_shift(const Group *group, double shift, Pairing *pairing)
-{
-    size_t count = 0;
-    for (size_t i = 0, j = 0; i < group->earlier_count && j < group->later_count;) {
-        double distance = group->later[j].position - group->earlier[i].position - shift;
-        if (distance == 0 && pairing)
-            join_entries(pairing, &group->earlier[i], &group->later[j]);
-        count += distance == 0;
-        i += distance >= 0;
-        j += distance <= 0;
-    }
-    return count;
-}
-
-/* Whether an earlier row that the shift leaves over stands where a later one does. It would keep
- * its key, which that row has too. */
-static bool leaves_a_clash(const Group *group, double shift)
-{
-    for (size_t i = 0; i < group->earlier_count; i++) {
-        const Group one = {&group->earlier[i], group->later, 1, group->later_count};
-        if (match_shift(&one, shift, NULL) == 0 && match_shift(&one, 0, NULL) > 0)
+    static const char *const fields[] = {"{function}", "{file}", "{line}", "{callee}", "{offset}"};
+    for (size_t i = 0; spec->key && i < COUNT_OF(fields); i++) {
+        if (strstr(spec->key, fields[i]))
             return true;
     }
     return false;
 }
 
-/* Between the figures of the rows that stand `shift` apart; NaN if there are none. */
-static double mean_gap(const Group *group, double shift)
+static Entry entry_of(Pairing *pairing, const Row *row, unsigned side, Buffer *kind)
 {
-    double sum = 0;
-    double count = 0;
-    for (size_t i = 0; i < group->earlier_count; i++) {
-        for (size_t j = 0; j < group->later_count; j++) {
-            bool is_pair = group->later[j].position - group->earlier[i].position == shift;
-            sum += is_pair ? gap_between(group->earlier[i].row, group->later[j].row) : 0;
-            count += is_pair;
+    double figure = fabs(cell_number(row->cells));
+    Entry entry = {.point.figure = isnan(figure) ? 0 : figure, .row = row, .side = side};
+    uint64_t offset = 0;
+    buffer_truncate(kind, 0);
+    buffer_add_string(kind, row->table->id);
+    buffer_add_string(kind, row->fields ? "" : row->key);
+    for (size_t i = 0; row->fields && i < row->field_count; i++) {
+        Text name = row->fields[i].name;
+        Text value = row->fields[i].value;
+        if (text_is(name, "file")) {
+            entry.traits[TRAIT_FILE] = names_intern(&pairing->texts, value);
+            entry.traits[TRAIT_BASE_NAME] = names_intern(&pairing->texts, file_base_name(value));
+        } else if (text_is(name, "function") || text_is(name, "callee")) {
+            entry.traits[text_is(name, "callee") ? TRAIT_CALLEE : TRAIT_FUNCTION] =
+                names_intern(&pairing->texts, value);
+        } else if (text_is(name, "line") || text_is(name, "offset")) {
+            text_to_number(value, text_is(name, "line") ? &entry.line : &offset);
+        } else if (value.size) {
+            buffer_add_string(kind, "\t");
+            buffer_add(kind, value);
+            entry.has_detail = true;
         }
     }
-    return count > 0 ? sum / count : NAN;
-}
-
-/* An edit above a function moves all its blocks alike, and one may land on another's old line.
- * Returns the only shift that gives each row of the smaller side a partner, or else 0. With rows
- * to spare that may be chance, so the figures must then agree better than those of equal keys. */
-static double best_shift(const Group *group)
-{
-    bool earlier_is_smaller = group->earlier_count <= group->later_count;
-    size_t fewer = earlier_is_smaller ? group->earlier_count : group->later_count;
-    size_t spare = group->earlier_count + group->later_count - 2 * fewer;
-    if (fewer == 0 || (spare && (fewer == 1 || (fewer + spare) * fewer > MOST_CANDIDATES)))
-        return 0;
-    double found = 0;
-    size_t count = 0;
-    for (size_t skipped = 0; skipped <= spare; skipped++) {
-        double shift = group->later[earlier_is_smaller ? skipped : 0].position -
-                       group->earlier[earlier_is_smaller ? 0 : skipped].position;
-        if (match_shift(group, shift, NULL) == fewer) {
-            found = shift;
-            count++;
-        }
-    }
-    if (count != 1 || (spare && !(mean_gap(group, found) < mean_gap(group, 0))))
-        return 0;
-    return earlier_is_smaller || !leaves_a_clash(group, found) ? found : 0;
-}
-
-typedef struct {
-    const Entry *earlier, *later;
-    double distance;
-} Candidate;
-
-static int compare_candidates(const void *left, const void *right)
-{
-    const Candidate *a = left;
-    const Candidate *b = right;
-    int order = ORDER_OF(a->distance, b->distance);
-    order = order ? order : ORDER_OF(a->earlier, b->earlier);
-    return order ? order : ORDER_OF(a->later, b->later);
-}
-
-/* Figures count most. Among like figures, rows keep their order. */
-static void match_closest(Pairing *pairing, const Group *group)
-{
-    const double weight_of_order = 0.05;
-    bool is_large = group->earlier_count * group->later_count > MOST_CANDIDATES;
-    LIST(Candidate) candidates = {0};
-    for (size_t i = 0; i < group->earlier_count; i++) {
-        for (size_t j = is_large ? i : 0; j < group->later_count && (!is_large || j == i); j++) {
-            const Entry *earlier = &group->earlier[i];
-            const Entry *later = &group->later[j];
-            if (is_free(pairing, earlier) && is_free(pairing, later) &&
-                (!pairing->is_rename || is_renamed(pairing, earlier->row, later->row)))
-                *LIST_APPEND(candidates) =
-                    (Candidate){earlier, later,
-                                gap_between(earlier->row, later->row) +
-                                    weight_of_order * fabs((double)i - (double)j)};
-        }
-    }
-    LIST_SORT(candidates, compare_candidates);
-    for (size_t i = 0; i < candidates.count; i++) {
-        const Candidate *candidate = &candidates.items[i];
-        if (is_free(pairing, candidate->earlier) && is_free(pairing, candidate->later))
-            join_entries(pairing, candidate->earlier, candidate->later);
-    }
-    free(candidates.items);
+    entry.traits[TRAIT_KIND] = names_intern(&pairing->texts, buffer_text(kind));
+    entry.has_detail |= entry.traits[TRAIT_CALLEE] != NO_TEXT;
+    entry.traits[TRAIT_SHOWN_LINE] = row->place.line;
+    entry.point.position = (double)offset;
+    return entry;
 }
 
 /* ---- Passes ---- */
 
-static void add_identity(Buffer *into, const Row *row, unsigned ignored)
+static bool takes_part(const Entry *entry, const Pass *pass)
 {
-    const Schema *schema = row->table->section->schema;
-    if (!row->fields)
-        buffer_add_string(into, row->key);
-    for (size_t i = 0; row->fields && i < row->field_count; i++) {
-        Text name = row->fields[i].name;
-        Text value = row->fields[i].value;
-        unsigned kind = text_is(name, "function") ? FUNCTION
-                        : text_is(name, "callee") ? CALLEE
-                        : text_is(name, "file")   ? FILE_NAME
-                                                  : 0;
-        if ((kind & ignored) || text_is(name, "line") || text_is(name, "offset") || !value.size)
-            continue;
-        if (kind == FILE_NAME && (ignored & FOLDER))
-            value = file_name_of(value);
-        bool is_stabilized = kind && (ignored & FOLDER) && schema->add_stable_name;
-        (is_stabilized ? schema->add_stable_name : buffer_add)(into, value);
-        buffer_add_string(into, "\t");
-    }
+    if (entry->point.partner || (pass->renamed & ~entry->one_run) ||
+        ((pass->unsettled & entry->side) && entry->is_settled && entry->traits[TRAIT_FUNCTION]))
+        return false;
+    if (pass->same & SHOWN_LINE)
+        return entry->traits[TRAIT_SHOWN_LINE];
+    return !pass->renamed || entry->has_detail || entry->point.figure >= LEAST_TELLING_FIGURE;
 }
 
-static double position_of(const Row *row)
+static int compare_groups(const Entry *a, const Entry *b)
 {
-    const double offsets_in_a_line = 1e6;
-    uint64_t line = 0;
-    uint64_t offset = 0;
-    text_to_number(row_field(row, "line"), &line);
-    text_to_number(row_field(row, "offset"), &offset);
-    return (double)line * offsets_in_a_line + (double)offset;
+    return a->group != b->group ? ORDER_OF(a->group, b->group) : ORDER_OF(a->side, b->side);
 }
 
-static int compare_entries(const void *left, const void *right)
+static int compare_positions(const void *left, const void *right)
 {
-    const Entry *a = left;
-    const Entry *b = right;
-    int order =
-        a->group != b->group ? ORDER_OF(a->group, b->group) : ORDER_OF(a->is_later, b->is_later);
-    order = order ? order : ORDER_OF(a->position, b->position);
-    order = order ? order : ORDER_OF(a->row->place.line, b->row->place.line);
+    const Entry *a = *(Entry *const *)left;
+    const Entry *b = *(Entry *const *)right;
+    int order = compare_groups(a, b);
+    order = order ? order : ORDER_OF(a->point.position, b->point.position);
+    return order ? order : ORDER_OF(a, b);
+}
+
+static int compare_figures(const void *left, const void *right)
+{
+    const Entry *a = *(Entry *const *)left;
+    const Entry *b = *(Entry *const *)right;
+    int order = compare_groups(a, b);
+    order = order ? order : ORDER_OF(a->point.figure, b->point.figure);
+    order = order ? order : ORDER_OF(a->traits[TRAIT_SHOWN_LINE], b->traits[TRAIT_SHOWN_LINE]);
+    order = order ? order : ORDER_OF(a->point.position, b->point.position);
     return order ? order : strcmp(a->row->key, b->row->key);
 }
 
-/* Calls `match` on each group of unpaired rows that agree in all but what is ignored. */
-static void match_groups(Pairing *pairing, unsigned ignored,
-                         void (*match)(Pairing *, const Group *))
+static double tolerance_of(const Pass *pass, const Entry *later)
 {
-    LIST(Entry) entries = {0};
-    Names identities = {0};
-    Buffer identity = {0};
-    for (int is_later = 0; is_later < 2; is_later++) {
-        const PairingSide *side = is_later ? &pairing->later : &pairing->earlier;
-        for (size_t i = 0; i < side->count; i++) {
-            Entry entry = {side->rows[i], i, .is_later = is_later};
-            if (!is_free(pairing, &entry))
-                continue;
-            buffer_truncate(&identity, 0);
-            add_identity(&identity, entry.row, ignored);
-            entry.group = names_intern(&identities, buffer_text(&identity));
-            entry.position = position_of(entry.row);
-            if (identity.size)
-                *LIST_APPEND(entries) = entry;
+    if (!pass->renamed || (pass->same & SHOWN_LINE))
+        return 1;
+    const Table *table = later->row->table;
+    for (size_t i = 0; i < table->unlisted.count; i++) {
+        if (isfinite(table->unlisted.items[i].at_most))
+            return RENAME_TOLERANCE_IN_CUT_LIST;
+    }
+    return RENAME_TOLERANCE;
+}
+
+static void run_pass(Entries *entries, Pass pass)
+{
+    LIST(Point *) points = {0};
+    Names groups = {0};
+    for (size_t i = 0; i < entries->count; i++) {
+        Entry *entry = &entries->items[i];
+        if (!takes_part(entry, &pass))
+            continue;
+        size_t traits[TRAIT_COUNT];
+        for (size_t at = 0; at < TRAIT_COUNT; at++)
+            traits[at] = pass.same >> at & 1 ? entry->traits[at] : 0;
+        entry->group = names_intern(&groups, BYTES_OF(traits));
+        *LIST_APPEND(points) = &entry->point;
+    }
+    LIST_SORT(points, pass.by_position ? compare_positions : compare_figures);
+    for (size_t at = 0; at < points.count;) {
+        size_t group = ((Entry *)points.items[at])->group;
+        Sequence earlier = {points.items + at, 0};
+        size_t count = 0;
+        for (; at < points.count && ((Entry *)points.items[at])->group == group; at++, count++)
+            earlier.count += ((Entry *)points.items[at])->side == EARLIER;
+        Sequence later = {earlier.items + earlier.count, count - earlier.count};
+        if (pass.by_position)
+            sequences_pair_by_position(earlier, later);
+        else if (earlier.count && later.count)
+            sequences_pair_by_figure(earlier, later, tolerance_of(&pass, (Entry *)later.items[0]));
+    }
+    free(points.items);
+    names_release(&groups);
+}
+
+/* ---- Files ---- */
+
+/* The file's name with so many of its folders. */
+static Text end_of(Text path, size_t folders)
+{
+    const char *start = file_base_name(path).at;
+    for (; folders && start > path.at; folders--)
+        start = file_base_name(text_between(path.at, start - 1)).at;
+    return text_between(start, text_end(path));
+}
+
+/* A file that the later run lacks becomes the new one whose path ends most like its own, as in
+ * another checkout. */
+static void pair_files(Pairing *pairing)
+{
+    enum { MOST_FOLDERS = 4 };
+    size_t count = pairing->texts.keys.count;
+    unsigned *sides = memory_new(count, sizeof *sides);
+    size_t *becomes = memory_new(count, sizeof *becomes);
+    for (size_t i = 0; i < pairing->rows.count; i++)
+        sides[pairing->rows.items[i].traits[TRAIT_FILE]] |= pairing->rows.items[i].side;
+    for (size_t folders = MOST_FOLDERS + 1; folders-- > 0;) {
+        Map gone = {0};
+        for (unsigned side = EARLIER; side <= LATER; side++) {
+            for (size_t file = NO_TEXT + 1; file < count; file++) {
+                if (sides[file] != side)
+                    continue;
+                size_t *old =
+                    map_get(&gone, end_of(pairing->texts.keys.items[file], folders), sizeof *old);
+                if (side == EARLIER) {
+                    *old = file;
+                } else if (sides[*old] == EARLIER && *old != NO_TEXT) {
+                    becomes[*old] = file;
+                    sides[*old] = sides[file] = BOTH;
+                }
+            }
+        }
+        map_release(&gone);
+    }
+    for (size_t i = 0; i < pairing->rows.count; i++) {
+        size_t *file = &pairing->rows.items[i].traits[TRAIT_FILE];
+        *file = becomes[*file] ? becomes[*file] : *file;
+    }
+    free(sides);
+    free(becomes);
+}
+
+/* ---- Lines ---- */
+
+/* Nameless functions differ only by their lines, so this is also what pairs those. */
+static void pair_lines(Pairing *pairing)
+{
+    Entries lines = {0};
+    Names numbers = {0};
+    size_t first_number = pairing->lines_numbered + 1;
+    for (size_t i = 0; i < pairing->rows.count; i++) {
+        Entry *row = &pairing->rows.items[i];
+        if (!row->line || row->is_settled || row->point.partner)
+            continue;
+        uint64_t place[] = {row->side, row->traits[TRAIT_FILE], row->traits[TRAIT_FUNCTION],
+                            row->line};
+        size_t number = names_intern(&numbers, BYTES_OF(place));
+        if (number == lines.count) {
+            *LIST_APPEND(lines) = *row;
+            lines.items[number].point = (Point){.position = (double)row->line};
+        }
+        lines.items[number].point.figure += row->point.figure;
+        row->traits[TRAIT_LINE] = first_number + number;
+    }
+    run_pass(&lines, (Pass){IN_FILE | FUNCTION, .by_position = true});
+    for (size_t i = 0; lines.items && i < pairing->rows.count; i++) {
+        Entry *row = &pairing->rows.items[i];
+        if (row->traits[TRAIT_LINE] < first_number)
+            continue;
+        const Entry *partner =
+            (Entry *)lines.items[row->traits[TRAIT_LINE] - first_number].point.partner;
+        row->is_settled = partner;
+        if (partner && row->side == EARLIER)
+            row->traits[TRAIT_LINE] = first_number + (size_t)(partner - lines.items);
+    }
+    pairing->lines_numbered += lines.count;
+    free(lines.items);
+    names_release(&numbers);
+}
+
+static void pair_by_names(Pairing *pairing)
+{
+    static const Pass passes[] = {{KIND | NAMES | IN_FILE | LINE, .by_position = true},
+                                  {KIND | NAMES | IN_FILE | LINE, .by_position = false},
+                                  {KIND | NAMES | IN_FILE, .unsettled = EARLIER},
+                                  {KIND | NAMES | IN_FILE, .unsettled = LATER},
+                                  {KIND | NAMES | BASE_NAME, .unsettled = BOTH}};
+    pair_lines(pairing);
+    for (size_t i = 0; i < COUNT_OF(passes); i++)
+        run_pass(&pairing->rows, passes[i]);
+}
+
+/* ---- Names ---- */
+
+static void stabilize_names(Pairing *pairing, void (*add_stable_name)(Buffer *, Text))
+{
+    Buffer name = {0};
+    for (size_t i = 0; i < pairing->rows.count; i++) {
+        for (Trait trait = TRAIT_FUNCTION; trait <= TRAIT_CALLEE; trait++) {
+            size_t *number = &pairing->rows.items[i].traits[trait];
+            buffer_truncate(&name, 0);
+            add_stable_name(&name, pairing->texts.keys.items[*number]);
+            *number = names_intern(&pairing->texts, buffer_text(&name));
         }
     }
-    LIST_SORT(entries, compare_entries);
-    for (size_t first = 0, end = 0; first < entries.count; first = end) {
-        size_t earlier = 0;
-        for (; end < entries.count && entries.items[end].group == entries.items[first].group; end++)
-            earlier += !entries.items[end].is_later;
-        const Entry *start = &entries.items[first];
-        match(pairing, &(Group){start, start + earlier, earlier, end - first - earlier});
+    buffer_release(&name);
+}
+
+/* What is known of a function's name in one file or, as a callee has no file, in any. */
+typedef struct {
+    unsigned sides;
+    size_t becomes; /* NO_TEXT unless it was renamed */
+} NameUse;
+
+static NameUse *use_of(Map *uses, const Entry *entry, Trait trait, bool in_any_file)
+{
+    size_t key[] = {in_any_file || trait == TRAIT_CALLEE ? SIZE_MAX : entry->traits[TRAIT_FILE],
+                    entry->traits[trait]};
+    return map_get(uses, BYTES_OF(key), sizeof(NameUse));
+}
+
+/* Takes a pair of rows as the proof of a rename, unless one of the names has a partner already. */
+static bool note_rename(Map *uses, const Entry *earlier, const Entry *later, Trait trait)
+{
+    NameUse *old = use_of(uses, earlier, trait, false);
+    NameUse *new = use_of(uses, later, trait, false);
+    if (old->sides != EARLIER || new->sides != LATER)
+        return false;
+    old->sides = new->sides = BOTH;
+    old->becomes = later->traits[trait];
+    NameUse *as_callee = use_of(uses, earlier, trait, true);
+    if (as_callee->sides == EARLIER)
+        *as_callee = *old;
+    return true;
+}
+
+/* Gives the earlier run's rows the new names that a pass finds. Returns whether there were any. */
+static bool find_renames(Pairing *pairing, Map *uses, Pass pass)
+{
+    Entries trial = {0};
+    for (size_t i = 0; i < pairing->rows.count; i++) {
+        Entry *row = &pairing->rows.items[i];
+        row->one_run = 0;
+        for (Trait trait = TRAIT_FUNCTION; !row->point.partner && trait <= TRAIT_CALLEE; trait++) {
+            if (row->traits[trait] && use_of(uses, row, trait, false)->sides != BOTH)
+                row->one_run |= 1U << trait;
+        }
+        if (row->one_run)
+            *LIST_APPEND(trial) = *row;
     }
-    free(entries.items);
-    names_release(&identities);
-    buffer_release(&identity);
-}
-
-static void match_shifted(Pairing *pairing, const Group *group)
-{
-    double shift = best_shift(group);
-    if (shift != 0)
-        match_shift(group, shift, pairing);
-}
-
-static void match_moved(Pairing *pairing, const Group *group)
-{
-    if (!pairing->is_rename)
-        match_shift(group, best_shift(group), pairing);
-    match_closest(pairing, group);
-}
-
-static void match_keys(Pairing *pairing)
-{
-    Names keys = {0};
-    for (size_t i = 0; i < pairing->earlier.count; i++)
-        names_intern(&keys, text_of(pairing->earlier.rows[i]->key));
-    for (size_t i = 0; i < pairing->later.count; i++) {
-        size_t partner = names_find(&keys, text_of(pairing->later.rows[i]->key));
-        if (partner != NAME_ABSENT && pairing->partners[i] == NAME_ABSENT &&
-            !pairing->is_taken[partner]) {
-            pairing->partners[i] = partner;
-            pairing->is_taken[partner] = true;
+    run_pass(&trial, pass);
+    bool found = false;
+    for (size_t i = 0; i < trial.count; i++) {
+        const Entry *partner = (Entry *)trial.items[i].point.partner;
+        for (Trait trait = TRAIT_FUNCTION; partner && trait <= TRAIT_CALLEE; trait++) {
+            if (pass.renamed >> trait & 1)
+                found |= note_rename(uses, &trial.items[i], partner, trait);
         }
     }
-    names_release(&keys);
+    for (size_t i = 0; found && i < pairing->rows.count; i++) {
+        Entry *row = &pairing->rows.items[i];
+        for (Trait trait = TRAIT_FUNCTION; row->one_run && trait <= TRAIT_CALLEE; trait++) {
+            size_t becomes = use_of(uses, row, trait, false)->becomes;
+            row->traits[trait] = becomes ? becomes : row->traits[trait];
+        }
+    }
+    free(trial.items);
+    return found;
 }
 
-void pair_rows(PairingSide earlier, PairingSide later, size_t *partners)
+/* A function was renamed if each name is in one run only, and they share a line or a figure. */
+static void pair_renamed(Pairing *pairing)
 {
-    for (size_t i = 0; i < later.count; i++)
-        partners[i] = NAME_ABSENT;
-    if (earlier.count == 0 || later.count == 0)
-        return;
-    const TableSpec *spec = later.rows[0]->table->spec;
-    Pairing pairing = {earlier, later, partners, memory_new(earlier.count, sizeof(bool)), false};
-    bool can_move = rows_can_move(spec);
-    if (can_move)
-        match_groups(&pairing, 0, match_shifted);
-    match_keys(&pairing);
-    for (size_t i = 0; can_move && i < COUNT_OF(passes); i++) {
-        pairing.is_rename = passes[i].is_rename;
-        if ((!(passes[i].ignored & FILE_NAME) || spec->moves_between_functions) &&
-            (!pairing.is_rename || later.functions))
-            match_groups(&pairing, passes[i].ignored, match_moved);
+    static const Pass passes[] = {{KIND | IN_FILE | CALLEE | SHOWN_LINE, .renamed = FUNCTION},
+                                  {KIND | IN_FILE | CALLEE, .renamed = FUNCTION},
+                                  {KIND | IN_FILE | FUNCTION, .renamed = CALLEE},
+                                  {KIND | IN_FILE | FUNCTION | SHOWN_LINE, .renamed = CALLEE},
+                                  {KIND | IN_FILE, .renamed = NAMES}};
+    Map uses = {0};
+    for (size_t i = 0; i < pairing->rows.count; i++) {
+        const Entry *row = &pairing->rows.items[i];
+        use_of(&uses, row, TRAIT_FUNCTION, false)->sides |= row->side;
+        use_of(&uses, row, TRAIT_FUNCTION, true)->sides |= row->side;
+        use_of(&uses, row, TRAIT_CALLEE, true)->sides |= row->side;
     }
-    free(pairing.is_taken);
+    for (size_t i = 0; i < COUNT_OF(passes); i++) {
+        if (find_renames(pairing, &uses, passes[i]))
+            pair_by_names(pairing);
+    }
+    map_release(&uses);
+}
+
+/* ---- The whole ---- */
+
+static bool has_leftovers(const Pairing *pairing)
+{
+    unsigned sides = 0;
+    for (size_t i = 0; i < pairing->rows.count; i++)
+        sides |= pairing->rows.items[i].point.partner ? 0 : pairing->rows.items[i].side;
+    return sides == BOTH;
+}
+
+static void pair_entries(Pairing *pairing, const Schema *schema, bool finds_renames)
+{
+    pair_files(pairing);
+    pair_by_names(pairing);
+    if (schema->add_stable_name && has_leftovers(pairing)) {
+        stabilize_names(pairing, schema->add_stable_name);
+        pair_by_names(pairing);
+    }
+    if (finds_renames && has_leftovers(pairing))
+        pair_renamed(pairing);
+}
+
+size_t *pair_rows(const RowList *earlier, const RowList *later, bool finds_renames)
+{
+    Pairing pairing = {0};
+    Buffer scratch = {0};
+    names_intern(&pairing.texts, text_of(""));
+    for (size_t i = 0; later->count && i < earlier->count; i++)
+        *LIST_APPEND(pairing.rows) = entry_of(&pairing, earlier->items[i], EARLIER, &scratch);
+    for (size_t i = 0; earlier->count && i < later->count; i++)
+        *LIST_APPEND(pairing.rows) = entry_of(&pairing, later->items[i], LATER, &scratch);
+    if (pairing.rows.count)
+        pair_entries(&pairing, later->items[0]->table->section->schema, finds_renames);
+
+    size_t *partners = memory_new(later->count, sizeof *partners);
+    const Entry *entries = pairing.rows.items;
+    for (size_t i = 0; i < later->count; i++) {
+        const Entry *partner = entries ? (Entry *)entries[earlier->count + i].point.partner : NULL;
+        partners[i] = partner ? (size_t)(partner - entries) : NAME_ABSENT;
+    }
+    free(pairing.rows.items);
+    names_release(&pairing.texts);
+    buffer_release(&scratch);
+    return partners;
+}
+
+Row *table_new_row(Table *table, const char *key)
+{
+    size_t known = table->rows.count;
+    Row *row = table_row(table, text_of(key));
+    for (size_t copy = 2; table->rows.count == known; copy++)
+        row =
+            table_row(table, text_of(arena_format(&table->section->arena, "%s (%zu)", key, copy)));
+    return row;
 }

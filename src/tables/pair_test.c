@@ -1,3 +1,4 @@
+/* Which rows of two runs are taken for one. */
 #include "testing/testing.h"
 #include "testing/toy_vm.h"
 #include "vmstats/rules/rules.h"
@@ -40,9 +41,14 @@ static const struct {
      "methods/g/a.rb/12=100; sites/f/a.rb/x=1", "f@a.rb:10 100 0; g@a.rb:12 0 100"},
     {"nor are the like rows that end a cut list", "methods", "methods/f/a.rb/10=100; cut=100",
      "methods/g/a.rb/12=103; cut=103", "f@a.rb:10 100 <103; g@a.rb:12 <100 103"},
-    {"a site moves to another function", "sites", "sites/f/a.js/x=9", "sites/g/b.js/x=50",
-     "g (b.js): x 9 50"},
-    {"but keeps what it is about", "sites", "sites/f/a.js/x=9", "sites/f/a.js/y=9",
+    {"a rename that one table shows holds for all", "sites",
+     "methods/f/a.rb/10=100; sites/f/a.rb/x=9", "methods/g/a.rb/12=100; sites/g/a.rb/x=50",
+     "g (a.rb): x 9 50"},
+    {"a block is removed, and the next takes its line", "methods",
+     "methods/b/a.rb/10=900; methods/b/a.rb/14=5; methods/b/a.rb/21=60; methods/b/a.rb/23=7",
+     "methods/b/a.rb/10=5; methods/b/a.rb/17=60; methods/b/a.rb/19=7",
+     "b@a.rb:10 5 5; b@a.rb:10 (2) 900 0; b@a.rb:17 60 60; b@a.rb:19 7 7"},
+    {"a site keeps what it is about", "sites", "sites/f/a.js/x=9", "sites/f/a.js/y=9",
      "f (a.js): x 9 0; f (a.js): y 0 9"},
     {"a name alone is never renamed", "ops", "ops/OLD=9", "ops/NEW=9", "NEW 0 9; OLD 9 0"},
 };
@@ -101,4 +107,32 @@ TEST(pairing_neither_loses_nor_doubles_a_count)
         buffer_release(&counters[1]);
         report_release(&report);
     }
+}
+
+/* Every block has a count of its own, so that a wrong pair shows as a change. */
+TEST_EACH(thousands_of_blocks_that_moved_are_paired, 2)
+{
+    enum { BLOCKS = 2000, REMOVED_FROM = 100, REMOVED = 300 };
+    bool is_evenly_spaced = each;
+    uint64_t seed = 3;
+    Buffer base = {0};
+    Buffer head = {0};
+    for (size_t i = 0, line = 1; i < BLOCKS; i++) {
+        line += is_evenly_spaced ? 10 : 5 + random_below(&seed, 25);
+        size_t count = 1 + random_below(&seed, 1000);
+        buffer_format(&base, "%smethods/b/a.rb/%zu=%zu", i ? ";" : "", line, count);
+        if (i < REMOVED_FROM || i >= REMOVED_FROM + REMOVED)
+            buffer_format(&head, "%smethods/b/a.rb/%zu=%zu", i ? ";" : "",
+                          line + (i > BLOCKS / 2 ? 11 : 0) - (i >= REMOVED_FROM ? 1400 : 0), count);
+    }
+    Report report = toy_report(&toy_vm, base.bytes, head.bytes);
+    const Table *table = section_find_table(report.sections.items[0], "methods");
+    size_t changed = 0;
+    for (size_t i = 0; i < table->rows.count; i++)
+        changed += row_changed(table->rows.items[i]);
+    ck_assert_uint_eq(table->rows.count, BLOCKS);
+    ck_assert_uint_eq(changed, REMOVED);
+    buffer_release(&base);
+    buffer_release(&head);
+    report_release(&report);
 }

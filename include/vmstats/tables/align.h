@@ -3,10 +3,7 @@
 #ifndef VMSTATS_TABLES_ALIGN_H
 #define VMSTATS_TABLES_ALIGN_H
 
-#include "vmstats/tables/report.h"
-
-/* Whether a table's keys have a field that may differ between paired rows. */
-bool rows_can_move(const TableSpec *spec);
+#include "vmstats/tables/pair.h"
 
 typedef struct Aligner Aligner;
 

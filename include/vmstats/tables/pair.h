@@ -1,28 +1,22 @@
-/* Which rows of several runs are one row. Tables, rules and findings all rest on this. */
+/* Which rows of two runs are the same row, although an edit has moved or renamed its function.
+ * Tables, rules and findings all rest on this. */
 #ifndef VMSTATS_TABLES_PAIR_H
 #define VMSTATS_TABLES_PAIR_H
 
 #include "vmstats/tables/report.h"
 
-/* The functions that a run's tables name. A function that both runs name was not renamed.
- * Empty when zeroed; release it with names_release(). */
-typedef Names FunctionNames;
+/* The caller frees `items`. */
+typedef LIST(const Row *) RowList;
 
-void function_names_add(FunctionNames *names, const Section *section);
+/* Whether a table's keys have a field that may differ between paired rows. */
+bool rows_can_move(const TableSpec *spec);
 
-/* One side of a pairing: rows of one table, with distinct keys. */
-typedef struct {
-    const Row *const *rows;
-    size_t count;
-    const FunctionNames *functions; /* NULL on the later side rules out renames */
-} PairingSide;
+/* Takes the rows of all such tables at once, so that a function has the same partner in each.
+ * Returns, for each later row, the number of the earlier row that it continues, or NAME_ABSENT.
+ * The caller frees the array. A row left over may have the key of one that moved to its line. */
+size_t *pair_rows(const RowList *earlier, const RowList *later, bool finds_renames);
 
-/* Sets partners[i] to the number of the earlier row that later row i continues, or to NAME_ABSENT.
- * Rows pair by key; then without their line and folder; then as a rename where all else agrees.
- * An earlier row whose key a later row has is always paired, so the keys stay distinct. */
-void pair_rows(PairingSide earlier, PairingSide later, size_t *partners);
-
-/* A file's name without its folders. */
-Text file_name_of(Text path);
+/* Adds a row with this key or, if that is taken, with a number after it: "a.lua:9 (2)". */
+Row *table_new_row(Table *table, const char *key);
 
 #endif
