@@ -90,32 +90,57 @@ void dumps_fetch_leftovers(const char *dumps, const Registry *vms, time_t since)
     arena_release(&arena);
 }
 
-/* VMs and probes pass over a failed write, so as not to disturb the program. So we try one too,
- * which meets a quota and a lack of inodes as well. */
-bool dumps_check_room(const char *dumps, Error *error)
+static rlim_t largest_file(void)
 {
-    Arena arena = {0};
-    const char *path = arena_format(&arena, "%s/.room", dumps);
     struct rlimit limit;
     getrlimit(RLIMIT_FSIZE, &limit);
-    size_t size = limit.rlim_cur < LEAST_ROOM ? limit.rlim_cur : LEAST_ROOM;
-    if (!file_write_new(path, memset(arena_new(&arena, size + 1, 1), '.', size), 0600, &(Error){0}))
-        error_set(error, "%s is full, so dumps would be lost; set TMPDIR to a folder with room",
-                  dumps);
-    unlink(path);
+    return limit.rlim_cur;
+}
 
+static bool write_filler(const char *dumps, const char *name, Error *error)
+{
+    Arena arena = {0};
+    size_t size = largest_file() < LEAST_ROOM ? largest_file() : LEAST_ROOM;
+    file_write_new(arena_format(&arena, "%s/%s", dumps, name),
+                   memset(arena_new(&arena, size + 1, 1), '.', size), 0600, error);
+    arena_release(&arena);
+    return !error->failed;
+}
+
+static void remove_filler(const char *dumps, const char *name)
+{
+    Buffer path = {0};
+    buffer_format(&path, "%s/%s", dumps, name);
+    unlink(path.bytes);
+    buffer_release(&path);
+}
+
+bool dumps_reserve_room(const char *dumps, Error *error)
+{
+    return write_filler(dumps, ".reserve", error);
+}
+
+void dumps_free_reserve(const char *dumps)
+{
+    remove_filler(dumps, ".reserve");
+}
+
+/* VMs and probes pass over a failed write, so as not to disturb the program. So we try one too. */
+bool dumps_lacked_room(const char *dumps)
+{
+    bool lacked = !write_filler(dumps, ".trial", &(Error){0});
+    remove_filler(dumps, ".trial");
+    Arena arena = {0};
     Strings names = {0};
     folder_list(&arena, dumps, &names);
     for (size_t i = 0; i < names.count; i++) {
         struct stat status;
-        if (lstat(arena_format(&arena, "%s/%s", dumps, names.items[i]), &status) == 0 &&
-            (rlim_t)status.st_size >= limit.rlim_cur)
-            error_set(error, "the dump %s was cut short by `ulimit -f`; raise that",
-                      names.items[i]);
+        lacked |= lstat(arena_format(&arena, "%s/%s", dumps, names.items[i]), &status) == 0 &&
+                  (rlim_t)status.st_size >= largest_file();
     }
     free(names.items);
     arena_release(&arena);
-    return !error->failed;
+    return lacked;
 }
 
 bool dumps_move(const char *dumps, const char *folder, Error *error)

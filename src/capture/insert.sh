@@ -9,8 +9,8 @@ vmstats_start() {
     vmstats_program=$1
     # A version manager's own script may look the program up in PATH again, and so find this one.
     vmstats_bin='{probes}/bin:'
-    case $* in *'{dumps}/'* | *'{probes}/'*)
-        PATH=${PATH%%"$vmstats_bin"*}${PATH#*"$vmstats_bin"}
+    case "${VMSTATS_PASSED-} $*" in "$0:$$ "* | "$0:$PPID "* | *'{dumps}/'* | *'{probes}/'*)
+        case $PATH in *"$vmstats_bin"*) PATH=${PATH%%"$vmstats_bin"*}${PATH#*"$vmstats_bin"} ;; esac
         shift
         exec "${0##*/}" "$@"
         ;;
@@ -36,4 +36,23 @@ vmstats_insert() {
     done
     # shellcheck disable=SC2086 # Both are lists of words.
     exec "$vmstats_program" $vmstats_after $vmstats_inserted "$@"
+}
+
+# vmstats_replace VARIABLE VALUE OURS ARGUMENT...: as Insertion.replaces says. The link `stderr`
+# leads to the pipe from which the relay reads.
+vmstats_replace() {
+    # shellcheck disable=SC3013 # Every sh has -ef, and POSIX has had it since 2024.
+    if [ -t 2 ] || [ /dev/stderr -ef '{probes}/stderr' ]; then return 0; fi
+    case $2 in *"$3"*) ;; *) return 0 ;; esac
+    vmstats_rest=${2%%"$3"*}${2#*"$3"} vmstats_inserted=$3
+    unset "$1"
+    [ -z "$vmstats_rest" ] || export "$1=$vmstats_rest"
+    shift 3
+    vmstats_insert '' "$vmstats_inserted" '' "$@"
+}
+
+# vmstats_pass ARGUMENT...: adds no argument, and so leaves another sign for vmstats_start.
+vmstats_pass() {
+    export VMSTATS_PASSED="$0:$$"
+    exec "$vmstats_program" "$@"
 }

@@ -133,6 +133,27 @@ static void insert_behind_first_line(Launch *launch, const Insertion *insertion,
     free(arguments.items);
 }
 
+/* What our settings have appended to a variable. */
+static const char *appended_to(const Launch *launch, const char *name)
+{
+    const char **entry = find_variable(launch, name);
+    const char *own = getenv(name);
+    return entry ? strchr(*entry, '=') + 1 + (own ? strlen(own) : 0) : "";
+}
+
+static void add_script_call(Launch *launch, const Insertion *insertion, Buffer *script)
+{
+    const char *variable = insertion->replaces;
+    if (variable)
+        buffer_format(script, "vmstats_replace %s \"${%s-}\" '%s'", variable, variable,
+                      appended_to(launch, variable));
+    else
+        buffer_format(
+            script, "vmstats_insert '%s' \"%s\" '%s'", insertion->after ? insertion->after : "",
+            expand(launch, insertion->arguments, "$$"), insertion->unless ? insertion->unless : "");
+    buffer_add_string(script, " \"$@\"\n");
+}
+
 /* Writes insert.sh for the program of the first insertion, and for all that follow with it. */
 static bool write_script(Launch *launch, const Insertion *first, Error *error)
 {
@@ -147,10 +168,8 @@ static bool write_script(Launch *launch, const Insertion *first, Error *error)
     buffer_add_string(&script, " \"$@\"\n");
     for (const Insertion *each = first; each->program && !strcmp(each->program, first->program);
          each++)
-        buffer_format(&script, "vmstats_insert '%s' \"%s\" '%s' \"$@\"\n",
-                      each->after ? each->after : "", expand(launch, each->arguments, "$$"),
-                      each->unless ? each->unless : "");
-    buffer_add_string(&script, "vmstats_insert '' '' '' \"$@\"\n");
+        add_script_call(launch, each, &script);
+    buffer_add_string(&script, "vmstats_pass \"$@\"\n");
     file_write_new(arena_format(arena, "%s/bin/%s", launch->probes, first->program),
                    buffer_string(&script), 0755, error);
     buffer_release(&script);
@@ -161,7 +180,7 @@ static bool apply_insertions(Launch *launch, const Insertion *insertions, const 
                              Error *error)
 {
     for (const Insertion *each = insertions; each->program && !error->failed; each++) {
-        if (!insert(launch, each, &launch->arguments))
+        if (!each->replaces && !insert(launch, each, &launch->arguments))
             insert_behind_first_line(launch, each, target);
         if (each == insertions || strcmp(each[-1].program, each->program) != 0)
             write_script(launch, each, error);

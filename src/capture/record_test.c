@@ -182,6 +182,14 @@ TEST(keeps_dumps_that_were_not_reported)
                   "2\n1\n");
 }
 
+TEST(notices_a_dump_that_lacked_room)
+{
+    write_program("python3", LEAVE_SITE "yes '' >>\"${PYTHONPATH%%:*}/../dumps/sites-$$\"; true\n");
+    assert_prints("ulimit -f 200; vmstats record -o a.json -- python3 2>err\n"
+                  "jq -r '.warnings[].text' a.json | grep -c 'lack of room'",
+                  "1\n");
+}
+
 TEST(gives_each_repetition_what_came_from_a_pipe)
 {
     write_program("python3", "head -c $1 | wc -c | tr -d ' '\n" LEAVE_SITE);
@@ -210,9 +218,10 @@ TEST(refuses_a_bad_output_before_it_runs_anything)
 {
     write_program("python3", "echo ran\n" LEAVE_SITE);
     assert_prints("vmstats record -o absent/a.json -- python3 2>err; echo $?\n"
+                  "vmstats record --fail-if 'v8.*/*/* > 1' -- python3 2>err; echo $?\n"
                   "mkdir old; echo mine >old/file\n"
                   "vmstats record --keep old -- python3 2>err; echo $?; cat old/file",
-                  "2\n2\nmine\n");
+                  "2\n2\n2\nmine\n");
 }
 
 /* The server signals us alone, or as a terminal does, our whole group. */

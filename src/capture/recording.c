@@ -14,6 +14,7 @@ struct Recording {
     RecordingPlan plan;
     Arena arena;
     Target target;
+    Registry reported;
     PrivateFolder private;
     Launch launch;
     StderrFilter filter;
@@ -45,6 +46,8 @@ static void prepare_watching(Recording *recording)
 {
     const char *dumps = recording->descendants.dumps = recording->launch.dumps;
     recording->filter.dump_path = arena_format(&recording->arena, "%s/stderr.log", dumps);
+    recording->filter.link_path =
+        arena_format(&recording->arena, "%s/stderr", recording->launch.probes);
     const Registry *related = &recording->target.related;
     for (size_t i = 0; i < related->count; i++) {
         const Recorder *recorder = related->items[i]->recorder;
@@ -61,6 +64,17 @@ static void prepare_watching(Recording *recording)
     }
 }
 
+static void list_reported_vms(Recording *recording)
+{
+    const Registry *all = recording->plan.registry;
+    for (size_t i = 0; i < all->count; i++) {
+        const char *id = all->items[i]->schema->id;
+        if (registry_find(&recording->target.vms, id) ||
+            registry_find(&recording->target.related, id) || strcmp(id, TIME_VM) == 0)
+            *LIST_APPEND(recording->reported) = all->items[i];
+    }
+}
+
 static bool prepare(Recording *recording, Error *error)
 {
     const RecordingPlan *plan = &recording->plan;
@@ -73,7 +87,8 @@ static bool prepare(Recording *recording, Error *error)
         !launch_prepare(&recording->launch, &recording->target, plan->command, folder, error))
         return false;
     prepare_watching(recording);
-    return dumps_check_room(recording->launch.dumps, error);
+    list_reported_vms(recording);
+    return true;
 }
 
 Recording *recording_new(const RecordingPlan *plan, Error *error)
@@ -93,7 +108,7 @@ const char *recording_announcement(const Recording *recording)
 
 const Registry *recording_vms(const Recording *recording)
 {
-    return &recording->target.vms;
+    return &recording->reported;
 }
 
 const char *recording_folder(const Recording *recording)
@@ -137,6 +152,28 @@ static bool write_time(Recording *recording, const Usage *usage, Error *error)
                           error);
 }
 
+/* So that the figures of a part of the work never read as an improvement. */
+static bool write_gaps(Recording *recording, const Ending *ending, bool lacked_room, Error *error)
+{
+    Buffer failure = {0};
+    buffer_add_string(&failure, "the command ");
+    ending_describe(ending, &failure);
+    const char *reasons[] = {ending_is_success(ending) ? NULL : failure.bytes,
+                             ending->left_processes ? "the command left processes running" : NULL,
+                             lacked_room ? "dumps were lost for lack of room in TMPDIR" : NULL};
+    Buffer text = {0};
+    for (size_t i = 0; i < COUNT_OF(reasons); i++) {
+        if (reasons[i])
+            buffer_format(&text, GAP_LINE_START "* " ASPECT_ALL " short %s\n", reasons[i]);
+    }
+    if (text.size)
+        file_write_new(arena_format(&recording->arena, "%s/gaps.txt", recording->launch.dumps),
+                       text.bytes, 0600, error);
+    buffer_release(&text);
+    buffer_release(&failure);
+    return !error->failed;
+}
+
 /* Returns NULL on failure. */
 static const char *folder_of_run(Recording *recording, const Ending *ending, Error *error)
 {
@@ -165,16 +202,18 @@ bool recording_run(Recording *recording, Ending *ending, Error *error)
     /* A file's time comes from a coarser clock, which may lag. */
     time_t start = time(NULL) - 1;
     recording->runs++;
-    if (!process_run(&process, ending, error))
+    if (!dumps_reserve_room(launch->dumps, error) || !process_run(&process, ending, error))
         return false;
 
     /* A process that still runs still needs its files. */
     if (!ending->left_processes)
         dumps_fetch_leftovers(launch->dumps, &recording->target.vms, start);
-    if (!dumps_check_room(launch->dumps, error))
-        return false;
+    bool lacked_room = dumps_lacked_room(launch->dumps);
     convert_dumps(recording);
-    if (!dumps_check_room(launch->dumps, error) || !write_time(recording, &ending->usage, error))
+    lacked_room = lacked_room || dumps_lacked_room(launch->dumps);
+    dumps_free_reserve(launch->dumps);
+    if (!write_time(recording, &ending->usage, error) ||
+        !write_gaps(recording, ending, lacked_room, error))
         return false;
     const char *folder = folder_of_run(recording, ending, error);
     return folder && dumps_move(launch->dumps, folder, error);
@@ -253,6 +292,7 @@ void recording_free(Recording *recording)
     descendants_release(&recording->descendants);
     stderr_filter_release(&recording->filter);
     launch_release(&recording->launch);
+    registry_release(&recording->reported);
     target_release(&recording->target);
     arena_release(&recording->arena);
     free(recording->folder);

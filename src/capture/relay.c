@@ -5,6 +5,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <stdio.h>
 #include <sys/ioctl.h>
 #include <sys/wait.h>
 #include <termios.h>
@@ -90,6 +91,11 @@ pid_t relay_start(Process *process, Error *error)
         descriptors_close_except(kept, COUNT_OF(kept));
         _exit(relay(process->filter, ends[0], streams[STDERR_FILENO], dump));
     }
+    char end_in_relay[sizeof "/proc/2147483647/fd/2147483647"];
+    snprintf(end_in_relay, sizeof end_in_relay, "/proc/%d/fd/%d", pid, ends[0]);
+    unlink(process->filter->link_path);
+    if (symlink(end_in_relay, process->filter->link_path) != 0)
+        error_set(error, "%s: %s", process->filter->link_path, strerror(errno));
     close(dump);
     close(ends[0]);
     /* Two streams that end in one place keep their order only if they take one way. */

@@ -7,6 +7,7 @@
 /* Ready when zeroed and given its kinds. The caller empties `passed` and `taken`. */
 typedef struct StderrFilter {
     const char *dump_path; /* a new file, for what is taken */
+    const char *link_path; /* becomes a link to the filtered stream, for insert.sh */
     LIST(const StderrDump *) kinds;
     bool copies_all; /* a VM without a Recorder: all is passed on, and is also a dump */
 

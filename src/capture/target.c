@@ -173,6 +173,9 @@ static bool choose(Target *target, const Registry *claims, const Strings *comman
             chosen = chosen ? chosen : vm;
         }
     }
+    /* A build without counters still has stacks. */
+    for (size_t i = 0; i < claims->count && answer && !chosen; i++)
+        chosen = claims->items[i]->recorder->sampler ? claims->items[i] : NULL;
     if (chosen) {
         *LIST_APPEND(target->vms) = chosen;
         return true;

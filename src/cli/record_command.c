@@ -7,9 +7,6 @@
 #include <signal.h>
 #include <unistd.h>
 
-/* Every format shows warnings, so these words also tell the report of a failed command. */
-#define PARTIAL_WORK "a part of its work"
-
 enum { LARGEST_EARLIER_REPORT = 1 << 28 };
 
 /* ---- Dumps that have not been reported are kept, and the user is told where ---- */
@@ -70,34 +67,27 @@ void record_settle_dumps(bool are_reported)
 
 /* ---- A command that failed ---- */
 
-static void warn_of_ending(Run *run, const Ending *ending, size_t number, size_t repeat)
+/* A first run that fails is reported, with a gap that says so. A later one is left out. */
+static void warn_of_failed_repetition(Run *run, const Ending *ending, size_t number, size_t repeat)
 {
-    if (ending->left_processes)
-        warnings_add(&run->warnings, (InputPosition){0},
-                     "the command left processes running, whose counters are missing or cut short; "
-                     "have it wait for them");
-    if (ending_is_success(ending))
-        return;
     Buffer how = {0};
     ending_describe(ending, &how);
-    if (number > 1)
-        warnings_add(&run->warnings, (InputPosition){0},
-                     "the command %s in repetition %zu of %zu, so only the %zu before it count",
-                     how.bytes, number, repeat, number - 1);
-    else
-        warnings_add(&run->warnings, (InputPosition){0},
-                     "the command %s%s, so its counters may be those of " PARTIAL_WORK, how.bytes,
-                     repeat > 1 ? " and was not repeated" : "");
+    warnings_add(&run->warnings, (InputPosition){0},
+                 "the command %s in repetition %zu of %zu, so only the %zu before it count",
+                 how.bytes, number, repeat, number - 1);
     buffer_release(&how);
 }
 
+/* Every format shows the warning about a failed command, in the words of ending_describe(). */
 static bool holds_good_report(const Output *output)
 {
+    if (output->destination != TO_FILE || access(output->real_path, F_OK) != 0)
+        return false;
     Buffer text = {0};
-    bool is_good =
-        output->destination == TO_FILE && access(output->real_path, F_OK) == 0 &&
-        (!file_read_text(output->real_path, LARGEST_EARLIER_REPORT, &text, &(Error){0}) ||
-         (text.size && !text_find(buffer_text(&text), PARTIAL_WORK)));
+    bool is_good = !file_read_text(output->real_path, LARGEST_EARLIER_REPORT, &text, &(Error){0}) ||
+                   (text.size && !text_find(buffer_text(&text), "the command failed with") &&
+                    !text_find(buffer_text(&text), "the command was ended by") &&
+                    !text_find(buffer_text(&text), "the command was interrupted"));
     buffer_release(&text);
     return is_good;
 }
@@ -162,7 +152,8 @@ static bool run_repetitions(Invocation *invocation, Recording *recording, Run *r
         guard_dumps(invocation, recording_folder(recording));
         if (invocation->error.failed)
             return false;
-        warn_of_ending(run, &ending, number, repeat);
+        if (number > 1 && !ending_is_success(&ending))
+            warn_of_failed_repetition(run, &ending, number, repeat);
     } while (number < repeat && ending_is_success(&ending));
     invocation->recorded_command_failed = !ending_is_success(&ending);
     return true;
@@ -173,6 +164,8 @@ static bool record_and_gather(Pipeline *pipeline, Recording *recording)
     Invocation *invocation = pipeline->invocation;
     plan_one_run(&pipeline->plan, base_name(invocation->options.operands.items[0]));
     Run *run = pipeline->plan.runs;
+    if (!rules_check(&pipeline->rules, recording_vms(recording), 1, &invocation->error))
+        return false;
     invocation_say(invocation, "%s", recording_announcement(recording));
     if (!run_repetitions(invocation, recording, run))
         return false;

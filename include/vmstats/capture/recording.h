@@ -26,7 +26,7 @@ Recording *recording_new(const RecordingPlan *plan, Error *error);
 /* What is switched on, in a line of prose that is the recording's. */
 const char *recording_announcement(const Recording *recording);
 
-/* The VMs that are switched on. */
+/* The VMs whose tables its run can have. */
 const Registry *recording_vms(const Recording *recording);
 
 /* Runs the command once with process_run(), and adds its dumps and its time to the folder. Those of

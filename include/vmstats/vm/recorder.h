@@ -35,6 +35,11 @@ typedef struct {
     const char *after; /* words that the arguments must start with, and that these then follow */
     const char *arguments; /* separated by blanks */
     const char *unless;    /* globs: left out if any of the program's arguments matches; optional */
+
+    /* In place of `after` and `arguments`: a variable of which the VM prints a remark, one that
+     * `on_stderr` drops. Where a launcher has sent standard error elsewhere, the script takes our
+     * settings out of this variable, and gives them as arguments. */
+    const char *replaces;
 } Insertion;
 
 /* A file that the VM loads. scripts/embed makes src/vm/VM/probe/NAME.EXT the array VM_NAME_EXT.
