@@ -1,21 +1,25 @@
 # make                build/vmstats
 # make check          the tests, under ASan and UBSan; SUITE=name runs one suite
-# make check-clang    the same, built by clang, whose UBSan checks more
-# make check-portable the C tests, without vector instructions
-# make check-threads  the tests of threaded code, under ThreadSanitizer
-# make check-browser  the HTML report, in Chromium
-# make check-package  the Debian package, the source archive and a clone
-# make coverage       the share of each file's lines that the tests run
-# make check-record   vmstats record, on real VMs; VMS=name picks some
 # make lint, format   the linters; the formatter
+# make check-threads  the tests of threaded code, under ThreadSanitizer
+# make check-portable the tests of the readers, without vector instructions
+# make check-browser  the HTML report, in Chromium
+# make check-record   vmstats record, on Debian's VMs; VMS=name picks checks
+# make check-package  the Debian package, and the source archive's list of files
+# make check-release  what is slow and seldom fails
+# make coverage       the share of each file's lines that the tests run
 # make bench, fuzz    see man/performance.md and man/architecture.md
 # make install, uninstall, dist, distcheck, deb
+#
+# WERROR=-Werror, as .ci/run sets it, makes warnings errors in every variant.
 
 PREFIX ?= /usr/local
 BUILD ?= build
-CFLAGS ?= -O2 -g
+CFLAGS ?= -O2 -g $(WERROR)
 PKG_CONFIG ?= pkg-config
 SANITIZE ?= -fsanitize=address,undefined -fno-sanitize-recover=all
+# clang's UBSan checks more than gcc's, such as arithmetic on null pointers.
+SANITIZING_CC ?= clang
 
 VERSION := $(shell sed -n 's/.*define VMSTATS_VERSION "\(.*\)"/\1/p' src/cli/help.c)
 WARNINGS := -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wvla
@@ -32,22 +36,26 @@ ICONV := $(shell echo 'int main(void) { return !iconv_open("", ""); }' | \
 SOURCE_FLAGS := -std=c11 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -Iinclude -Isrc -pthread $(WARNINGS) \
     $(shell $(FIND) --cflags $(LIBRARIES) libxxhash 2>/dev/null)
 LIBS := $(shell $(FIND) --libs $(LIBRARIES) 2>/dev/null) -lm -pthread $(ICONV)
+CHECK_FLAGS := $(shell $(FIND) --cflags check 2>/dev/null)
 
 C_FILES := $(sort $(shell find src -name '*.c'))
 HEADERS := $(shell find include src -name '*.h')
 FUZZER := src/testing/fuzzer.c
 TESTS := $(filter-out $(FUZZER),$(filter %_test.c src/testing/%,$(C_FILES)))
 CORE := $(filter-out src/main.c $(TESTS) $(FUZZER),$(C_FILES))
+VECTORIZED := $(shell grep -l base/vector.h $(CORE))
 # Whatever in src is not C is data, for scripts/embed.
 DATA := $(shell find src -type f ! -name '*.[ch]' -o -type f -path '*/probe/*')
-SCRIPTS = .ci/run $(wildcard scripts/live/*.sh) $(shell grep -lrs '^\#!/bin/sh' scripts)
+SCRIPTS = .ci/run $(wildcard scripts/live/*.sh) $(shell grep -lrsE '^\#!/bin/(ba)?sh' scripts)
 
-objects = $(patsubst src/%.c,$(BUILD)/objects/%.o,$(1))
+# A variant may borrow from another's folder all objects but those of VECTORIZED.
+folder_of = $(if $(filter $(1),$(VECTORIZED)),$(BUILD),$(or $(BORROWED),$(BUILD)))
+objects = $(foreach file,$(1),$(file:src/%.c=$(call folder_of,$(file))/objects/%.o))
 CORE_OBJECTS := $(call objects,$(CORE)) $(BUILD)/objects/embedded.o
 
-.PHONY: all packages objects check check-clang check-portable check-threads check-browser \
-    check-package lint check-record coverage lint-probes lint-types lint-text format bench fuzz \
-    install uninstall dist distcheck deb clean
+.PHONY: all packages check check-threads check-portable check-browser check-record \
+    check-package check-release sanitized coverage lint lint-text lint-scripts lint-tidy format \
+    bench fuzz install uninstall dist distcheck clonecheck deb clean
 .DELETE_ON_ERROR:
 .SECONDARY:
 
@@ -67,7 +75,9 @@ $(BUILD)/tests: $(call objects,$(TESTS)) $(CORE_OBJECTS)
 $(BUILD)/fuzzer: $(call objects,$(FUZZER) src/testing/fuzz_targets.c src/testing/harness.c) $(CORE_OBJECTS)
 	$(CC) $(CFLAGS) $(LDFLAGS) -fsanitize=fuzzer -o $@ $^ $(LIBS)
 
-$(call objects,$(TESTS)): SOURCE_FLAGS += $(shell $(FIND) --cflags check)
+# Optimizing the tests would take longer than it saves.
+$(call objects,$(TESTS)): SOURCE_FLAGS += $(CHECK_FLAGS)
+$(call objects,$(TESTS)): override CFLAGS += -O0
 
 $(BUILD)/objects/%.o: src/%.c | packages
 	@mkdir -p $(@D)
@@ -78,8 +88,6 @@ $(BUILD)/objects/embedded.o: $(DATA) scripts/embed include/vmstats/vm/vm.h | pac
 	scripts/embed >$(@:.o=.c)
 	$(CC) $(SOURCE_FLAGS) $(CPPFLAGS) $(CFLAGS) -c -o $@ $(@:.o=.c)
 
-objects: $(call objects,$(C_FILES))
-
 -include $(patsubst %.o,%.d,$(call objects,$(C_FILES)))
 
 clean:
@@ -87,42 +95,60 @@ clean:
 
 # ---- Checking. Each variant of the program is built in a folder of its own. ----
 
-variant = $(MAKE) --no-print-directory BUILD=$(BUILD)/$(1) CFLAGS='-O1 -g $(2)' $(addprefix $(BUILD)/$(1)/,$(3))
+# What scripts/install-tools fetches.
+TOOLS := $(CURDIR)/build/tools
+WITH_TOOLS := PATH="$(TOOLS)/node_modules/.bin:$(TOOLS)/conda/bin:$$PATH" NODE_PATH="$(TOOLS)/node_modules"
 
-# Tests under a cap on memory need the plain program, since ASan reserves terabytes.
-check: all
+# $(call variant,FOLDER,FLAGS,TARGETS)
+variant = $(MAKE) --no-print-directory BUILD=$(BUILD)/$(1) CFLAGS='-O1 -g1 $(WERROR) $(2)' \
+    $(addprefix $(BUILD)/$(1)/,$(3))
+
+# $(call run_tests,FOLDER,SUITES). Tests under a cap on memory need the plain program, since ASan
+# reserves terabytes.
+run_tests = $(BUILD)/$(1)/tests $(BUILD)/$(1) $(BUILD)/vmstats $(2)
+
+# A target for each suite lets -j run them side by side. The longest starts first.
+SUITE ?= transcripts $(filter-out transcripts,$(sort $(notdir $(patsubst %_test.c,%,$(filter %_test.c,$(TESTS))))))
+check: $(addprefix suite-,$(SUITE))
+
+suite-%: sanitized all
+	$(call run_tests,sanitized,$*)
+
+sanitized:
 	@scripts/install-packages --check test
-	+$(call variant,sanitized,$(SANITIZE),vmstats tests)
-	$(BUILD)/sanitized/tests $(BUILD)/sanitized $(BUILD)/vmstats $(SUITE)
+	+$(call variant,sanitized,$(SANITIZE),vmstats tests) CC=$(SANITIZING_CC)
 
-check-clang: all
-	+$(call variant,clang-sanitized,$(SANITIZE),vmstats tests) CC=clang
-	$(BUILD)/clang-sanitized/tests $(BUILD)/clang-sanitized $(BUILD)/vmstats $(SUITE)
-
-check-portable: all
-	+$(call variant,portable,$(SANITIZE) -DVMSTATS_PORTABLE,vmstats tests)
-	$(BUILD)/portable/tests $(BUILD)/portable $(BUILD)/vmstats scan line_cache lines cases
+# Only the files that use vector instructions are compiled again.
+check-portable: sanitized all
+	+$(call variant,portable,$(SANITIZE) -DVMSTATS_PORTABLE,vmstats tests) CC=$(SANITIZING_CC) \
+	    BORROWED=$(BUILD)/sanitized
+	$(call run_tests,portable,scan line_cache lines cases)
 
 check-threads: all
-	+$(call variant,threads,-fsanitize=thread,vmstats tests)
-	TSAN_OPTIONS=halt_on_error=1 $(BUILD)/threads/tests $(BUILD)/threads $(BUILD)/vmstats threads
+	+$(call variant,threads,-O0 -fsanitize=thread,vmstats tests)
+	TSAN_OPTIONS=halt_on_error=1 $(call run_tests,threads,threads)
 
 check-browser: all
-	node scripts/check-browser.mjs $(BUILD)/vmstats
+	$(WITH_TOOLS) node scripts/browser/check.mjs $(BUILD)/vmstats $(BROWSER_UNDER_TEST)
 
 check-record: all
 	scripts/check-record $(BUILD)/vmstats $(BUILD)/vms $(VMS)
 
-check-package: deb
-	scripts/check-package $(BUILD)/vmstats_$(VERSION)_*.deb
-	$(MAKE) --no-print-directory distcheck
-	+if [ -e .git ]; then MAKE='$(MAKE)' scripts/distcheck "file://$$PWD" SUITE=cases; fi
+check-package: deb dist
+	scripts/check-package $(BUILD)/vmstats_$(VERSION)_*.deb $(BUILD)/vmstats-$(VERSION).tar.gz
+
+# step-TARGET makes the target, and prints its time.
+step-%:
+	+scripts/step $* $(MAKE) $*
+
+check-release:
+	+MAKE='$(MAKE)' scripts/tally scripts/check-release
 
 # Leaves the annotated sources in $(BUILD)/coverage/lines.
 coverage: all
 	+$(call variant,coverage,-O0 --coverage -fprofile-update=atomic,vmstats tests)
 	find $(BUILD)/coverage -name '*.gcda' -delete
-	$(BUILD)/coverage/tests $(BUILD)/coverage $(BUILD)/vmstats $(SUITE)
+	$(call run_tests,coverage,$(SUITE) slow)
 	@scripts/coverage $(BUILD)/coverage $(CORE)
 
 # Tracing comparisons would make every run several times slower.
@@ -136,23 +162,23 @@ bench: all
 	@scripts/install-packages --check bench
 	@scripts/bench $(BUILD)/vmstats $(BUILD)/bench $(ROWS)
 
-lint: lint-text lint-probes lint-types $(patsubst src/%.c,$(BUILD)/tidy/%,$(C_FILES))
+lint: lint-text lint-scripts lint-tidy
 
 lint-text:
 	clang-format --dry-run -Werror $(C_FILES) $(HEADERS)
 	shellcheck $(SCRIPTS)
 	mandoc -Tlint man/vmstats.1
-	actionlint man/github-workflow.yml
+	$(WITH_TOOLS) actionlint man/github-workflow.yml
 
-lint-probes:
-	scripts/lint-probes
+lint-scripts:
+	$(WITH_TOOLS) scripts/lint-probes
 
-lint-types:
-	$(MAKE) --no-print-directory BUILD=$(BUILD)/gcc CC=gcc CFLAGS='-O2 -Werror' objects
-	$(MAKE) --no-print-directory BUILD=$(BUILD)/clang CC=clang CFLAGS='-Werror' objects
+# The analyzer's deep mode, which follows calls further, takes four times as long.
+ANALYSIS ?= shallow
+lint-tidy: $(patsubst src/%.c,$(BUILD)/tidy-$(ANALYSIS)/%,$(C_FILES))
 
-$(BUILD)/tidy/%: src/%.c $(HEADERS) .clang-tidy
-	clang-tidy --quiet $< -- $(SOURCE_FLAGS) -fno-caret-diagnostics
+$(BUILD)/tidy-$(ANALYSIS)/%: src/%.c $(HEADERS) .clang-tidy
+	clang-tidy --quiet $< -- $(SOURCE_FLAGS) -fno-caret-diagnostics -Xclang -analyzer-config -Xclang mode=$(ANALYSIS)
 	@mkdir -p $(@D) && touch $@
 
 format:
@@ -183,12 +209,16 @@ uninstall:
 dist:
 	rm -rf $(BUILD)/dist
 	mkdir -p $(BUILD)/dist/vmstats-$(VERSION)
-	cp -R .ci .clang-format .clang-tidy Makefile README.md include man scripts src testdata $(BUILD)/dist/vmstats-$(VERSION)
+	cp -R .ci .clang-format .clang-tidy .gitignore Makefile README.md include man scripts src testdata $(BUILD)/dist/vmstats-$(VERSION)
 	tar czf $(BUILD)/vmstats-$(VERSION).tar.gz -C $(BUILD)/dist vmstats-$(VERSION)
 	rm -rf $(BUILD)/dist
 
 distcheck: dist
 	+MAKE='$(MAKE)' scripts/distcheck $(BUILD)/vmstats-$(VERSION).tar.gz
+
+# Nothing but what git tracks is needed.
+clonecheck:
+	+MAKE='$(MAKE)' scripts/distcheck "file://$$PWD" SUITE=cases CFLAGS=-O0
 
 deb: all
 	+MAKE='$(MAKE)' scripts/make-deb $(BUILD) $(VERSION)

@@ -120,7 +120,7 @@ static void make_suites(const ExamplePair *pair)
     buffer_release(&ignored);
 }
 
-TEST_EACH(saved_runs_compare_as_their_dumps_do, EXAMPLE_COUNT *COUNT_OF(modes))
+SAMPLED_TEST_EACH(saved_runs_compare_as_their_dumps_do, EXAMPLE_COUNT *COUNT_OF(modes), 7)
 {
     const char *mode = modes[each / EXAMPLE_COUNT];
     make_suites(&example_pairs[each % EXAMPLE_COUNT]);

@@ -57,7 +57,8 @@ static bool has_no_end_mark(const char *vm)
     return ends_anywhere;
 }
 
-TEST_EACH(a_dump_saved_in_another_way_gives_the_same_tables, EXAMPLE_COUNT *COUNT_OF(resavings))
+SAMPLED_TEST_EACH(a_dump_saved_in_another_way_gives_the_same_tables,
+                  EXAMPLE_COUNT *COUNT_OF(resavings), 7)
 {
     const char *filter = resavings[each / EXAMPLE_COUNT];
     Buffer dump = example_dump(each % EXAMPLE_COUNT);
@@ -91,7 +92,8 @@ static const char *const sources[][2] = {
     {"test\\tRun\\t2026-05-25T01:35:35.%03dZ ", "bench\\tRun\\t2026-05-25T01:35:35.%03dZ "},
 };
 
-TEST_EACH(two_sources_in_one_log_give_the_tables_of_two_files, EXAMPLE_COUNT *COUNT_OF(sources))
+SAMPLED_TEST_EACH(two_sources_in_one_log_give_the_tables_of_two_files,
+                  EXAMPLE_COUNT *COUNT_OF(sources), 7)
 {
     const ExamplePair *pair = &example_pairs[each % EXAMPLE_COUNT];
     const char *const *prefixes = sources[each / EXAMPLE_COUNT];

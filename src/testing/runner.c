@@ -16,14 +16,14 @@ enum { TIMEOUT_SECONDS = 300 };
 typedef struct {
     size_t suite;
     const TTest *test;
-    size_t count;
+    int each;
 } Entry;
 
 static Names suites;
 static LIST(Entry) entries;
 char *testing_project;
 
-void testing_register(const char *file, const TTest *test, size_t count)
+void testing_register(const char *file, const TTest *test, size_t count, size_t step)
 {
     Text folder;
     Text suite = text_of(file);
@@ -34,7 +34,10 @@ void testing_register(const char *file, const TTest *test, size_t count)
                 test->name);
         exit(EXIT_FAILURE);
     }
-    *LIST_APPEND(entries) = (Entry){names_intern(&suites, suite), test, count};
+    for (size_t each = 0; each < count; each++) {
+        Text name = step && each % step == 0 ? suite : text_of("slow");
+        *LIST_APPEND(entries) = (Entry){names_intern(&suites, name), test, (int)each};
+    }
 }
 
 static void set_environment(const char *folder, const char *plain_program)
@@ -65,16 +68,15 @@ static bool run_suite(const char *name)
 {
     size_t number = names_intern(&suites, text_of(name));
     Suite *suite = suite_create(name);
+    TCase *tests = tcase_create(name);
+    tcase_set_timeout(tests, TIMEOUT_SECONDS);
+    tcase_add_checked_fixture(tests, scratch_enter, scratch_leave);
     for (size_t i = 0; i < entries.count; i++) {
         const Entry *entry = &entries.items[i];
-        if (entry->suite != number)
-            continue;
-        TCase *tests = tcase_create(name);
-        tcase_set_timeout(tests, TIMEOUT_SECONDS);
-        tcase_add_checked_fixture(tests, scratch_enter, scratch_leave);
-        tcase_add_loop_test(tests, entry->test, 0, (int)entry->count);
-        suite_add_tcase(suite, tests);
+        if (entry->suite == number)
+            tcase_add_loop_test(tests, entry->test, entry->each, entry->each + 1);
     }
+    suite_add_tcase(suite, tests);
     SRunner *runner = srunner_create(suite);
     double start = seconds_used();
     srunner_run_all(runner, CK_SILENT);

@@ -8,14 +8,16 @@
 #include <check.h>
 
 /* Defines a test that runs `count` times, with `each` from 0 up. */
-#define TEST_EACH(name, count) TEST_IN_SUITE(__FILE__, name, count)
+#define TEST_EACH(name, count) SAMPLED_TEST_EACH(name, count, 1)
 #define TEST(name) TEST_EACH(name, 1)
 
 /* A test of more than a second or two joins the suite `slow`, which runs only before a release. */
-#define SLOW_TEST_EACH(name, count) TEST_IN_SUITE("slow", name, count)
+#define SLOW_TEST_EACH(name, count) SAMPLED_TEST_EACH(name, count, 0)
 #define SLOW_TEST(name) SLOW_TEST_EACH(name, 1)
 
-#define TEST_IN_SUITE(file, name, count)                                                           \
+/* For a large grid of cases, such as each VM in each encoding: one case in `step` runs with its
+ * file's suite, and the rest with `slow`. A prime step walks through all the grid's columns. */
+#define SAMPLED_TEST_EACH(name, count, step)                                                       \
     static void name##_body(size_t each);                                                          \
     START_TEST(name)                                                                               \
     {                                                                                              \
@@ -24,11 +26,11 @@
     END_TEST                                                                                       \
     __attribute__((constructor)) static void name##_register(void)                                 \
     {                                                                                              \
-        testing_register(file, name, count);                                                       \
+        testing_register(__FILE__, name, count, step);                                             \
     }                                                                                              \
     static void name##_body(size_t each __attribute__((unused)))
 
-void testing_register(const char *file, const TTest *test, size_t count);
+void testing_register(const char *file, const TTest *test, size_t count, size_t step);
 
 /* The paths below the project's top that match a pattern, in order. They last for ever. */
 const Strings *testing_paths(const char *pattern);

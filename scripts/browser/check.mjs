@@ -11,7 +11,7 @@ import { fileURLToPath, pathToFileURL } from "node:url";
 import { Browser } from "./browser.mjs";
 import { faultsOfLayout, faultsOfLinks, faultsOfSorting } from "./page-faults.mjs";
 
-const testdata = fileURLToPath(new URL("../testdata/", import.meta.url));
+const testdata = fileURLToPath(new URL("../../testdata/", import.meta.url));
 const scratch = mkdtempSync(join(tmpdir(), "vmstats-"));
 const browser = await Browser.start(join(scratch, "profile"));
 let pages = 0;
