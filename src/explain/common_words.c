@@ -1,4 +1,5 @@
-#include "common_words.h"
+/* The words and columns that mean the same for every VM. */
+#include "search.h"
 
 #include "vmstats/base/spelling.h"
 #include "vmstats/tables/report.h"

@@ -1,4 +1,4 @@
-#include "common_words.h"
+/* Looks a name up among all that a VM declares, and among the words of every report. */
 #include "search.h"
 
 static void list_rows(Search *search, const Symbols *given)

@@ -39,4 +39,17 @@ void search_metric(Search *search, const Metric *metric);
 
 void search_rows(Search *search, const TableSpec *spec);
 
+/* ---- common_words.c ---- */
+
+typedef struct {
+    const char *name, *text;
+    const char *also; /* globs of further names; may be NULL */
+} CommonWord;
+
+/* Ends in a zeroed entry. */
+extern const CommonWord common_words[];
+
+/* Returns NULL if the name is none of them. */
+const CommonWord *common_word_find(const char *name);
+
 #endif

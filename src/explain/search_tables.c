@@ -1,5 +1,4 @@
 /* The names that a schema spells out: tables, columns and the overview's figures. */
-#include "common_words.h"
 #include "search.h"
 #include "vmstats/base/spelling.h"
 #include "vmstats/tables/tabulate.h"

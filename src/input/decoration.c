@@ -1,8 +1,9 @@
+/* Takes off what CI services, terminals and editors add to a line. */
 #include "decoration.h"
 
 #include "stamp.h"
 #include "vmstats/base/scan.h"
-#include "vmstats/input/lines.h"
+#include "vmstats/input/input.h"
 
 #define NO_BREAK_SPACE "\xc2\xa0"
 
@@ -70,12 +71,6 @@ Prefix decoration_take_prefix(Text *line)
     if (prefix.stamp && !prefix.continues && stamp_take(line))
         take_space(line);
     return prefix;
-}
-
-bool text_is_stamped(Text text)
-{
-    Text line = text_take_field(&text, '\n');
-    return decoration_take_prefix(&line).stamp == STAMP_UTC;
 }
 
 static void take_range(Text *text, char lowest, char highest, size_t most)

@@ -1,4 +1,6 @@
-#include "stamp.h"
+/* Learns what a log puts before each line, such as a time or a container's name, and takes it off.
+ */
+#include "decoration.h"
 #include "vmstats/input/lines.h"
 
 enum { MOST_SHAPES = 64, MOST_NESTED = 3, LONGEST_EXAMPLE = 200 };
@@ -236,4 +238,10 @@ void prefixes_release(Prefixes *prefixes)
         free(prefixes->shapes.items[i]);
     free(prefixes->shapes.items);
     *prefixes = (Prefixes){0};
+}
+
+bool text_is_stamped(Text text)
+{
+    Text line = text_take_field(&text, '\n');
+    return decoration_take_prefix(&line).stamp == STAMP_UTC;
 }

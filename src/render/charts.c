@@ -1,7 +1,7 @@
-#include "charts.h"
+/* A trend's charts, as HTML with SVG. charts.js names the run under a pointer or the keyboard. */
 
 #include "history.h"
-#include "markup.h"
+#include "html.h"
 
 /* A chart has a unit of width for each run. */
 enum { HEIGHT = 100, MARGIN = 4 };

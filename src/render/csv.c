@@ -1,5 +1,5 @@
 /* One line for each value, quoted as in RFC 4180. */
-#include "writers.h"
+#include "page.h"
 
 #include <inttypes.h>
 

@@ -1,5 +1,5 @@
 /* Workflow commands, which GitHub Actions turns into annotations on a pull request's lines. */
-#include "writers.h"
+#include "page.h"
 
 #include <inttypes.h>
 

@@ -1,8 +1,6 @@
 /* A page as one HTML file, with links from each sentence to its cell. */
-#include "charts.h"
-#include "markup.h"
-#include "pictures.h"
-#include "writers.h"
+#include "html.h"
+#include "page.h"
 
 #include <math.h>
 

@@ -1,6 +1,6 @@
 /* The JSON report, which scripts depend on: man/json.md and man/report.schema.json describe it. */
 #include "json_stream.h"
-#include "writers.h"
+#include "page.h"
 
 #include <math.h>
 

@@ -1,4 +1,5 @@
-#include "markup.h"
+/* Escapes text, prose and anchors for HTML. */
+#include "html.h"
 
 #include <math.h>
 #include <stdio.h>

@@ -1,3 +1,4 @@
+/* Decides which paragraphs, tables and rows a report for people shows. */
 #include "page.h"
 
 #include "history.h"

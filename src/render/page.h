@@ -45,4 +45,14 @@ typedef struct {
 
 GroupHeading page_group_heading(const Page *page, size_t first, Arena *arena);
 
+/* ---- A writer for each format. Each adds to an empty buffer. ---- */
+
+void write_plain(const Page *page, Buffer *into);
+void write_markdown(const Page *page, Buffer *into);
+void write_html(const Page *page, Buffer *into);
+
+void write_json(const Report *report, const Rendering *rendering, Buffer *into);
+void write_csv(const Report *report, const Rendering *rendering, Buffer *into);
+void write_github(const Report *report, const Rendering *rendering, Buffer *into);
+
 #endif

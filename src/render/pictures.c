@@ -1,7 +1,8 @@
-#include "pictures.h"
+/* A table's picture, made of plain elements that report.css draws. It repeats figures of the table.
+ */
 
 #include "grid.h"
-#include "markup.h"
+#include "html.h"
 
 #include <math.h>
 

@@ -1,5 +1,5 @@
+#include "page.h"
 #include "terminal.h"
-#include "writers.h"
 
 #include <stdio.h>
 

@@ -1,4 +1,5 @@
-#include "writers.h"
+/* Chooses the writer of a format, and shrinks a page until it fits its limits. */
+#include "page.h"
 
 #include "vmstats/base/scan.h"
 

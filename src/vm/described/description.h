@@ -4,10 +4,6 @@
 
 #include "vmstats/vm/described.h"
 
-/* The fields of a table's pattern start with this, since base/pattern.h gives some names a meaning
- * that a description does not. */
-#define FIELD_MARK "_"
-
 typedef struct {
     const TableSpec *spec;
     const char *pattern;

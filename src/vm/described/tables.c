@@ -2,6 +2,7 @@
 #include "names.h"
 #include "vmstats/tables/tabulate.h"
 #include "vmstats/tables/template.h"
+#include "words.h"
 
 typedef struct {
     Section *section;

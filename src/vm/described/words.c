@@ -1,6 +1,5 @@
+/* Finds the {word}s in a description's strings, and turns those into patterns and templates. */
 #include "words.h"
-
-#include "description.h"
 
 static Text after(Text text, Text part)
 {

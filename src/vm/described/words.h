@@ -4,6 +4,10 @@
 
 #include "vmstats/base/buffer.h"
 
+/* The fields of a table's pattern start with this, since base/pattern.h gives some names a meaning
+ * that a description does not. */
+#define FIELD_MARK "_"
+
 /* The first {word} with its braces, or else the empty end of the text. Other braces are text. */
 Text word_next(Text text);
 
