@@ -45,6 +45,7 @@ static const PathRule start_rules[] = {
     {"[string \"", "<chunk>", ORIGIN_OWN, NULL},
     {"<eval>", NULL, ORIGIN_LIBRARY, NULL}, /* V8's: most is written by loaders and templates */
     {"<site-packages>/", NULL, ORIGIN_LIBRARY, NULL},
+    {"<jars>/", NULL, ORIGIN_LIBRARY, NULL},
     {"<gems>/", NULL, ORIGIN_LIBRARY, NULL},
     {"<luarocks>/", NULL, ORIGIN_LIBRARY, NULL},
     {"<remote>/", NULL, ORIGIN_LIBRARY, NULL},

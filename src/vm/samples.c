@@ -3,6 +3,7 @@
 
 #include <errno.h>
 #include <inttypes.h>
+#include <sched.h>
 #include <stdio.h>
 #include <sys/uio.h>
 
@@ -24,6 +25,20 @@ bool remote_read_spans(pid_t pid, const RemoteSpan *spans, size_t count)
     (void)pid, (void)spans, (void)count;
     errno = ENOSYS;
     return false;
+#endif
+}
+
+void thread_displace(const LiveThread *thread)
+{
+#ifdef __linux__
+    if (thread->processor == sched_getcpu())
+        return;
+    cpu_set_t only;
+    CPU_ZERO(&only);
+    CPU_SET((size_t)thread->processor, &only);
+    sched_setaffinity(0, sizeof only, &only);
+#else
+    (void)thread;
 #endif
 }
 
@@ -97,6 +112,8 @@ static void write_dump(FILE *file, const Samples *samples)
     fputs("vmstats-time 1\n", file);
     if (samples->unsampled)
         fprintf(file, "unsampled %s\n", samples->unsampled);
+    if (samples->overhead)
+        fprintf(file, "overhead %" PRIu64 "\n", samples->overhead);
     for (size_t i = 0; i < places->files.count; i++)
         fprintf(file, "file %zu %s\n", i + 1, places->files.items[i].name);
     for (size_t i = 0; i < places->functions.count; i++) {
@@ -120,7 +137,8 @@ void samples_finish(Samples *samples, const char *dumps)
 {
     for (size_t i = 0; i < samples->threads.values.count; i++)
         share_out(&samples->profile, samples->threads.values.items[i], INTERVAL);
-    if (samples->unsampled || samples->profile.total.samples) {
+    if (samples->unsampled || samples->profile.places.files.count ||
+        samples->profile.total.samples) {
         Buffer path = {0};
         buffer_format(&path, "%s/samples-XXXXXX", dumps);
         FILE *file = fdopen(mkstemp(path.bytes), "w");

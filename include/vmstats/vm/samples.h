@@ -24,6 +24,10 @@ static inline bool remote_read(pid_t pid, uint64_t address, void *into, size_t s
     return remote_read_spans(pid, &(RemoteSpan){address, into, size}, 1);
 }
 
+/* Frames come and go far faster than they can be read. While we run on a thread's own processor it
+ * stands still, without a signal or a debugger's stop that the program could notice. */
+void thread_displace(const LiveThread *thread);
+
 /* Replaces the buffer's bytes by those of a file. Returns false, and leaves them, if it is absent.
  */
 bool file_read_bytes(const char *path, Buffer *into);
@@ -32,6 +36,7 @@ bool file_read_bytes(const char *path, Buffer *into);
 typedef struct {
     Profile profile;       /* its files are named by the paths that the VM gave */
     const char *unsampled; /* why sampling was not possible, in plain words; or NULL. Borrowed */
+    uint64_t overhead; /* microseconds of the process's CPU time that sampling itself took */
     Map threads;
 } Samples;
 

@@ -1,6 +1,8 @@
 /* Finds the parts of a log, and gives each element of its body to a handler. */
 #include "read.h"
 
+#include "extras.h"
+
 enum { LONGEST_RELEASE = 64 };
 
 /* ---- Handlers by tag ---- */
@@ -34,8 +36,12 @@ static const Handler *find_handler(const HotspotReader *self, Text tag)
 
 /* ---- Starts and ends ---- */
 
-static void start_log(HotspotReader *self, bool has_header)
+static void start_log(HotspotReader *self, Text line)
 {
+    bool has_header = text_find(line, "<hotspot_log");
+    self->since = 0;
+    if (text_take(&line, "<hotspot_log since='")) /* see mark_start() in convert.c */
+        text_take_number(&line, &self->since);
     if (!self->has_handlers) {
         add_handlers(self, hotspot_event_handlers);
         add_handlers(self, hotspot_task_handlers);
@@ -96,6 +102,19 @@ static void read_header(HotspotReader *self, Text tag, Text line)
         self->part = PART_RELEASE;
 }
 
+/* The start of a compiler's thread, which names the process, is needed whenever it came. */
+static bool is_work_of_sampling(const HotspotReader *self, const Element *element)
+{
+    Text stamp = element_text(element, "stamp"); /* seconds, with three decimals */
+    uint64_t seconds = 0;
+    uint64_t thousandths = 0;
+    if (!self->since || self->log.task.is_open || !stamp.size || element_has(element, "process"))
+        return false;
+    return text_starts(element_text(element, "method"), "jdk.jfr.") ||
+           (text_take_number(&stamp, &seconds) && text_take(&stamp, ".") &&
+            text_take_number(&stamp, &thousandths) && seconds * 1000 + thousandths < self->since);
+}
+
 static void handle(HotspotReader *self, const Handler *handler, Text attributes)
 {
     Element element;
@@ -105,7 +124,8 @@ static void handle(HotspotReader *self, const Handler *handler, Text attributes)
         return;
     }
     self->has_compilations = true;
-    handler->handle(&self->log, &element);
+    if (!is_work_of_sampling(self, &element))
+        handler->handle(&self->log, &element);
 }
 
 /* As in "    684    2       3       java.lang.String::hashCode (60 bytes)". */
@@ -119,7 +139,7 @@ static bool is_printed_compilation(Text line)
 static bool take_line_outside_log(HotspotReader *self, Text line)
 {
     if (text_starts(line, "<hotspot_log ") || text_starts(line, "<start_compile_thread ")) {
-        start_log(self, text_starts(line, "<hotspot_log "));
+        start_log(self, line);
         return true;
     }
     if (is_printed_compilation(line))
@@ -134,6 +154,8 @@ static bool take_line(Reader *reader, Text line)
 {
     HotspotReader *self = (HotspotReader *)reader;
     bool is_first = self->part == PART_NONE;
+    if (is_first && hotspot_take_extra(reader, line))
+        return true;
     if (is_first && !take_line_outside_log(self, line))
         return false;
     Text rest = line;
@@ -144,7 +166,7 @@ static bool take_line(Reader *reader, Text line)
             handle(self, handler, rest);
     } else if (text_is(tag, "hotspot_log") && !is_first) {
         end_log(self, false);
-        start_log(self, true);
+        start_log(self, line);
     } else if (text_is(tag, "/hotspot_log") && rest.size) {
         end_log(self, true);
     } else if (self->part < PART_BODY) {

@@ -21,6 +21,7 @@ typedef struct {
     Reader reader;
     Part part;
     Framing framing;
+    uint64_t since; /* in milliseconds: what came earlier was not the program's doing */
     bool has_header, has_compilations;
     Log log;
     Buffer class_lines;                     /* of a C1 task; put aside until one is needed */

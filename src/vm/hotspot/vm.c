@@ -1,4 +1,5 @@
 /* HotSpot's tables. A method is "Class::name", so overloads share a row. */
+#include "extras.h"
 #include "findings.h"
 #include "meanings.h"
 #include "read.h"
@@ -182,6 +183,7 @@ static const Metric metrics[] = {
     {"c2_code", "Bytes of C2's code", UNIT_BYTES, .prominence = METRIC_DETAIL},
     {"traps", "Traps", .prominence = METRIC_HEADLINE},
     {"discarded", "C2 compilations discarded", .prominence = METRIC_HEADLINE},
+    {"exceptions", "Exceptions made", .better = BETTER_LOWER, .prominence = METRIC_HEADLINE},
     {"dependency_failures", "Assumptions broken by loading a class", .prominence = METRIC_DETAIL},
     {"failures", "Failed compilations", .prominence = METRIC_NORMAL},
     {"code_cache_full", "Times that the code cache was full", .better = BETTER_LOWER},
@@ -239,13 +241,14 @@ static void tabulate_hotspot(Section *section, const VmData *data, const Symbols
 {
     (void)symbols;
     tabulate_counters(section, &data->counters);
+    hotspot_tabulate_extras(section, &data->counters);
     tabulate_figures(section, data);
     if (!has_own_methods(section))
         adopt_jdk_tools(section);
 }
 
 /* The last two are for the text of -XX:+PrintCompilation, in which every JVM compiles them. */
-static const char *const markers[] = {"^<hotspot_log", "^<start_compile_thread",
+static const char *const markers[] = {"^<hotspot_log", "^<start_compile_thread", EXTRAS_MARKER,
                                       "java.lang.Object::", "java.lang.String::", NULL};
 
 extern const struct Recorder hotspot_recorder;

@@ -2,7 +2,6 @@
  * Python process of the command, it also reports those of which the probe has told nothing. */
 #include "live.h"
 
-#include <sched.h>
 #include <stdio.h>
 #include <sys/stat.h>
 
@@ -36,22 +35,6 @@ static bool look_for_python(Sampling *sampling, const LiveProcess *process)
         runtime_find(&sampling->runtime, process->pid, process->program, &sampling->obstacle);
     return sampling->is_found ||
            (sampling->obstacle.size == 0 && cpu < sampling->first_cpu + START_UP);
-}
-
-/* Frames come and go far faster than they can be read. While we run on a thread's own processor it
- * stands still, without a signal or a debugger's stop that the program could notice. */
-static void displace(const LiveThread *thread)
-{
-#ifdef __linux__
-    if (thread->processor == sched_getcpu())
-        return;
-    cpu_set_t only;
-    CPU_ZERO(&only);
-    CPU_SET((size_t)thread->processor, &only);
-    sched_setaffinity(0, sizeof only, &only);
-#else
-    (void)thread;
-#endif
 }
 
 /* NULL for a thread that a C library has started. */
@@ -98,7 +81,7 @@ static bool sample(LiveProcess *process)
         *seen = thread->cpu;
         if (!is_working)
             continue;
-        displace(thread);
+        thread_displace(thread);
         if (!is_listed)
             runtime_list_threads(&sampling->runtime, &sampling->threads);
         is_listed = true;
