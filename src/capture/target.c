@@ -174,8 +174,10 @@ static bool choose(Target *target, const Registry *claims, const Strings *comman
         }
     }
     /* A build without counters still has stacks. */
-    for (size_t i = 0; i < claims->count && answer && !chosen; i++)
-        chosen = claims->items[i]->recorder->sampler ? claims->items[i] : NULL;
+    for (size_t i = 0; i < claims->count && answer && !chosen; i++) {
+        if (claims->items[i]->recorder->sampler)
+            chosen = *LIST_APPEND(target->related) = claims->items[i];
+    }
     if (chosen) {
         *LIST_APPEND(target->vms) = chosen;
         return true;

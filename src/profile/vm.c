@@ -19,7 +19,8 @@ static const Column call_columns[] = {
 static const TableSpec tables[] = {
     {OVERVIEW_TABLE("What the command took, in all its processes."),
      .sources = SOURCES({TIME_CPU, .row = TIME_CPU},
- {TIME_OVERHEAD, .row = TIME_CPU, .subtracts = true, .shared = true}, {TIME_OVERHEAD, .row = TIME_OVERHEAD}, {TIME_WALL, .row = TIME_WALL},
+                        {TIME_OVERHEAD, .row = TIME_CPU, .subtracts = true, .shared = true},
+                        {TIME_OVERHEAD, .row = TIME_OVERHEAD}, {TIME_WALL, .row = TIME_WALL},
                         {TIME_MEMORY, .row = TIME_MEMORY})},
     {.id = "functions",
      .title = "Time by function",
@@ -50,7 +51,8 @@ static const Metric metrics[] = {
     {TIME_CPU, "CPU time", UNIT_MICROSECONDS, BETTER_LOWER, .prominence = METRIC_HEADLINE},
     {TIME_WALL, "Wall time", UNIT_MICROSECONDS, BETTER_LOWER, .prominence = METRIC_HEADLINE},
     {TIME_MEMORY, "Peak memory", UNIT_BYTES, BETTER_LOWER, .prominence = METRIC_HEADLINE},
-    {TIME_OVERHEAD, "CPU time left out: the start of a JVM and its sampler", UNIT_MICROSECONDS, .prominence = METRIC_DETAIL},
+    {TIME_OVERHEAD, "CPU time left out: the start of a JVM and its sampler", UNIT_MICROSECONDS,
+     .prominence = METRIC_DETAIL},
     {"samples", "Samples of the stack", UNIT_COUNT, BETTER_NEITHER, .prominence = METRIC_NORMAL},
     {0}};
 

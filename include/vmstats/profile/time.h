@@ -8,11 +8,11 @@
 extern const Vm time_vm;
 
 /* The first three are also the keys of the overview. */
-#define TIME_CPU "cpu"         /* microseconds of all processes */
-#define TIME_WALL "wall"       /* microseconds */
-#define TIME_MEMORY "memory"   /* peak bytes */
+#define TIME_CPU "cpu"           /* microseconds of all processes */
+#define TIME_WALL "wall"         /* microseconds */
+#define TIME_MEMORY "memory"     /* peak bytes */
 #define TIME_OVERHEAD "overhead" /* microseconds that the overview takes off the CPU time */
-#define TIME_COUNTED "counted" /* above 0 if the VM's counters were on, and distort the time */
+#define TIME_COUNTED "counted"   /* above 0 if the VM's counters were on, and distort the time */
 
 /* The function's row in the table `functions` of a section of any number of runs, or NULL. */
 const Row *time_function_row(const Section *section, const Places *places, FunctionId function);

@@ -36,7 +36,7 @@ bool file_read_bytes(const char *path, Buffer *into);
 typedef struct {
     Profile profile;       /* its files are named by the paths that the VM gave */
     const char *unsampled; /* why sampling was not possible, in plain words; or NULL. Borrowed */
-    uint64_t overhead; /* microseconds of the process's CPU time that sampling itself took */
+    uint64_t overhead;     /* microseconds of the process's CPU time that sampling itself took */
     Map threads;
 } Samples;
 

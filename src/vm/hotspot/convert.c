@@ -92,8 +92,8 @@ static void write_method(FILE *file, Flight *flight, Names *written, Text method
     if (!source || strchr(source->path, '\n'))
         return;
     places_file(&flight->samples.profile.places, text_of(source->path), (Text){0});
-    fprintf(file, EXTRAS_MARKER "method %" PRIu32 " %.*s | %s\n", first_line_of(source, method, line),
-            TEXT_ARGS(method), source->path);
+    fprintf(file, EXTRAS_MARKER "method %" PRIu32 " %.*s | %s\n",
+            first_line_of(source, method, line), TEXT_ARGS(method), source->path);
 }
 
 /* Of the methods that were sampled or compiled. */

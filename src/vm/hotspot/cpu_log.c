@@ -1,4 +1,5 @@
-/* Notes each rise in the CPU time of a JVM's threads while it runs, and answers from those later. */
+/* Notes each rise in the CPU time of a JVM's threads while it runs, and answers from those later.
+ */
 #include "cpu_log.h"
 
 #include <stdio.h>
@@ -27,7 +28,8 @@ static bool sample(LiveProcess *process)
     if (!process->state && process->thread_count < FEWEST_THREADS)
         return true;
     State *state = process->state = process->state ? process->state : memory_new(1, sizeof *state);
-    state->file = state->file ? state->file : open_log(process->dumps, (uint64_t)process->pid, "wbe");
+    state->file =
+        state->file ? state->file : open_log(process->dumps, (uint64_t)process->pid, "wbe");
     struct timespec now;
     clock_gettime(CLOCK_REALTIME, &now);
     for (size_t i = 0; i < process->thread_count && state->file; i++) {

@@ -1,5 +1,6 @@
-/* How much CPU time each thread of a JVM had used at each moment. The Flight Recorder samples by the
- * clock, also while a thread waits for a processor or for input, so its samples need these weights. */
+/* How much CPU time each thread of a JVM had used at each moment. The Flight Recorder samples by
+ * the clock, also while a thread waits for a processor or for input, so its samples need these
+ * weights. */
 #ifndef VMSTATS_VM_HOTSPOT_CPU_LOG_H
 #define VMSTATS_VM_HOTSPOT_CPU_LOG_H
 

@@ -1,4 +1,5 @@
-/* Reads the lines of extras.h into counters, and from those gives the log's methods their places. */
+/* Reads the lines of extras.h into counters, and from those gives the log's methods their places.
+ */
 #include "extras.h"
 
 #include "vmstats/base/map.h"

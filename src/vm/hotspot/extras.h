@@ -2,7 +2,8 @@
  *
  *   vmstats-hotspot-exceptions 16
  *   vmstats-hotspot-method 12 shop.Cart::total | /home/me/src/shop/Cart.java     its first line
- *   vmstats-hotspot-bytecode 14 shop.Cart::total | 27                            the line of an index
+ *   vmstats-hotspot-bytecode 14 shop.Cart::total | 27                            the line of an
+ * index
  */
 #ifndef VMSTATS_VM_HOTSPOT_EXTRAS_H
 #define VMSTATS_VM_HOTSPOT_EXTRAS_H

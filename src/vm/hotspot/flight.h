@@ -1,4 +1,5 @@
-/* What a recorded JVM's Flight Recorder tells: a profile, the lines of bytecodes, and exceptions. */
+/* What a recorded JVM's Flight Recorder tells: a profile, the lines of bytecodes, and exceptions.
+ */
 #ifndef VMSTATS_VM_HOTSPOT_FLIGHT_H
 #define VMSTATS_VM_HOTSPOT_FLIGHT_H
 
@@ -18,14 +19,16 @@ typedef struct {
     /* The moment of the program's first sample, or 0. Before it, the recorder was starting. */
     uint64_t start;
 
-    /* A uint32_t for each "Class::method<tab>bytecode index" that was seen in the user's own code. */
+    /* A uint32_t for each "Class::method<tab>bytecode index" that was seen in the user's own code.
+     */
     Map lines;
 
     bool has_exceptions;
     uint64_t first_exceptions, last_exceptions; /* made since the JVM began */
 } Flight;
 
-/* Reads as many chunks as are whole. The files of a process must come in the order of their time. */
+/* Reads as many chunks as are whole. The files of a process must come in the order of their time.
+ */
 void flight_read(Flight *flight, Text file);
 
 /* The declaration of a method such as "shop.Cart::<init>", by a line in it if that is not 0. */

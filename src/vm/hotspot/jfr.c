@@ -72,7 +72,8 @@ static void skip_value(Text *bytes, const JfrType *type, unsigned depth);
 
 static void skip_field(Text *bytes, const JfrField *field, unsigned depth)
 {
-    for (uint64_t count = field->is_array ? take_integer(bytes) : 1; count && bytes->size; count--) {
+    for (uint64_t count = field->is_array ? take_integer(bytes) : 1; count && bytes->size;
+         count--) {
         if (field->is_constant)
             take_integer(bytes);
         else
@@ -158,7 +159,8 @@ size_t jfr_items(JfrValue array, JfrValue *items, size_t most)
 
 uint64_t jfr_time(const JfrChunk *chunk, JfrValue event)
 {
-    int64_t ticks = (int64_t)(jfr_number(jfr_field(chunk, event, "startTime")) - chunk->start_ticks);
+    int64_t ticks =
+        (int64_t)(jfr_number(jfr_field(chunk, event, "startTime")) - chunk->start_ticks);
     double microseconds = (double)chunk->start_nanoseconds / 1e3 +
                           (double)ticks * 1e6 / (double)chunk->ticks_per_second;
     return microseconds > 0 && microseconds < 1e18 ? (uint64_t)microseconds : 0;
@@ -189,11 +191,10 @@ static void set_name(JfrType *type, Text name)
         const char *name;
         Form form;
         size_t size;
-    } primitives[] = {{"long", FORM_INTEGER, 0},  {"int", FORM_INTEGER, 0},
-                      {"short", FORM_INTEGER, 0}, {"char", FORM_INTEGER, 0},
-                      {"byte", FORM_FIXED, 1},    {"boolean", FORM_FIXED, 1},
-                      {"float", FORM_FIXED, 4},   {"double", FORM_FIXED, 8},
-                      {"java.lang.String", FORM_STRING, 0}};
+    } primitives[] = {
+        {"long", FORM_INTEGER, 0}, {"int", FORM_INTEGER, 0},  {"short", FORM_INTEGER, 0},
+        {"char", FORM_INTEGER, 0}, {"byte", FORM_FIXED, 1},   {"boolean", FORM_FIXED, 1},
+        {"float", FORM_FIXED, 4},  {"double", FORM_FIXED, 8}, {"java.lang.String", FORM_STRING, 0}};
     *type = (JfrType){.name = name};
     for (size_t i = 0; i < COUNT_OF(primitives); i++) {
         if (text_is(name, primitives[i].name))

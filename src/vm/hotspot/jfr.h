@@ -1,6 +1,6 @@
-/* Reads the files of the JDK Flight Recorder. One is a series of chunks, each of which describes its
- * own types, so values are found by the names of their fields. Whatever is damaged or missing reads
- * as an absent value. The format is that of jdk.jfr.internal.consumer.ChunkParser. */
+/* Reads the files of the JDK Flight Recorder. One is a series of chunks, each of which describes
+ * its own types, so values are found by the names of their fields. Whatever is damaged or missing
+ * reads as an absent value. The format is that of jdk.jfr.internal.consumer.ChunkParser. */
 #ifndef VMSTATS_VM_HOTSPOT_JFR_H
 #define VMSTATS_VM_HOTSPOT_JFR_H
 

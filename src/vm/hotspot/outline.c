@@ -99,7 +99,8 @@ void outline_read(Outline *outline, Text source, Arena *arena)
             *LIST_APPEND(outline->types) = arena_copy(arena, token);
         else if (c == '(' || c == '{')
             *LIST_APPEND(open) = c == '(' ? previous : header;
-        Opening closed = (c == ')' || c == '}') && open.count ? open.items[--open.count] : (Opening){0};
+        Opening closed =
+            (c == ')' || c == '}') && open.count ? open.items[--open.count] : (Opening){0};
         if (c == '}' && closed.name.size)
             *LIST_APPEND(outline->methods) =
                 (Declaration){arena_copy(arena, closed.name), closed.line, scanner.line};

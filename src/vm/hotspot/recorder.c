@@ -10,7 +10,8 @@ extern const char hotspot_sampling_jfc[];
 static const char *const query[] = {"-Xlog:jfr+startup=off", "-XX:TieredStopAtLevel=0",
                                     "--describe-module", "jdk.jfr", NULL};
 
-#define FOR_SAMPLING(option) OPTIONS, option, SETTING_APPEND, .is_internal = true, .needs = "jdk.jfr@"
+#define FOR_SAMPLING(option)                                                                       \
+    OPTIONS, option, SETTING_APPEND, .is_internal = true, .needs = "jdk.jfr@"
 
 /* The recorder's start runs this code hot for a moment, and compiling it would cost far more. */
 #define COMPILE_LATE(package)                                                                      \
@@ -27,8 +28,10 @@ static const Setting settings[] = {
     {COMPILE_LATE("jdk.jfr.internal")},
     {COMPILE_LATE("jdk.internal.classfile")},
     {COMPILE_LATE("jdk.internal.org")},
-    {FOR_SAMPLING("-XX:FlightRecorderOptions=stackdepth=256,repository={dumps}/" FLIGHT_REPOSITORY)},
-    {FOR_SAMPLING("-XX:StartFlightRecording=settings={probes}/sampling.jfc,maxsize=0,filename={dumps}")},
+    {FOR_SAMPLING(
+        "-XX:FlightRecorderOptions=stackdepth=256,repository={dumps}/" FLIGHT_REPOSITORY)},
+    {FOR_SAMPLING(
+        "-XX:StartFlightRecording=settings={probes}/sampling.jfc,maxsize=0,filename={dumps}")},
     {0}};
 
 const Recorder hotspot_recorder = {

@@ -91,7 +91,8 @@ static bool declares(SourceTree *sources, Outline *file, const Wanted *wanted)
     Text rest = wanted->type;
     Text stem = text_take_field(&name, '.');
     /* Kotlin puts the functions of Cart.kt into a class CartKt. */
-    bool is_named_so = text_same(stem, rest) || (text_take_suffix(&rest, "Kt") && text_same(stem, rest));
+    bool is_named_so =
+        text_same(stem, rest) || (text_take_suffix(&rest, "Kt") && text_same(stem, rest));
     if (!is_named_so && !(wanted->package.size ? is_in_folder : sources->files.count <= FEW_FILES))
         return false;
     if (!file->package) {

@@ -1,5 +1,6 @@
 /* Finds the source of a class among the files below a folder, and its methods in that source.
- * Neither the log nor the Flight Recorder names a file, and a project may be laid out in any way. */
+ * Neither the log nor the Flight Recorder names a file, and a project may be laid out in any way.
+ */
 #ifndef VMSTATS_VM_HOTSPOT_SOURCE_TREE_H
 #define VMSTATS_VM_HOTSPOT_SOURCE_TREE_H
 

@@ -248,8 +248,8 @@ static void tabulate_hotspot(Section *section, const VmData *data, const Symbols
 }
 
 /* The last two are for the text of -XX:+PrintCompilation, in which every JVM compiles them. */
-static const char *const markers[] = {"^<hotspot_log", "^<start_compile_thread", EXTRAS_MARKER,
-                                      "java.lang.Object::", "java.lang.String::", NULL};
+static const char *const markers[] = {"^<hotspot_log",      "^<start_compile_thread", EXTRAS_MARKER,
+                                      "java.lang.Object::", "java.lang.String::",     NULL};
 
 extern const struct Recorder hotspot_recorder;
 

@@ -1,5 +1,6 @@
 #include "debug_counters.h"
 
+#include "exits.h"
 #include "vmstats/base/pattern.h"
 
 /* Lines carry no pid, so this many dumps can be told apart when processes exit together. */
@@ -10,7 +11,7 @@ enum { MOST_OPEN_DUMPS = 256 };
 #define STAT_REASON "RubyVM.stat"
 
 const char *const ruby_markers[] = {"RUBY_DEBUG_COUNTER", "RUBY_INSNS_COUNTER", STAT_FIRST_KEYS,
-                                    NULL};
+                                    RUBY_PROBE_MARKER, NULL};
 
 static const char gauges[] = "ccs_maxlen|mjit_length_*|next_shape_id|shape_cache_size|"
                              "global_*_state|class_serial";
@@ -161,6 +162,7 @@ static bool take_line(Reader *reader, Text line)
 
 void ruby_read(Reader *reader, Block *block)
 {
+    jit_read_exits(reader, block);
     reader_take_lines(reader, block, take_line);
 }
 

@@ -1,4 +1,5 @@
 #include "debug_counters.h"
+#include "exits.h"
 #include "meanings.h"
 #include "schemas.h"
 
@@ -95,7 +96,8 @@ static const Meaning collections[] = {
     {0}};
 
 static const TableSpec tables[] = {
-    {OVERVIEW_TABLE("The whole run in a few figures. Code run by a JIT bypasses these counters.")},
+    {OVERVIEW_TABLE("The whole run in a few figures. Code run by a JIT bypasses these counters."),
+     .sources = SOURCES({ALLOCATIONS_COUNTER, .row = "allocations"})},
     {.id = "caches",
      .title = "Caches",
      .help = "Lookups of methods and instance variables, each rate by this version's own formula.",
@@ -220,8 +222,7 @@ static const Metric metrics[] = {
      .value = OF_CACHE("ivar_get", "hit_rate")},
     {"ivar_set_hit_rate", "Cached instance variable writes", UNIT_RATE, BETTER_HIGHER,
      .value = OF_CACHE("ivar_set", "hit_rate")},
-    {"allocations", "Objects allocated", UNIT_COUNT, BETTER_LOWER, METRIC_HEADLINE,
-     .value = {.table = "heap", .rows = "allocated"}},
+    {ALLOCATIONS_METRIC, .value = {.table = "heap", .rows = "allocated"}},
     {"gc_runs", "Garbage collections", UNIT_COUNT, BETTER_LOWER,
      .value = {.table = "counters", .rows = "gc_count"}},
     WORK_METRIC,

@@ -1,11 +1,26 @@
 #include "exits.h"
 
+/* vmstats-yjit-allocations 4012345 */
+static bool take_allocations(Reader *reader, Text digits)
+{
+    uint64_t count = 0;
+    if (!reader->unterminated && text_to_number(digits, &count))
+        counters_add(&reader->data->counters, text_of(ALLOCATIONS_COUNTER), count, MERGE_SUM);
+    else
+        reader_warn_of_damage(reader);
+    reader->found = true;
+    return true;
+}
+
 /* vmstats-yjit-exits, and then lines like
  * vmstats-yjit-exit 14999 opt_plus | Object#total | shop.rb:10 */
 static bool take_line(Reader *reader, Text line)
 {
-    if (!text_take(&line, "vmstats-") || !text_take(&line, reader->vm->schema->id) ||
-        !text_take(&line, "-exit"))
+    if (!text_take(&line, "vmstats-") || !text_take(&line, reader->vm->schema->id))
+        return false;
+    if (text_take(&line, "-allocations "))
+        return take_allocations(reader, line);
+    if (!text_take(&line, "-exit"))
         return false;
     Counters *counters = &reader->data->counters;
     Fields fields = {0};

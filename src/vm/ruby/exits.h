@@ -4,8 +4,14 @@
 
 #include "vmstats/vm/vm.h"
 
-#define YJIT_EXITS_MARKER "vmstats-yjit-exit"
-#define ZJIT_EXITS_MARKER "vmstats-zjit-exit"
+#define RUBY_PROBE_MARKER "vmstats-ruby-"
+#define YJIT_EXITS_MARKER "vmstats-yjit-"
+#define ZJIT_EXITS_MARKER "vmstats-zjit-"
+
+/* The objects that the program made, from the loading of the probe to its exit. */
+#define ALLOCATIONS_COUNTER "allocated_objects"
+#define ALLOCATIONS_METRIC                                                                         \
+    "allocations", "Objects allocated", UNIT_COUNT, BETTER_LOWER, METRIC_HEADLINE
 
 /* Its value is the number of exits. */
 #define EXIT_PLACE_COUNTER "exit_place\t{op}\t{function}\t{file}\t{line}"

@@ -1,7 +1,9 @@
+/* How `record` switches on the counters of Ruby and of its JITs, and samples it. */
 #include "vmstats/vm/recorder.h"
 #include "exits.h"
+#include "stacks.h"
 
-extern const char ruby_jit_rb[];
+extern const char ruby_jit_rb[], ruby_process_rb[];
 
 /* The user's own RUBYOPT stays out of it: that may load what only the command has. */
 static const char *const query[] = {
@@ -12,19 +14,23 @@ static const char *const query[] = {
 
 #define ANY_RUBY                                                                                   \
     .programs = "ruby|ruby[0-9]*|miniruby", .launchers = "rake|rails|bundle|bundler|rspec|puma",   \
-    .query = query, .usual_program = "ruby", .sources = "*.rb|*.rake|*.ru"
+    .query = query, .usual_program = "ruby", .sources = "*.rb|*.rake|*.ru", .probes = probes,      \
+    .sampler = &ruby_sampler
+
+static const Probe probes[] = {{"process.rb", ruby_process_rb}, {"jit.rb", ruby_jit_rb}, {0}};
+
+#define PROBE_SETTING(name) "RUBYOPT", "-r{probes}/" name, SETTING_APPEND, .is_internal = true
+
+static const Setting plain_settings[] = {{PROBE_SETTING("process.rb")}, {0}};
 
 const Recorder ruby_recorder = {
     ANY_RUBY,
     .needs = "show_debug_counters",
+    .settings = plain_settings,
     .on_stderr = {.start = "[RUBY_", .lines = "\\[RUBY_DEBUG_COUNTER]*|\\[RUBY_INSNS_COUNTER]*"},
-    .announcement = "the debug counters that this Ruby prints",
+    .announcement = "Ruby, and any debug counters that it prints",
     .requirement = "Debug counters need a Ruby built with cppflags=-DUSE_DEBUG_COUNTER=1.",
     .if_nothing = "RUBY_DEBUG_COUNTER_DISABLE and exit! silence them."};
-
-#define PROBE_SETTING "RUBYOPT", "-r{probes}/jit.rb", SETTING_APPEND, .is_internal = true
-
-static const Probe probes[] = {{"jit.rb", ruby_jit_rb}, {0}};
 
 static const char if_no_statistics[] = "A launcher must pass on RUBYOPT, and the "
                                        "process must not end by exit! or SIGKILL.";
@@ -32,41 +38,34 @@ static const char if_no_statistics[] = "A launcher must pass on RUBYOPT, and the
 static const Setting yjit_settings[] = {
     {"RUBYOPT", "--yjit-stats", .kind = SETTING_APPEND},
     {"RUBYOPT", "--yjit-trace-exits", SETTING_APPEND, .needs = "exit_locations"},
-    {PROBE_SETTING},
+    {PROBE_SETTING("jit.rb")},
+    {PROBE_SETTING("process.rb")},
     {0}};
 
-const Recorder yjit_recorder = {
-    ANY_RUBY,
-    .own_flag = "--yjit",
-    .own_variable = "RUBY_YJIT_ENABLE",
-    .needs = "exit_locations",
-    .settings = yjit_settings,
-    .probes = probes,
-    .on_stderr = {.start = "***YJIT: Printing",
-                  .lines =
-                      "\\*\\*\\*YJIT: Printing*|* reasons:|    (all relevant counters are zero)|"
-                      "Top-[0-9]*:|*[0-9] (*%)|*[0-9] (*%): *|[a-z]*_*:  *[0-9N%]",
-                  .is_rare = true},
-    .announcement = "Ruby's YJIT",
-    .requirement = "YJIT's statistics need Ruby 3.2 or later, built with YJIT.",
-    .if_nothing = if_no_statistics};
+const Recorder yjit_recorder = {ANY_RUBY,
+                                .own_flag = "--yjit",
+                                .own_variable = "RUBY_YJIT_ENABLE",
+                                .needs = "exit_locations",
+                                .settings = yjit_settings,
+                                .distorts_time = true,
+                                .announcement = "Ruby's YJIT",
+                                .requirement =
+                                    "YJIT's statistics need Ruby 3.2 or later, built with YJIT.",
+                                .if_nothing = if_no_statistics};
 
 static const Setting zjit_settings[] = {{"RUBYOPT", "--zjit-stats", .kind = SETTING_APPEND},
                                         {"RUBYOPT", "--zjit-trace-exits", .kind = SETTING_APPEND},
-                                        {PROBE_SETTING},
+                                        {PROBE_SETTING("jit.rb")},
+                                        {PROBE_SETTING("process.rb")},
                                         {0}};
 
-const Recorder zjit_recorder = {
-    ANY_RUBY,
-    .own_flag = "--zjit",
-    .own_variable = "RUBY_ZJIT_ENABLE",
-    .needs = "ZJIT",
-    .settings = zjit_settings,
-    .probes = probes,
-    .on_stderr = {.start = "***ZJIT: Printing",
-                  .lines = "\\*\\*\\*ZJIT: Printing*|Top-[0-9]*:|*[0-9] (*%)|*_count: *[0-9]|"
-                           "[a-z]*_*:  *[0-9s%]",
-                  .is_rare = true},
-    .announcement = "Ruby's ZJIT",
-    .requirement = "ZJIT's statistics need Ruby 4.0 or later, built with ZJIT.",
-    .if_nothing = if_no_statistics};
+const Recorder zjit_recorder = {ANY_RUBY,
+                                .own_flag = "--zjit",
+                                .own_variable = "RUBY_ZJIT_ENABLE",
+                                .needs = "ZJIT",
+                                .settings = zjit_settings,
+                                .distorts_time = true,
+                                .announcement = "Ruby's ZJIT",
+                                .requirement =
+                                    "ZJIT's statistics need Ruby 4.0 or later, built with ZJIT.",
+                                .if_nothing = if_no_statistics};

@@ -89,6 +89,7 @@ static const Metric metrics[] = {
      .value = SCALAR("compiled_block_count"), .over = SCALAR("compiled_blockid_count")},
     {"code_bytes", "Bytes of the code region", UNIT_BYTES, BETTER_LOWER,
      .value = SCALAR("code_region_size")},
+    {ALLOCATIONS_METRIC, .value = {.counters = ALLOCATIONS_COUNTER}},
     WORK_METRIC,
     {0}};
 

@@ -42,6 +42,7 @@ static const Metric metrics[] = {
      .value = SCALAR("failed_iseq_count")},
     {"code_bytes", "Bytes of the code region", UNIT_BYTES, BETTER_LOWER,
      .value = SCALAR("code_region_bytes")},
+    {ALLOCATIONS_METRIC, .value = {.counters = ALLOCATIONS_COUNTER}},
     WORK_METRIC,
     {0}};
 
