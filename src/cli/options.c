@@ -1,3 +1,4 @@
+/* Reads the command line into Options, as option_specs.c declares them. */
 #include "options.h"
 
 #include <getopt.h>
@@ -80,23 +81,6 @@ static const OptionSpec *option_of(int code)
     return NULL;
 }
 
-/* getopt_long() takes any start of a name that is unique. These were, until later options came. */
-static const struct {
-    const char *start, *name;
-} abbreviations[] = {{"a", "all"},        {"p", "parts"},       {"pa", "parts"},
-                     {"par", "parts"},    {"re", "repeats"},    {"rep", "repeats"},
-                     {"repe", "repeats"}, {"repea", "repeats"}, {"repeat", "repeats"},
-                     {"ta", "table"},     {"v", "version"}};
-
-static struct option long_option(const char *spelling, const char *name)
-{
-    const OptionSpec *option = option_specs;
-    while (strcmp(option->name, name) != 0)
-        option++;
-    return (struct option){spelling, option->argument ? required_argument : no_argument, NULL,
-                           FIRST_LONG_OPTION + (int)(option - option_specs)};
-}
-
 static void read_arguments(int argc, char **argv, Options *options, GivenOptions *given,
                            Error *error)
 {
@@ -104,10 +88,9 @@ static void read_arguments(int argc, char **argv, Options *options, GivenOptions
     Buffer letters = {0};
     buffer_add_string(&letters, "-:");
     LIST(struct option) table = {0};
-    for (size_t i = 0; i < COUNT_OF(abbreviations); i++)
-        *LIST_APPEND(table) = long_option(abbreviations[i].start, abbreviations[i].name);
     for (const OptionSpec *option = option_specs; option->name; option++) {
-        *LIST_APPEND(table) = long_option(option->name, option->name);
+        *LIST_APPEND(table) = (struct option){option->name, option->argument ? required_argument : no_argument, NULL,
+ FIRST_LONG_OPTION + (int)(option - option_specs)};
         if (option->letter)
             buffer_format(&letters, "%c%s", option->letter, option->argument ? ":" : "");
     }
@@ -118,9 +101,7 @@ static void read_arguments(int argc, char **argv, Options *options, GivenOptions
         /* Options after the name of a recorded command are its own, with or without `--`. */
         if (options->command == COMMAND_RECORD && options->operands.count)
             break;
-        /* `record` has a --repeat of its own. */
-        size_t skipped = options->command == COMMAND_RECORD ? COUNT_OF(abbreviations) : 0;
-        int code = getopt_long(argc, argv, letters.bytes, table.items + skipped, NULL);
+        int code = getopt_long(argc, argv, letters.bytes, table.items, NULL);
         if (code == -1)
             break;
         const OptionSpec *option = option_of(code);

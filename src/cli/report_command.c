@@ -7,10 +7,7 @@ enum { LEAST_TO_SUGGEST = 5 };
 static bool can_be_read_again(const Plan *plan)
 {
     for (size_t i = 0; i < plan->inputs.count; i++) {
-        struct stat status;
-        const char *path = plan->inputs.items[i].path;
-        if (strcmp(path, "-") == 0 || stat(path, &status) != 0 ||
-            !(S_ISREG(status.st_mode) || S_ISDIR(status.st_mode)))
+        if (!input_can_be_read_again(&plan->inputs.items[i]))
             return false;
     }
     return true;

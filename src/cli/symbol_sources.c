@@ -1,3 +1,4 @@
+/* Reads what --symbols names, and gives each run the names that are meant for it. */
 #include "symbol_sources.h"
 
 #include "options.h"
@@ -122,13 +123,13 @@ bool symbol_sources_load(SymbolSources *sources, const Registry *registry, const
     return !error->failed;
 }
 
-Symbols symbol_sources_join(const SymbolSources *sources, const Vm *vm, const char *label)
+static Symbols join(const SymbolSources *sources, const Vm *vm, const char *label, bool needs_label)
 {
     Buffer text = {0};
     Buffer origin = {0};
     for (size_t i = 0; i < sources->count; i++) {
         const SymbolSource *source = &sources->items[i];
-        if (source->vm != vm || (source->label.size && !text_is(source->label, label)))
+        if (source->vm != vm || (source->label.size ? !text_is(source->label, label) : needs_label))
             continue;
         buffer_format(&origin, "%s%s", origin.size ? ", then " : "", source->origin);
         buffer_add_string(&text, source->names);
@@ -138,14 +139,21 @@ Symbols symbol_sources_join(const SymbolSources *sources, const Vm *vm, const ch
     return (Symbols){SYMBOLS_GIVEN, buffer_detach(&origin), buffer_detach(&text), false};
 }
 
+Symbols symbol_sources_join(const SymbolSources *sources, const Vm *vm, const char *label)
+{
+    return join(sources, vm, label, false);
+}
+
 void symbol_sources_resolve(const SymbolSources *sources, const Registry *registry, Run *run)
 {
     for (size_t i = 0; i < registry->count; i++) {
         const Vm *vm = registry->items[i];
         if (!vm->resolver || !repetition_find(run->total, vm->schema->id))
             continue;
-        Symbols given = symbol_sources_join(sources, vm, run->label);
-        vm->resolver->resolve(repetition_data(run->total, vm->schema->id), &given);
+        /* A saved run's numbers are those of the source that it was saved with. */
+        VmData *data = repetition_data(run->total, vm->schema->id);
+        Symbols given = join(sources, vm, run->label, data->symbols.rank == SYMBOLS_GIVEN);
+        vm->resolver->resolve(data, &given);
         symbols_release(&given);
     }
 }

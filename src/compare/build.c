@@ -215,7 +215,7 @@ static void add_whole(Builder *builder, bool has_parts)
     Section *section = join_runs(builder, tabulated);
     *LIST_APPEND(builder->report->sections) = section;
     bool summarizes_repetitions =
-        builder->run_count == 1 && builder->runs->repetitions.items[0]->name;
+        builder->run_count == 1 && parts_are_repeated(&builder->parts, 0);
     if (summarizes_repetitions)
         add_lists_of_dumps(builder, section);
     if (has_parts)

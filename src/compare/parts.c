@@ -1,3 +1,4 @@
+/* Sorts the runs' repetitions by part, and makes the table of parts. */
 #include "vmstats/compare/parts.h"
 
 #include <math.h>
@@ -27,6 +28,7 @@ Parts parts_of(const Run *runs, size_t run_count, const char *vm)
     names_release(&names);
     for (size_t i = 0; i < parts.count; i++) {
         Part *part = &parts.items[i];
+        part->name = part->name || parts.count == 1 ? part->name : "(no part)";
         part->in_every_run = true;
         for (size_t run = 0; run < run_count; run++)
             part->in_every_run &= part->by_run[run].count > 0;
@@ -45,6 +47,16 @@ void parts_release(Parts *parts)
     }
     free(parts->items);
     *parts = (Parts){0};
+}
+
+bool parts_are_repeated(const Parts *parts, size_t run)
+{
+    for (const Part *part = parts->items; part < LIST_END(*parts); part++) {
+        const Repetitions *own = &part->by_run[run];
+        if (own->count && own->items[own->count - 1]->name)
+            return true;
+    }
+    return false;
 }
 
 RepetitionCounts parts_count_repetitions(const Parts *parts, size_t run)

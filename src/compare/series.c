@@ -1,3 +1,4 @@
+/* Tabulates the repetitions of one run: those of a part, or the sums over all parts. */
 #include "vmstats/compare/series.h"
 
 #include "join.h"
@@ -47,7 +48,7 @@ static void add_sums(Series *series, const TablesWanted *wanted, const Run *run,
 
 Series series_of(const TablesWanted *wanted, const Run *run, size_t number, Error *error)
 {
-    Series series = {.repeated = run->repetitions.count && run->repetitions.items[0]->name};
+    Series series = {.repeated = parts_are_repeated(wanted->parts, number)};
     const Part *part = wanted->part;
     if (!part && wanted->parts->count == 1 && wanted->parts->items->in_every_run)
         part = wanted->parts->items;

@@ -52,6 +52,11 @@ typedef struct {
     const uint64_t *packed; /* stands in for the size of a pipe */
     /* Bytes given out at each level; a .tar.gz has two, with the same bytes. */
     uint64_t unpacked[2 * ARCHIVE_DEPTH_LIMIT + 2];
+
+    /* Of the outermost archive, while all its files are hidden: the folders around them. A second
+     * reading takes those for the folder that was packed, and hides only what is below. */
+    bool has_visible_file, has_hidden_file, reads_again;
+    Buffer top_folder;
 } Unpacker;
 
 typedef struct {
@@ -95,6 +100,14 @@ static void peel_guarded(Unpacker *unpacker, Stream *source, const char *name, N
     stream_init(&guard.stream, fill_guarded, name, source->error);
     peel(unpacker, &guard.stream, nesting);
     stream_drain(&guard.stream);
+}
+
+Text path_common_folders(Text a, Text b)
+{
+    Text common = {a.at, 0};
+    for (size_t i = 0; i < a.size && i < b.size && a.at[i] == b.at[i]; i++)
+        common.size = a.at[i] == '/' ? i + 1 : common.size;
+    return common;
 }
 
 static bool is_hidden(Text path)
@@ -181,6 +194,24 @@ static bool admit(const Unpacking *options, Listing *listing, const Member *memb
     return member->is_file && !is_copy;
 }
 
+static bool hides_member(Unpacker *unpacker, const Member *member, Text path, Nesting nesting)
+{
+    Buffer *top = &unpacker->top_folder;
+    if (nesting.depth > 1)
+        return is_hidden(path);
+    if (unpacker->reads_again)
+        return !text_starts(buffer_text(top), path.at) &&
+               (!text_take(&path, buffer_string(top)) || is_hidden(path));
+    if (member->is_file && is_hidden(path)) {
+        if (!unpacker->has_hidden_file)
+            buffer_add(top, path);
+        unpacker->has_hidden_file = true;
+        buffer_truncate(top, path_common_folders(buffer_text(top), path).size);
+    }
+    unpacker->has_visible_file |= member->is_file && !is_hidden(path);
+    return is_hidden(path);
+}
+
 static void peel_members(Unpacker *unpacker, Stream *archive, const Magic *magic, Nesting nesting)
 {
     const Unpacking *options = unpacker->options;
@@ -196,8 +227,9 @@ static void peel_members(Unpacker *unpacker, Stream *archive, const Magic *magic
         buffer_truncate(&name, 0);
         buffer_format(&name, "%s/%s", archive_name, path.at);
         archive->name = buffer_string(&name);
-        contents.hidden_files += member.is_file && is_hidden(path);
-        if (!is_hidden(path) && admit(options, &listing, &member, path, archive->name)) {
+        bool hidden = hides_member(unpacker, &member, path, nesting);
+        contents.hidden_files += member.is_file && hidden;
+        if (!hidden && admit(options, &listing, &member, path, archive->name)) {
             peel_guarded(unpacker, archive, archive->name, nesting);
         } else {
             /* Skipping would unpack it too, but out of the guard's sight. */
@@ -277,6 +309,15 @@ bool unpack(FileStream *file, const Unpacking *unpacking)
     unpacker.file_size = S_ISREG(file->status.st_mode) ? (uint64_t)file->status.st_size : 0;
     unpacker.packed = &file->bytes_read;
     peel(&unpacker, &file->stream, (Nesting){0});
+    Stream *stream = &file->stream;
+    if (!stream->error->failed && !unpacker.has_visible_file &&
+        is_hidden(buffer_text(&unpacker.top_folder)) && lseek(file->descriptor, 0, SEEK_SET) == 0 &&
+        file_stream_init(file, file->descriptor, stream->name, stream->error)) {
+        unpacker.reads_again = true;
+        memset(unpacker.unpacked, 0, sizeof unpacker.unpacked);
+        peel(&unpacker, stream, (Nesting){0});
+    }
+    buffer_release(&unpacker.top_folder);
     return !file->stream.error->failed;
 }
 

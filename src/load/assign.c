@@ -1,6 +1,9 @@
+/* Gives each pending repetition its run, part and name, and warns of what may count twice. */
 #include "assign.h"
 
 #include "job_logs.h"
+#include "suites.h"
+#include "vmstats/base/map.h"
 #include "vmstats/base/printable.h"
 
 enum { MOST_PARTS_NAMED = 8 };
@@ -24,7 +27,9 @@ typedef struct {
     const Input *inputs;
     const Gathering *gathering;
     const regex_t *part_name;
+    bool keeps_saved_parts;
     Names child_names;
+    Map timed_parts; /* by benchmark_key(), the name that the timings have for each */
     Arena arena;
 } Assigner;
 
@@ -64,6 +69,14 @@ static void rename_part(Assigner *assigner, Destination *to)
     to->is_renamed = true;
 }
 
+static void name_as_timings_do(const Assigner *assigner, Destination *to)
+{
+    Buffer key = {0};
+    const char *const *timed = map_find(&assigner->timed_parts, benchmark_key(text_of(to->part), &key));
+    to->part = timed ? *timed : to->part;
+    buffer_release(&key);
+}
+
 static bool part_is_wanted(const Strings *globs, const char *part)
 {
     for (size_t i = 0; i < globs->count; i++) {
@@ -91,10 +104,10 @@ static Destination destination_of(Assigner *assigner, PendingRepetition *from)
     const Repetition *own = &from->repetition;
     if (gathering->parts && !own->part && level < levels.count)
         name = levels.items[level++];
-    if (gathering->parts)
+    if (gathering->parts || assigner->keeps_saved_parts || from->is_timing)
         to.part = arena_copy(&assigner->arena,
                              own->part ? text_of(own->part) : part_of(&from->address, name));
-    if (gathering->repeats) {
+    if (gathering->repeats || (own->name && (gathering->compares || from->is_timing))) {
         Buffer path = {0};
         buffer_format(&path, "%09zu/", from->address.input);
         for (; level < levels.count; level++)
@@ -102,8 +115,10 @@ static Destination destination_of(Assigner *assigner, PendingRepetition *from)
         buffer_add_string(&path, own->name ? own->name : "");
         to.name = buffer_move_to(&path, &assigner->arena);
     }
-    if (to.part && assigner->part_name)
+    if (to.part && assigner->part_name && !from->is_timing)
         rename_part(assigner, &to);
+    if (to.part && !from->is_timing)
+        name_as_timings_do(assigner, &to);
     if (to.part && repetition_has_dumps(own))
         to.is_wanted = part_is_wanted(&gathering->part_globs, to.part);
     return to;
@@ -150,7 +165,7 @@ static void warn_of_parts_not_renamed(Group group)
     const char *first = NULL;
     for (const Destination *to = group.begin; to < group.end; to++) {
         any_renamed |= to->is_renamed;
-        if (to->part && !to->is_renamed && brings_dumps(to) &&
+        if (to->part && !to->is_renamed && !to->from->is_timing && brings_dumps(to) &&
             (!first || strcmp(to->part, first) < 0))
             first = to->part;
     }
@@ -202,6 +217,8 @@ static void warn_of_sums_among_dumps(Group group)
     const Destination *sums = NULL;
     bool has_dumps = false;
     for (const Destination *to = group.begin; to < group.end; to++) {
+        if (to->from->is_timing)
+            continue;
         bool is_sums = *to->from->address.sums_file;
         sums = !sums && is_sums && brings_dumps(to) ? to : sums;
         has_dumps |= !is_sums && brings_dumps(to);
@@ -211,7 +228,7 @@ static void warn_of_sums_among_dumps(Group group)
     uint64_t checksums[2] = {0};
     for (const Destination *to = group.begin; to < group.end; to++)
         checksums[*to->from->address.sums_file != '\0'] +=
-            to->is_wanted ? checksum_of(&to->from->repetition) : 0;
+            to->is_wanted && !to->from->is_timing ? checksum_of(&to->from->repetition) : 0;
     bool are_equal = checksums[0] == checksums[1];
     sums = are_equal ? sums : find_saved_run_beside_dumps(group);
     if (sums)
@@ -307,10 +324,27 @@ static int compare_destinations(const void *left, const void *right)
                             &(InputPosition){y->input, y->sums_file, 0});
 }
 
+static void find_timed_parts(Assigner *assigner)
+{
+    Buffer key = {0};
+    for (size_t i = 0; i < assigner->pending->repetitions.count; i++) {
+        const PendingRepetition *from = assigner->pending->repetitions.items[i];
+        const char *part = from->repetition.part;
+        if (!from->is_timing)
+            continue;
+        const char **name =
+            map_get(&assigner->timed_parts, benchmark_key(text_of(part), &key), sizeof *name);
+        *name = *name && strcmp(*name, part) < 0 ? *name : part;
+    }
+    buffer_release(&key);
+}
+
 bool assign_to_runs(Pending *pending, const Input *inputs, const Gathering *gathering,
                     const regex_t *part_name, Error *error)
 {
-    Assigner assigner = {pending, inputs, gathering, .part_name = part_name};
+    Assigner assigner = {pending, inputs, gathering, part_name,
+                         .keeps_saved_parts = suites_all_have_parts(pending, gathering)};
+    find_timed_parts(&assigner);
     Destinations all = find_destinations(&assigner);
     LIST_SORT(all, compare_destinations);
     for (size_t begin = 0, end = 0; begin < all.count; begin = end) {
@@ -324,11 +358,12 @@ bool assign_to_runs(Pending *pending, const Input *inputs, const Gathering *gath
         warn_of_sums_among_dumps(group);
         add_tags(group);
         for (const Destination *to = group.begin; to < group.end; to++)
-            to->run->has_summed_parts |= to->from->lost_its_part;
+            to->run->has_summed_parts |= to->from->is_later_part && !to->part;
         move_to_run(group);
     }
     free(all.items);
     names_release(&assigner.child_names);
+    map_release(&assigner.timed_parts);
     arena_release(&assigner.arena);
     return !error->failed;
 }

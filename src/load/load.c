@@ -1,5 +1,7 @@
+/* Hands the inputs' files to the threads, and finishes the runs once all are read. */
 #include "assign.h"
 #include "json_input.h"
+#include "suites.h"
 #include "vmstats/base/parallel.h"
 #include "worker.h"
 
@@ -66,6 +68,14 @@ static const char *next_path(Queue *queue)
             return input->path;
         queue->walk = walk_new((InputPosition){number, input->path, 0}, &input->run->warnings);
     }
+}
+
+/* Whether the set already had this file of this owner, which is any pointer. Adds it if not. */
+static bool file_was_seen(Names *seen, const void *owner, const struct stat *file)
+{
+    const uint64_t key[] = {(uintptr_t)owner, (uint64_t)file->st_dev, file->st_ino};
+    size_t known = seen->keys.count;
+    return names_intern(seen, (Text){(const char *)key, sizeof key}) < known;
 }
 
 /* Inputs are taken in order, so it is the later one that gives way. A walk sees to its own links.
@@ -160,6 +170,13 @@ static bool survey(Queue *queue, size_t *thread_count)
     return true;
 }
 
+bool input_can_be_read_again(const Input *input)
+{
+    struct stat status;
+    return strcmp(input->path, "-") != 0 && stat(input->path, &status) == 0 &&
+           (S_ISREG(status.st_mode) || S_ISDIR(status.st_mode));
+}
+
 static const char *name_of(const Input *input)
 {
     return strcmp(input->path, "-") == 0 ? STANDARD_INPUT : input->path;
@@ -235,7 +252,7 @@ static GatherResult finish_inputs(const Queue *queue)
     return GATHERED;
 }
 
-static GatherResult read_inputs(Queue *queue, const regex_t *part_name)
+static bool read_inputs(Queue *queue)
 {
     enum { FEW_INPUTS = 4 };
     WorkerPool *pool = &queue->pool;
@@ -246,10 +263,38 @@ static GatherResult read_inputs(Queue *queue, const regex_t *part_name)
     size_t thread_count = 0;
     if (survey(queue, &thread_count))
         run_on_threads(thread_count, work, queue);
-    if (queue->error->failed ||
-        !assign_to_runs(&pool->pending, queue->inputs, pool->gathering, part_name, queue->error))
-        return GATHER_FAILED;
-    return finish_inputs(queue);
+    return !queue->error->failed;
+}
+
+static void queue_init(Queue *queue, const Input *inputs, size_t count, const Gathering *gathering,
+                       Error *error)
+{
+    *queue = (Queue){.pool = {.gathering = gathering,
+                              .inputs = inputs,
+                              .outcomes = memory_new(count, sizeof(Outcome)),
+                              .first_of_run = memory_new(count, sizeof(size_t))},
+                     .inputs = inputs,
+                     .input_count = count,
+                     .facts = memory_new(count, sizeof(InputFacts)),
+                     .error = error};
+    pthread_mutex_init(&queue->lock, NULL);
+    pthread_mutex_init(&queue->pool.lock, NULL);
+}
+
+static void queue_release(Queue *queue)
+{
+    WorkerPool *pool = &queue->pool;
+    for (size_t i = 0; i < queue->input_count; i++)
+        free(pool->outcomes[i].why_not);
+    free(pool->outcomes);
+    free(pool->first_of_run);
+    free(queue->facts);
+    pending_release(&pool->pending);
+    names_release(&pool->hard_links);
+    names_release(&queue->files_seen);
+    buffer_release(&queue->failed_path);
+    pthread_mutex_destroy(&queue->lock);
+    pthread_mutex_destroy(&pool->lock);
 }
 
 static bool compile_part_name(regex_t *compiled, const char *expression, Error *error)
@@ -275,31 +320,22 @@ GatherResult gather(const Input *inputs, size_t count, const Gathering *gatherin
     regex_t part_name;
     if (gathering->part_name && !compile_part_name(&part_name, gathering->part_name, error))
         return GATHER_FAILED;
-    Queue queue = {.pool = {.gathering = gathering, .inputs = inputs},
-                   .inputs = inputs,
-                   .input_count = count,
-                   .error = error};
-    WorkerPool *pool = &queue.pool;
-    pool->outcomes = memory_new(count, sizeof *pool->outcomes);
-    pool->first_of_run = memory_new(count, sizeof *pool->first_of_run);
-    queue.facts = memory_new(count, sizeof *queue.facts);
-    pthread_mutex_init(&queue.lock, NULL);
-    pthread_mutex_init(&pool->lock, NULL);
     json_input_prepare();
-
-    GatherResult result = read_inputs(&queue, gathering->part_name ? &part_name : NULL);
-
-    for (size_t i = 0; i < count; i++)
-        free(pool->outcomes[i].why_not);
-    free(pool->outcomes);
-    free(pool->first_of_run);
-    free(queue.facts);
-    pending_release(&pool->pending);
-    names_release(&pool->hard_links);
-    names_release(&queue.files_seen);
-    buffer_release(&queue.failed_path);
-    pthread_mutex_destroy(&queue.lock);
-    pthread_mutex_destroy(&pool->lock);
+    Gathering layout = *gathering;
+    Queue queue;
+    queue_init(&queue, inputs, count, &layout, error);
+    if (read_inputs(&queue) && suites_adopt_layout(&queue.pool.pending, inputs, count, &layout)) {
+        queue_release(&queue);
+        for (size_t i = 0; i < count; i++)
+            warnings_release(&inputs[i].run->warnings);
+        queue_init(&queue, inputs, count, &layout, error);
+        read_inputs(&queue);
+    }
+    GatherResult result = GATHER_FAILED;
+    if (!error->failed && assign_to_runs(&queue.pool.pending, inputs, &layout,
+                                         gathering->part_name ? &part_name : NULL, error))
+        result = finish_inputs(&queue);
+    queue_release(&queue);
     if (gathering->part_name)
         regfree(&part_name);
     return result;

@@ -1,3 +1,4 @@
+/* Takes the paths below an input apart. */
 #include "paths.h"
 
 #include "vmstats/load/load.h"
@@ -32,14 +33,6 @@ Text path_take_last(Text *path)
     if (!text_split_last(*path, "/", path, &last))
         path->size = 0;
     return last;
-}
-
-Text path_common_folders(Text a, Text b)
-{
-    Text common = {a.at, 0};
-    for (size_t i = 0; i < a.size && i < b.size && a.at[i] == b.at[i]; i++)
-        common.size = a.at[i] == '/' ? i + 1 : common.size;
-    return common;
 }
 
 Text without_extensions(Text name)

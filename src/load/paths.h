@@ -21,7 +21,4 @@ Levels path_levels(Text path, size_t wanted, CountWrappers *count_wrappers, cons
 size_t path_depth(Text path);
 Text path_take_last(Text *path);
 
-/* The folders, each with its slash, that both paths start with. */
-Text path_common_folders(Text a, Text b);
-
 #endif

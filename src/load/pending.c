@@ -1,3 +1,4 @@
+/* Adds up what the threads read by address, and remembers the shape of each archive. */
 #include "pending.h"
 
 void address_add_key(const Address *address, Buffer *into)
@@ -65,8 +66,11 @@ static Buffer archive_key(size_t input, Text path)
 void pending_add_archive(Pending *pending, size_t input, Text path, ArchiveShape shape)
 {
     Buffer key = archive_key(input, path);
-    if (names_intern(&pending->archives, buffer_text(&key)) == pending->shapes.count)
+    size_t number = names_intern(&pending->archives, buffer_text(&key));
+    if (number == pending->shapes.count)
         *LIST_APPEND(pending->shapes) = shape;
+    else if (pending->shapes.items[number].deepest == 0)
+        pending->shapes.items[number] = shape;
     buffer_release(&key);
 }
 

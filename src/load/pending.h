@@ -25,7 +25,8 @@ typedef struct {
     Repetition repetition; /* one from JSON may have names of its own */
     Warnings warnings;
     LIST(Field) tags;
-    bool lost_its_part; /* see Run.has_summed_parts */
+    bool is_later_part; /* its saved run has another part before it */
+    bool is_timing;     /* see Run.is_timings */
 } PendingRepetition;
 
 /* How an archive's dumps lie in it. */

@@ -1,3 +1,4 @@
+/* Reads a JSON file of sums, and fits what it holds to the command in hand. */
 #include "sums_file.h"
 
 enum { JSON_LIMIT = 256 << 20 };
@@ -63,9 +64,25 @@ static void drop_repeated_symbols(const Run *loaded)
     names_release(&vms);
 }
 
+/* So that the first repetitions of two files in one folder do not add up. */
+static void name_repetitions_by_file(const Run *loaded, const char *file)
+{
+    for (size_t i = 0; i < loaded->repetitions.count; i++) {
+        Repetition *repetition = loaded->repetitions.items[i];
+        if (!repetition->name)
+            continue;
+        Buffer name = {0};
+        buffer_format(&name, "%s/%s", file, repetition->name);
+        free(repetition->name);
+        repetition->name = buffer_detach(&name);
+    }
+}
+
 bool sums_file_adapt(Run *loaded, InputPosition position, const Gathering *gathering, Error *error)
 {
-    if (!gathering->repeats && has_repetitions(loaded))
+    if (gathering->compares || loaded->is_timings)
+        name_repetitions_by_file(loaded, position.file);
+    else if (!gathering->repeats && has_repetitions(loaded))
         warnings_add(&loaded->warnings, position,
                      "the repetitions of this saved run are added up; give --repeats for medians");
     for (size_t i = 0; i < loaded->repetitions.count; i++) {

@@ -1,3 +1,5 @@
+/* Reads one file at a time: unpacks it, and adds what each text in it holds to the repetition that
+ * its path names. */
 #include "worker.h"
 
 #include "gap_file.h"
@@ -156,17 +158,6 @@ static void leave_archive(void *context, const char *name, const ArchiveContents
 
 /* ---- Texts ---- */
 
-static bool scan(Worker *worker, Stream *text)
-{
-    if (text_starts(stream_peek(text), GAP_LINE_START)) {
-        gap_file_read(worker->pool->gathering->registry, text, worker->job->input,
-                      &worker->repetition, &worker->warnings);
-        return true;
-    }
-    return scanner_read(worker->scanner, text, worker->job->input, &worker->repetition,
-                        &worker->warnings);
-}
-
 static bool add_sums(Worker *worker, Run *loaded, const char *name)
 {
     Address address = worker->address;
@@ -181,10 +172,10 @@ static bool add_sums(Worker *worker, Run *loaded, const char *name)
             continue;
         PendingRepetition *pending =
             pending_add(&worker->pool->pending, &address, loaded->repetitions.items[i]);
+        pending->is_timing |= loaded->is_timings;
         if (!found)
             pending_add_tags(&worker->pool->pending, pending, loaded);
-        pending->lost_its_part |=
-            i > 0 && run_starts_part(loaded, i) && !worker->pool->gathering->parts;
+        pending->is_later_part |= i > 0 && run_starts_part(loaded, i);
         found = true;
     }
     pthread_mutex_unlock(&worker->pool->lock);
@@ -192,26 +183,63 @@ static bool add_sums(Worker *worker, Run *loaded, const char *name)
     return found;
 }
 
-static bool read_json(Worker *worker, Stream *text, Buffer *why_not)
+/* Returns whether it is JSON of ours, and sets `found` if that has counters. */
+static bool read_document(Worker *worker, Buffer *json, const char *name, bool *found,
+                          Buffer *why_not, Error *error)
 {
     const Gathering *gathering = worker->pool->gathering;
-    Buffer whole = {0};
+    InputPosition position = {worker->job->input, name, 0};
     Run loaded = {0};
+    saved_run_drop_tables(json);
+    bool is_ours = json_input_load(gathering, buffer_text(json), position, &loaded, why_not, error);
+    *found |= is_ours && sums_file_adapt(&loaded, position, gathering, error) &&
+              add_sums(worker, &loaded, name);
+    run_release(&loaded);
+    return is_ours;
+}
+
+static bool scan(Worker *worker, Stream *text)
+{
+    size_t input = worker->job->input;
+    if (text_starts(stream_peek(text), GAP_LINE_START)) {
+        gap_file_read(worker->pool->gathering->registry, text, input, &worker->repetition,
+                      &worker->warnings);
+        return true;
+    }
+    Reports reports = {0};
+    bool has_dumps = scanner_read(worker->scanner, text, input, &worker->repetition,
+                                  &worker->warnings, &reports);
+    bool found = has_dumps;
+    for (ReportInLog *report = reports.items; report < LIST_END(reports); report++) {
+        /* Beside dumps, a saved run is most likely their sum. */
+        Error error = {0};
+        Buffer why_not = {0};
+        if (!has_dumps &&
+            !read_document(worker, &report->json, text->name, &found, &why_not, &error))
+            warnings_add(&worker->warnings, (InputPosition){input, text->name, report->line},
+                         "this report of vmstats is no saved run, or is cut or mixed with other "
+                         "text; save a run with -o FILE.json");
+        else if (error.failed)
+            error_set(text->error, "%s", error.text);
+        buffer_release(&why_not);
+        buffer_release(&report->json);
+    }
+    free(reports.items);
+    return found;
+}
+
+static bool read_json(Worker *worker, Stream *text, Buffer *why_not)
+{
+    Buffer whole = {0};
     bool found = false;
-    InputPosition position = {worker->job->input, text->name, 0};
     uint64_t size = text == &worker->file->stream ? (uint64_t)worker->file->status.st_size : 0;
-    if (sums_file_read(text, size, &whole))
-        saved_run_drop_tables(&whole);
-    if (!text->error->failed &&
-        json_input_load(gathering, buffer_text(&whole), position, &loaded, why_not, text->error)) {
-        found = sums_file_adapt(&loaded, position, gathering, text->error) &&
-                add_sums(worker, &loaded, text->name);
-    } else if (!text->error->failed) {
+    if (sums_file_read(text, size, &whole) &&
+        !read_document(worker, &whole, text->name, &found, why_not, text->error) &&
+        !text->error->failed) {
         TextStream again;
         text_stream_init(&again, buffer_text(&whole), text->name, text->error);
         found = scan(worker, &again.stream);
     }
-    run_release(&loaded);
     buffer_release(&whole);
     return found;
 }
@@ -258,25 +286,26 @@ static bool check_not_an_output(const Gathering *gathering, const FileStream *fi
     return true;
 }
 
-bool file_was_seen(Names *seen, const void *owner, const struct stat *file)
+/* Tools that save space link equal files, so in another part or repetition it is another dump. */
+static bool is_second_name(Worker *worker)
 {
-    const uint64_t key[] = {(uintptr_t)owner, (uint64_t)file->st_dev, file->st_ino};
-    size_t known = seen->keys.count;
-    return names_intern(seen, (Text){(const char *)key, sizeof key}) < known;
-}
-
-/* Tools that save space link equal files, so these may well be two dumps. */
-static void warn_of_hard_link(Worker *worker, Warnings *warnings)
-{
-    const Input *input = &worker->pool->inputs[worker->job->input];
-    if (worker->file->status.st_nlink < 2 || worker->pool->gathering->children)
-        return;
+    const struct stat *status = &worker->file->status;
+    if (status->st_nlink < 2)
+        return false;
+    move_to(worker, worker->file->stream.name, false);
+    Buffer key = {0};
+    buffer_format(&key, "%ju %ju ", (uintmax_t)status->st_dev, (uintmax_t)status->st_ino);
+    buffer_add(&key, buffer_text(&worker->key));
     pthread_mutex_lock(&worker->pool->lock);
-    if (file_was_seen(&worker->pool->hard_links, input, &worker->file->status))
-        warnings_add(warnings, (InputPosition){worker->job->input, input->path, 0},
-                     "a file here has two names, by a hard link, and is counted under both; remove "
-                     "one if it is one dump");
+    size_t known = worker->pool->hard_links.keys.count;
+    bool was_read = names_intern(&worker->pool->hard_links, buffer_text(&key)) < known;
     pthread_mutex_unlock(&worker->pool->lock);
+    buffer_release(&key);
+    size_t input = worker->job->input;
+    if (was_read)
+        warnings_add(&worker->warnings, (InputPosition){input, worker->pool->inputs[input].path, 0},
+                     "a file here has two names, by a hard link, and is counted once");
+    return was_read;
 }
 
 bool worker_read(Worker *worker, const Job *job, Error *error)
@@ -293,7 +322,7 @@ bool worker_read(Worker *worker, const Job *job, Error *error)
         worker->job = job;
         worker->file = &file;
         Warnings of_file = {0};
-        warn_of_hard_link(worker, &of_file);
+        if (!is_second_name(worker))
         unpack(&file, &(Unpacking){.visit = visit,
                                    .enter_archive = enter_archive,
                                    .leave_archive = leave_archive,

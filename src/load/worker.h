@@ -40,7 +40,4 @@ bool worker_read(Worker *worker, const Job *job, Error *error);
 /* Adds what it still holds to the pending repetitions. */
 void worker_free(Worker *worker);
 
-/* Whether the set already had this file of this owner, which is any pointer. Adds it if not. */
-bool file_was_seen(Names *seen, const void *owner, const struct stat *file);
-
 #endif

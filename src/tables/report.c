@@ -12,8 +12,8 @@ void report_tell_of_summed_parts(const Report *report, Buffer *verdict)
 {
     for (size_t run = 0; run < report->runs.count; run++) {
         if (report->runs.items[run].has_summed_parts) {
-            buffer_add_string(verdict, " The saved parts were added up, which can hide a small "
-                                       "one; give --parts to judge each.");
+            buffer_add_string(verdict, " The saved parts were added up, since not every input has "
+                                       "parts; that can hide a small one.");
             return;
         }
     }

@@ -24,6 +24,9 @@ typedef struct {
 Parts parts_of(const Run *runs, size_t run_count, const char *vm);
 void parts_release(Parts *parts);
 
+/* One VM of a run may be, and another not: timings beside counters, say. */
+bool parts_are_repeated(const Parts *parts, size_t run);
+
 typedef struct {
     size_t fewest, most;
 } RepetitionCounts;

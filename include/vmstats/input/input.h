@@ -20,6 +20,9 @@ Walk *walk_new(InputPosition root, Warnings *warnings);
 const char *walk_next(Walk *walk, Error *error);
 void walk_free(Walk *walk);
 
+/* The folders, each with its slash, that both paths start with. */
+Text path_common_folders(Text a, Text b);
+
 /* ---- Streams ---- */
 
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"

@@ -12,6 +12,9 @@ typedef struct {
     Run *run;         /* has its label; several inputs may share it */
 } Input;
 
+/* False for a pipe. */
+bool input_can_be_read_again(const Input *input);
+
 typedef struct {
     const Registry *registry;
     const char *root;     /* the folder to which source files are relative; may be NULL */
@@ -21,7 +24,11 @@ typedef struct {
     /* If set, there is one input, and each of its direct children becomes a new run here, in no
      * particular order, for the caller to release and free. The input's own run stays empty. */
     Runs *children;
-    bool parts, repeats;
+    bool parts, repeats; /* the levels of folders and archives have these meanings */
+
+    /* Saved runs keep the parts and repetitions that they have, even without those two. A folder
+     * beside a saved suite is read as that suite was, if its children have the parts' names. */
+    bool compares;
     Strings part_globs; /* if there are any, other parts are left out; needs `parts` */
     const char
         *part_name; /* a POSIX extended expression, whose first group names a part; or NULL */
