@@ -46,12 +46,14 @@ jobs:
     env:
       MEASURED: ${{ needs.measure.result }}
       BEFORE: ${{ github.event.before }}
-      BASE: ${{ github.event.pull_request.base.sha }}
     steps:
       - name: Require every shard
         run: |
           test "$MEASURED" = success
       - uses: actions/checkout@v4
+        with:
+          # What was measured is a merge, whose first parent can be newer than the event's base.
+          fetch-depth: 2
       - name: Install vmstats
         run: |
           git clone --depth 1 "$VMSTATS_REPOSITORY" "$RUNNER_TEMP/vmstats"
@@ -66,7 +68,7 @@ jobs:
           if [ "$GITHUB_EVENT_NAME" = push ]; then
             vmstats-ci keep "$BEFORE" shards/
           else
-            vmstats-ci check "$BASE" shards/
+            vmstats-ci check HEAD^1 shards/
           fi
       - name: Show the report, even if a rule failed
         if: always() && hashFiles('vmstats.md') != ''

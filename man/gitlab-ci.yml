@@ -36,7 +36,8 @@ report:
         if [ "$CI_MERGE_REQUEST_PROJECT_ID" != "$CI_PROJECT_ID" ]; then
           export VMSTATS_REMOTE="$CI_MERGE_REQUEST_PROJECT_URL.git"
         fi
-        vmstats-ci check "$CI_MERGE_REQUEST_DIFF_BASE_SHA" shards/
+        # A merged-results pipeline or a merge train builds on the target's tip, which is newer.
+        vmstats-ci check "${CI_MERGE_REQUEST_TARGET_BRANCH_SHA:-$CI_MERGE_REQUEST_DIFF_BASE_SHA}" shards/
       fi
   artifacts:
     when: always

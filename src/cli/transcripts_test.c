@@ -67,7 +67,11 @@ static void check_transcript(const char *name)
     buffer_format(&path, "%s/%s", testing_project, name);
     Buffer file = read_file(path.bytes);
     Examples examples = examples_in(buffer_text(&file), &script);
-    Buffer output = shell("cp -RL testdata/examples/. .\n%s", buffer_string(&script));
+    /* A reader of the manual has these two as relative links, which a plain `cp -R` breaks. */
+    const char *links = text_starts(text_of(name), "testdata/")
+                            ? ""
+                            : "for run in base head; do mv $run .$run; ln -s .$run $run; done";
+    Buffer output = shell("cp -RL testdata/examples/. .; %s\n%s", links, buffer_string(&script));
     Text outputs = buffer_text(&output);
     const char *copied = file.bytes;
     for (size_t i = 0; i < examples.count; i++) {

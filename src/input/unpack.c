@@ -102,14 +102,6 @@ static void peel_guarded(Unpacker *unpacker, Stream *source, const char *name, N
     stream_drain(&guard.stream);
 }
 
-Text path_common_folders(Text a, Text b)
-{
-    Text common = {a.at, 0};
-    for (size_t i = 0; i < a.size && i < b.size && a.at[i] == b.at[i]; i++)
-        common.size = a.at[i] == '/' ? i + 1 : common.size;
-    return common;
-}
-
 static bool is_hidden(Text path)
 {
     while (path.size) {

@@ -1,8 +1,6 @@
 /* Takes the paths below an input apart. */
 #include "paths.h"
 
-#include "vmstats/load/load.h"
-
 Levels path_levels(Text path, size_t wanted, CountWrappers *count_wrappers, const void *context)
 {
     Levels levels = {0};
@@ -33,15 +31,4 @@ Text path_take_last(Text *path)
     if (!text_split_last(*path, "/", path, &last))
         path->size = 0;
     return last;
-}
-
-Text without_extensions(Text name)
-{
-    static const char *const extensions[] = {".gz",  ".zst", ".xz",   ".bz2", ".zip",
-                                             ".tgz", ".tar", ".json", ".txt", ".log"};
-    for (size_t i = 0; i < COUNT_OF(extensions); i++) {
-        if (name.size > strlen(extensions[i]))
-            text_take_suffix(&name, extensions[i]);
-    }
-    return name;
 }

@@ -20,6 +20,11 @@ Walk *walk_new(InputPosition root, Warnings *warnings);
 const char *walk_next(Walk *walk, Error *error);
 void walk_free(Walk *walk);
 
+/* ---- Paths ---- */
+
+/* The name of a part or run: nbody/, nbody.txt and nbody.json.gz all give nbody. */
+Text without_extensions(Text name);
+
 /* The folders, each with its slash, that both paths start with. */
 Text path_common_folders(Text a, Text b);
 

@@ -41,9 +41,6 @@ typedef struct {
     size_t output_count;
 } Gathering;
 
-/* The name of a part or run: nbody/, nbody.txt and nbody.json.gz all give nbody. */
-Text without_extensions(Text name);
-
 #define INPUT_IS_OUTPUT "is both an input and an output; write the report elsewhere"
 
 typedef enum { GATHERED, GATHER_FAILED, GATHER_FOUND_NOTHING } GatherResult;
