@@ -89,8 +89,9 @@ static void read_arguments(int argc, char **argv, Options *options, GivenOptions
     buffer_add_string(&letters, "-:");
     LIST(struct option) table = {0};
     for (const OptionSpec *option = option_specs; option->name; option++) {
-        *LIST_APPEND(table) = (struct option){option->name, option->argument ? required_argument : no_argument, NULL,
- FIRST_LONG_OPTION + (int)(option - option_specs)};
+        *LIST_APPEND(table) =
+            (struct option){option->name, option->argument ? required_argument : no_argument, NULL,
+                            FIRST_LONG_OPTION + (int)(option - option_specs)};
         if (option->letter)
             buffer_format(&letters, "%c%s", option->letter, option->argument ? ":" : "");
     }

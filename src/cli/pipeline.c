@@ -97,7 +97,8 @@ Gathering pipeline_gathering(const Pipeline *pipeline)
                        .part_globs = options->part_globs,
                        .part_name = options->part_name,
                        .repeats = options->repeats,
-                       .compares = options->command == COMMAND_COMPARE || options->command == COMMAND_TREND,
+                       .compares =
+                           options->command == COMMAND_COMPARE || options->command == COMMAND_TREND,
                        .jobs = options->jobs,
                        .standard_input = invocation->console->in,
                        .outputs = invocation->outputs.existing.items,

@@ -214,8 +214,7 @@ static void add_whole(Builder *builder, bool has_parts)
         warn_of_whole(builder, run, &tabulated->series[run]);
     Section *section = join_runs(builder, tabulated);
     *LIST_APPEND(builder->report->sections) = section;
-    bool summarizes_repetitions =
-        builder->run_count == 1 && parts_are_repeated(&builder->parts, 0);
+    bool summarizes_repetitions = builder->run_count == 1 && parts_are_repeated(&builder->parts, 0);
     if (summarizes_repetitions)
         add_lists_of_dumps(builder, section);
     if (has_parts)

@@ -72,7 +72,8 @@ static void rename_part(Assigner *assigner, Destination *to)
 static void name_as_timings_do(const Assigner *assigner, Destination *to)
 {
     Buffer key = {0};
-    const char *const *timed = map_find(&assigner->timed_parts, benchmark_key(text_of(to->part), &key));
+    const char *const *timed =
+        map_find(&assigner->timed_parts, benchmark_key(text_of(to->part), &key));
     to->part = timed ? *timed : to->part;
     buffer_release(&key);
 }

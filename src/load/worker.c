@@ -206,26 +206,7 @@ static bool scan(Worker *worker, Stream *text)
                       &worker->warnings);
         return true;
     }
-    Reports reports = {0};
-    bool has_dumps = scanner_read(worker->scanner, text, input, &worker->repetition,
-                                  &worker->warnings, &reports);
-    bool found = has_dumps;
-    for (ReportInLog *report = reports.items; report < LIST_END(reports); report++) {
-        /* Beside dumps, a saved run is most likely their sum. */
-        Error error = {0};
-        Buffer why_not = {0};
-        if (!has_dumps &&
-            !read_document(worker, &report->json, text->name, &found, &why_not, &error))
-            warnings_add(&worker->warnings, (InputPosition){input, text->name, report->line},
-                         "this report of vmstats is no saved run, or is cut or mixed with other "
-                         "text; save a run with -o FILE.json");
-        else if (error.failed)
-            error_set(text->error, "%s", error.text);
-        buffer_release(&why_not);
-        buffer_release(&report->json);
-    }
-    free(reports.items);
-    return found;
+    return scanner_read(worker->scanner, text, input, &worker->repetition, &worker->warnings);
 }
 
 static bool read_json(Worker *worker, Stream *text, Buffer *why_not)
@@ -323,13 +304,13 @@ bool worker_read(Worker *worker, const Job *job, Error *error)
         worker->file = &file;
         Warnings of_file = {0};
         if (!is_second_name(worker))
-        unpack(&file, &(Unpacking){.visit = visit,
-                                   .enter_archive = enter_archive,
-                                   .leave_archive = leave_archive,
-                                   .context = worker,
-                                   .warnings = &of_file,
-                                   .input = job->input,
-                                   .may_read_ahead = worker->pool->may_read_ahead});
+            unpack(&file, &(Unpacking){.visit = visit,
+                                       .enter_archive = enter_archive,
+                                       .leave_archive = leave_archive,
+                                       .context = worker,
+                                       .warnings = &of_file,
+                                       .input = job->input,
+                                       .may_read_ahead = worker->pool->may_read_ahead});
         if (of_file.list.count) {
             move_to(worker, file.stream.name, false);
             warnings_merge(&worker->warnings, &of_file);
