@@ -92,6 +92,7 @@ Gathering pipeline_gathering(const Pipeline *pipeline)
     const Options *options = &invocation->options;
     return (Gathering){.registry = &invocation->registry,
                        .root = pipeline->root,
+                       .is_recording = options->command == COMMAND_RECORD,
                        .only_registered = options->vms.count > 0,
                        .parts = options->parts,
                        .part_globs = options->part_globs,

@@ -47,6 +47,13 @@ static void flush(Worker *worker)
     if (worker->key.size == 0)
         return;
     scanner_flush(worker->scanner);
+    const Gathering *gathering = worker->pool->gathering;
+    for (size_t i = 0; gathering->is_recording && i < gathering->registry->count; i++) {
+        const Vm *vm = gathering->registry->items[i];
+        if (repetition_find(&worker->repetition, vm->schema->id))
+            vm_name_files(vm, &repetition_data(&worker->repetition, vm->schema->id)->counters,
+                          gathering->root);
+    }
     pthread_mutex_lock(&worker->pool->lock);
     PendingRepetition *pending =
         pending_add(&worker->pool->pending, &worker->address, &worker->repetition);

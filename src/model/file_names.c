@@ -1,13 +1,13 @@
 /* Turns the paths that VMs print into names that hold on any machine, and tells whose code a file
- * is. All that is known of where languages keep their libraries stands in the two tables here. */
+ * is. All that is known of where languages keep their libraries stands in the tables here. */
 #include "vmstats/model/file_names.h"
 
 #include "vmstats/base/escapes.h"
 
 #include <unistd.h>
 
-/* In the patterns of both tables, # is a digit and ~ a hexadecimal one. * is any text without a
- * slash, and so is %, whose text is kept as the name of a package. */
+/* In the patterns of these tables, # is a digit, ~ a hexadecimal one and $ the end. * is any text
+ * without a slash, and so is %, whose text is kept as the name of a package. */
 typedef struct {
     const char *pattern;
     const char *name; /* takes the place of the match and of all before it */
@@ -31,6 +31,7 @@ static const PathRule folder_rules[] = {
     {"lib*/ruby/*_ruby/#*.#*.#*/", "<stdlib>/", ORIGIN_RUNTIME, NULL},
     {"lib*/ruby/*_ruby/", "<stdlib>/", ORIGIN_RUNTIME, NULL},
     {"share/lua/#.#/", "<luarocks>/", ORIGIN_LIBRARY, NULL},
+    {"share/nqp/lib/", "<stdlib>/", ORIGIN_RUNTIME, NULL},
     {"share/luajit-#*/", "<stdlib>/", ORIGIN_RUNTIME, NULL},
     {0}};
 
@@ -39,11 +40,17 @@ static const PathRule folder_rules[] = {
 static const PathRule start_rules[] = {
     {"data:", "<data>", ORIGIN_OWN, NULL},
     {"blob:", "<data>", ORIGIN_OWN, NULL},
-    {"javascript:", "<eval>", ORIGIN_LIBRARY, NULL},
-    {"eval at ", "<eval>", ORIGIN_LIBRARY, NULL},
+    {"javascript:", "<eval>", ORIGIN_RUNTIME, NULL},
+    {"eval at ", "<eval>", ORIGIN_RUNTIME, NULL},
     {"\"", "<chunk>", ORIGIN_OWN, NULL},
     {"[string \"", "<chunk>", ORIGIN_OWN, NULL},
-    {"<eval>", NULL, ORIGIN_LIBRARY, NULL}, /* V8's: most is written by loaders and templates */
+    {"<eval>", NULL, ORIGIN_RUNTIME, NULL}, /* V8's: most is written by loaders and templates */
+    {"[*]-wrapper", NULL, ORIGIN_RUNTIME, NULL},
+    {"[eval]", NULL, ORIGIN_OWN, NULL},
+    {"[stdin]", NULL, ORIGIN_OWN, NULL},
+    {"[worker eval]", NULL, ORIGIN_OWN, NULL},
+    {"evalmachine.", NULL, ORIGIN_OWN, NULL},
+    {"?$", NULL, ORIGIN_OWN, NULL},
     {"<site-packages>/", NULL, ORIGIN_LIBRARY, NULL},
     {"<jars>/", NULL, ORIGIN_LIBRARY, NULL},
     {"<gems>/", NULL, ORIGIN_LIBRARY, NULL},
@@ -55,6 +62,9 @@ static const PathRule start_rules[] = {
     {"node:", NULL, ORIGIN_RUNTIME, NULL},
     {"ext:", NULL, ORIGIN_RUNTIME, NULL},
     {"deno:", NULL, ORIGIN_RUNTIME, NULL},
+    {"v8/gc$", NULL, ORIGIN_RUNTIME, NULL}, /* what V8's --expose flags add */
+    {"v8/externalize$", NULL, ORIGIN_RUNTIME, NULL},
+    {"v8/statistics$", NULL, ORIGIN_RUNTIME, NULL},
     {"extensions::", NULL, ORIGIN_RUNTIME, NULL},
     {"wasm:", NULL, ORIGIN_LIBRARY, NULL},
     {"builtin:", NULL, ORIGIN_RUNTIME, NULL},
@@ -78,7 +88,7 @@ static bool is_of_class(char c, char class)
 {
     if (class == '#' || class == '~')
         return is_digit(c) || (class == '~' && c >= 'a' && c <= 'f');
-    return c == class;
+    return c == class && c != '$';
 }
 
 /* Wildcards take as little as they can. No folder's name is longer than NAME_MAX, which bounds
@@ -87,6 +97,8 @@ static bool starts_with(Text text, const char *pattern, Match *match)
 {
     enum { LONGEST_FOLDER = 255 };
     for (; *pattern && *pattern != '*' && *pattern != '%'; pattern++) {
+        if (*pattern == '$' && !text.size)
+            continue;
         if (!text.size || !is_of_class(text.at[0], *pattern))
             return false;
         text = text_after(text, 1);
@@ -318,6 +330,7 @@ static void add_bracketed(Buffer *into, Text name, const char *root)
 
 void file_name_add(Buffer *into, Text path, const char *root)
 {
+    root = root && strcmp(root, "/") == 0 ? "" : root;
     Buffer full = {0};
     const PathRule *rule = match_at(start_rules, path, path).rule;
     if (rule && rule->name)

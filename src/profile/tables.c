@@ -1,6 +1,5 @@
 /* Rolls a profile up into the tables of functions, lines and calls. */
 #include "readers.h"
-#include "vmstats/tables/template.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -183,7 +182,7 @@ const Row *time_function_row(const Section *section, const Places *places, Funct
     fill_fields(&fields, places,
                 (RowId){function, places->functions.items[function].first_line, NO_CALLEE});
     Buffer key = {0};
-    template_add_key(&key, table->spec->key, &fields.fields);
+    table_add_key(&key, table, &fields.fields);
     const Row *row = table_find_row(table, buffer_string(&key));
     for (size_t i = 0; !row && i < table->rows.count; i++) {
         const char *former = table->rows.items[i]->former_key;

@@ -137,7 +137,7 @@ TEST(only_findings_with_a_place_become_annotations)
     Row *row = add_exit(&fixture, "send", 1, 2);
     add_finding(&fixture, row, "Nowhere.");
     Finding *finding = add_finding(&fixture, row, QUOTED("a%0A") " rose 5%.");
-    finding->place = (Location){"price", "/src/shop/lib/a,b:c.py", 58};
+    finding->place = (Location){"price", "/src/shop/lib/a,b:c.py", 58, ORIGIN_OWN};
     finding->advice = "Try this.";
     ck_assert_str_eq(written(&fixture, FORMAT_GITHUB),
                      "::warning file=lib/a%2Cb%3Ac.py,line=58,title=vmstats%3A worse::`a%250A` "
@@ -149,7 +149,7 @@ TEST_EACH(a_finding_has_its_source_line_side_effects_and_advice, COUNT_OF(format
 {
     Fixture fixture = fixture_new();
     Finding *finding = add_finding(&fixture, add_exit(&fixture, "send", 1, 2), "It rose.");
-    finding->place = (Location){"price", "shop.py", 58};
+    finding->place = (Location){"price", "shop.py", 58, ORIGIN_OWN};
     finding->source_line = "    return item.value";
     finding->effects = (const char *const[]){"calls rose", "frames rose"};
     finding->effect_count = 2;
@@ -187,8 +187,10 @@ TEST_EACH(about_goes_by_key_topic_subject_and_place, COUNT_OF(about_cases))
     Fixture fixture = fixture_new();
     add_exit(&fixture, "send", 0, 9);
     add_exit(&fixture, "send_fast", 0, 8)->topic = "send";
-    add_exit(&fixture, "placed", 0, 7)->place = (Location){"Cart#price", "/src/lib/shop.py", 3};
-    add_exit(&fixture, "other", 0, 6)->place = (Location){"unit_price", "workshop.py", 3};
+    add_exit(&fixture, "placed", 0, 7)->place =
+        (Location){"Cart#price", "/src/lib/shop.py", 3, ORIGIN_OWN};
+    add_exit(&fixture, "other", 0, 6)->place =
+        (Location){"unit_price", "workshop.py", 3, ORIGIN_OWN};
     add_row(section_subject_table(fixture.section, "reasons.*", text_of("send")), "cold", 0, 5);
     fixture.selection.about = about_cases[each].name;
 

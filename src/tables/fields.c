@@ -1,4 +1,5 @@
-/* Rows whose keys are made of fields. */
+/* Rows whose keys are made of fields, and the places in a program that those fields name. */
+#include "sums.h"
 #include "vmstats/tables/template.h"
 
 static Field copy_of(Field field, Arena *arena)
@@ -7,53 +8,89 @@ static Field copy_of(Field field, Arena *arena)
                    text_of(arena_copy_printable(arena, field.value))};
 }
 
-static const char *value_or_null(const Row *row, const char *name)
+static const char *copy_or_null(const char *string, Arena *arena)
 {
-    Text value = row_field(row, name);
-    return value.size ? value.at : NULL;
+    return string ? arena_copy(arena, text_of(string)) : NULL;
 }
 
 Location location_copy(const Location *place, Arena *arena)
 {
-    return (Location){place->function ? arena_copy(arena, text_of(place->function)) : NULL,
-                      place->file ? arena_copy(arena, text_of(place->file)) : NULL, place->line};
+    return (Location){copy_or_null(place->function, arena), copy_or_null(place->file, arena),
+                      place->line, place->origin};
 }
 
-void row_set_fields(Row *row, const Fields *fields)
+Origin origin_of(const Schema *schema, const char *file, const char *function)
+{
+    const OriginRule *rule = schema->origins ? schema->origins->rules : NULL;
+    for (; rule && (rule->files || rule->functions); rule++) {
+        if ((!rule->files || glob_matches_any(rule->files, file)) &&
+            (!rule->functions || glob_matches_any(rule->functions, function)))
+            return rule->origin;
+    }
+    return file_origin(text_of(file));
+}
+
+static void copy_fields(Row *row, const Field *fields, size_t count)
 {
     Arena *arena = &row->table->section->arena;
-    Field *copies = arena_new(arena, fields->count, sizeof *copies);
-    for (size_t i = 0; i < fields->count; i++)
-        copies[i] = copy_of(fields->items[i], arena);
+    Field *copies = arena_new(arena, count, sizeof *copies);
+    for (size_t i = 0; i < count; i++)
+        copies[i] = copy_of(fields[i], arena);
     row->fields = copies;
-    row->field_count = fields->count;
-    row->place =
-        (Location){.function = value_or_null(row, "function"), .file = value_or_null(row, "file")};
-    if (!text_to_number(row_field(row, "line"), &row->place.line))
-        row->place.line = 0;
+    row->field_count = count;
+}
+
+static Location place_of(const Row *row)
+{
+    Text function = row_field(row, "function");
+    Text file = row_field(row, "file");
+    text_take(&file, "./");
+    Location place = {function.size ? function.at : NULL, file.size ? file.at : NULL, 0,
+                      ORIGIN_OWN};
+    if (place.file || place.function)
+        place.origin = origin_of(row->table->section->schema, file.at, function.at);
+    if (!text_to_number(row_field(row, "line"), &place.line))
+        place.line = 0;
+    return place;
 }
 
 void row_copy_fields(Row *row, const Row *from)
 {
-    Fields fields = {.count = from->field_count};
-    for (size_t i = 0; i < fields.count; i++)
-        fields.items[i] = from->fields[i];
-    if (fields.count)
-        row_set_fields(row, &fields);
-    row->place.line = from->place.line;
+    if (from->field_count)
+        copy_fields(row, from->fields, from->field_count);
+    row->place = location_copy(&from->place, &row->table->section->arena);
+}
+
+/* An absolute path is from a dump that vmstats did not record, and keys spell it as the dump does.
+ */
+void table_add_key(Buffer *into, const Table *table, const Fields *fields)
+{
+    Fields spelt = *fields;
+    Buffer portable = {0};
+    for (Field *field = spelt.items; field < spelt.items + spelt.count; field++) {
+        if (!text_is(field->name, "file") || path_is_absolute(field->value))
+            continue;
+        const char **key = map_find(&table->section->file_keys, field->value);
+        if (!key)
+            file_portable_name_add(&portable, field->value);
+        field->value = key ? text_of(*key) : buffer_text(&portable);
+    }
+    template_add_key(into, table->spec->key ? table->spec->key : "{row}", &spelt);
+    buffer_release(&portable);
 }
 
 Row *table_row_of_fields(Table *table, const Fields *fields)
 {
-    const char *template = table->spec->key;
-    if (!template && fields->count == 1)
+    if (!table->spec->key && fields->count == 1)
         return table_row(table, fields->items[0].value);
     Buffer key = {0};
-    template_add_key(&key, template ? template : "{row}", fields);
+    table_add_key(&key, table, fields);
     Row *row = table_row(table, buffer_text(&key));
     buffer_release(&key);
-    if (!row->fields)
-        row_set_fields(row, fields);
+    if (!row->fields) {
+        copy_fields(row, fields->items, fields->count);
+        row->place = place_of(row);
+    }
     return row;
 }
 

@@ -31,6 +31,7 @@ static Cell quotient(const Cell *top, const Cell *bottom)
 /* What describing rows keeps from one table to the next. Empty when zeroed. */
 typedef struct {
     Buffer text;
+    bool libraries_are_own;
     const Meaning *meanings; /* of the latest table */
     LIST(GlobEnds) ends;     /* of each of those */
 } Scratch;
@@ -92,23 +93,37 @@ static void set_rank(Row *row, const Meaning *meaning)
         row->rank = text_to_number(text_of(row->key), &number) ? (double)number : INFINITY;
 }
 
-static void describe_place(Row *row)
+static bool has_place(const Row *row)
+{
+    return row->place.file || row->place.function;
+}
+
+static bool has_own_code(const Section *section)
+{
+    for (size_t i = 0; i < section->tables_by_id.count; i++) {
+        const Table *table = section->tables_by_id.items[i];
+        for (size_t at = 0; at < table->rows.count; at++) {
+            if (has_place(table->rows.items[at]) &&
+                table->rows.items[at]->place.origin == ORIGIN_OWN)
+                return true;
+        }
+    }
+    return false;
+}
+
+static void describe_place(Row *row, bool libraries_are_own)
 {
     Location *place = &row->place;
-    if (!place->file && !place->function)
+    const Origins *origins = row->table->section->schema->origins;
+    if (!has_place(row))
         return;
     if (!place->line && table_column(row->table, "line") != NAME_ABSENT)
         place->line = row_cell(row, "line")->magnitude;
-    const ForeignCode *code = row->table->section->schema->foreign_code;
-    for (; code && (code->files || code->functions); code++) {
-        if ((!code->files || glob_matches_any(code->files, place->file ? place->file : "")) &&
-            (!code->functions ||
-             glob_matches_any(code->functions, place->function ? place->function : ""))) {
-            row->weight *= code->weight;
-            return;
-        }
-    }
-    row->own = code != NULL;
+    row->own = origins && (place->origin == ORIGIN_OWN ||
+                           (place->origin == ORIGIN_LIBRARY && libraries_are_own));
+    if (origins && !row->own)
+        row->weight *=
+            place->origin == ORIGIN_LIBRARY ? origins->library_weight : origins->runtime_weight;
 }
 
 static void fill_quotients(Row *row)
@@ -230,7 +245,7 @@ static const Meaning **describe_rows(Table *table, Scratch *scratch)
             apply_meaning(row, meanings[i]);
         set_topic(row, meanings[i], &scratch->text);
         set_rank(row, meanings[i]);
-        describe_place(row);
+        describe_place(row, scratch->libraries_are_own);
         fill_quotients(row);
     }
     return meanings;
@@ -238,7 +253,9 @@ static const Meaning **describe_rows(Table *table, Scratch *scratch)
 
 void tabulate_figures(Section *section, const VmData *data)
 {
-    Scratch scratch = {0};
+    const Origins *origins = section->schema->origins;
+    Scratch scratch = {.libraries_are_own =
+                           origins && origins->lists_all_code && !has_own_code(section)};
     Table *overview = section_table(section, "overview");
     size_t count = section->tables_by_id.count;
     const Meaning ***meanings = arena_new(&section->arena, count, sizeof *meanings);

@@ -28,6 +28,7 @@ void section_free(Section *section)
     peers_forget(section);
     free(section->gaps.items);
     names_release(&section->table_ids);
+    map_release(&section->file_keys);
     warnings_release(&section->warnings);
     arena_release(&section->arena);
     free(section);

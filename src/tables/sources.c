@@ -92,12 +92,23 @@ static Row *row_for(Router *router, Route *route, Fields *fields)
     return row;
 }
 
+/* Takes the field {file} out of the list. */
+static bool take_own_file(const Schema *schema, Fields *fields)
+{
+    Buffer file = {0};
+    buffer_add(&file, take_field(fields, "file"));
+    bool is_own = origin_of(schema, file.bytes, "") == ORIGIN_OWN;
+    buffer_release(&file);
+    return is_own;
+}
+
 /* Returns whether the route's source took the counter. */
 static bool follow(Router *router, Route *route, Text name, const Counter *counter)
 {
     const Source *source = route->source;
     Fields fields;
-    if (!pattern_try(&route->pattern, name, &fields))
+    if (!pattern_try(&route->pattern, name, &fields) ||
+        (source->own && !take_own_file(router->section->schema, &fields)))
         return false;
     if (source->ignored || (source->skips_zero && counter->value == 0))
         return true;

@@ -1,4 +1,4 @@
-/* Exact arithmetic on cells, for the steps of the tabulator. */
+/* What the steps of the tabulator share: exact arithmetic on cells, and whose code a row is. */
 #ifndef VMSTATS_TABLES_SUMS_H
 #define VMSTATS_TABLES_SUMS_H
 
@@ -17,5 +17,8 @@ Cell sum_in_table(Table *table, const Counters *counters, const Sum *sum);
 
 /* The sum of the row's cells in the columns that the globs match, or in the first for NULL. */
 Cell sum_of_columns(const Row *row, const char *columns);
+
+/* Either name may be empty. */
+Origin origin_of(const Schema *schema, const char *file, const char *function);
 
 #endif

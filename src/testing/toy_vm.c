@@ -36,7 +36,7 @@ static const TableSpec tables[] = {
     {TABLE("methods", tally_columns), .key = "{function}@{file}:{line}",
      .sources = SOURCES({.counters = "methods\t{function}\t{file}\t{line}"})},
     {TABLE("sites", cost_columns), .key = "{function} ({file}): {name}",
-     .moves_between_functions = true,
+
      .sources = SOURCES({.counters = "sites\t{function}\t{file}\t{name}"})},
     {0}};
 

@@ -44,6 +44,32 @@ FileId reader_source_file(Reader *reader, Text path)
     return file;
 }
 
+void vm_name_files(const Vm *vm, Counters *counters, const char *root)
+{
+    if (!vm->file_counters || counters->full || counters->overflowed)
+        return;
+    Counters named = {0};
+    Buffer name = {0};
+    for (size_t i = 0; i < counters_count(counters); i++) {
+        Text rest = counters_name(counters, i);
+        Fields fields;
+        buffer_truncate(&name, 0);
+        if (pattern_matches(vm->file_counters, rest, &fields) &&
+            !text_starts(fields.items[0].value, "./")) {
+            Text path = fields.items[0].value;
+            buffer_add(&name, text_between(rest.at, path.at));
+            file_name_add(&name, path, root);
+            rest = text_between(text_end(path), text_end(rest));
+        }
+        buffer_add(&name, rest);
+        counters_add(&named, buffer_text(&name), counters_value(counters, i),
+                     counters->values.items[i].rule);
+    }
+    buffer_release(&name);
+    counters_release(counters);
+    *counters = named;
+}
+
 void reader_enter_repetition(Reader *reader, const char *part, const char *repetition)
 {
     reader->repetition = run_repetition(reader->run, part, repetition);

@@ -18,6 +18,7 @@ bool input_can_be_read_again(const Input *input);
 typedef struct {
     const Registry *registry;
     const char *root;     /* the folder to which source files are relative; may be NULL */
+    bool is_recording;    /* vmstats made the dumps: see vm_name_files() */
     bool only_registered; /* other VMs in saved runs are passed over, even if described there */
     bool is_history;      /* a run may have no repetitions, as a gap */
 

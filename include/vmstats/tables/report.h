@@ -4,6 +4,7 @@
 #ifndef VMSTATS_TABLES_REPORT_H
 #define VMSTATS_TABLES_REPORT_H
 
+#include "vmstats/base/map.h"
 #include "vmstats/base/pattern.h"
 #include "vmstats/base/printable.h"
 #include "vmstats/model/run.h"
@@ -104,6 +105,7 @@ typedef struct Table Table;
 typedef struct {
     const char *function, *file; /* NULL if not known */
     uint64_t line;               /* 0 if not known */
+    Origin origin;
 } Location;
 
 Location location_copy(const Location *place, Arena *arena);
@@ -190,6 +192,7 @@ struct Section {
     LIST(Table *) tables;
     Names table_ids;
     LIST(Table *) tables_by_id;
+    Map file_keys; /* strings: how keys spell a file, if not by its portable name */
     struct PeerIndex *peer_indexes; /* see peers.h */
     Warnings warnings;
     Detail detail;
@@ -238,11 +241,12 @@ const char *table_short_id(const Table *table);
 Row *table_row(Table *table, Text key);
 Row *table_find_row(const Table *table, const char *key);
 
-/* As table_row(), with the key that the table's template makes of the fields, which it copies. */
-Row *table_row_of_fields(Table *table, const Fields *fields);
+/* Adds the key that the table's template makes of the fields. */
+void table_add_key(Buffer *into, const Table *table, const Fields *fields);
 
-/* Gives the row a copy of the fields, and the place that they name. */
-void row_set_fields(Row *row, const Fields *fields);
+/* As table_row(), with that key. The row gets a copy of the fields, and the place that they name.
+ */
+Row *table_row_of_fields(Table *table, const Fields *fields);
 
 /* Gives the row a copy of the fields and the place of another. */
 void row_copy_fields(Row *row, const Row *from);

@@ -31,7 +31,7 @@
 #ifndef VMSTATS_TABLES_SCHEMA_H
 #define VMSTATS_TABLES_SCHEMA_H
 
-#include "vmstats/base/buffer.h"
+#include "vmstats/model/file_names.h"
 
 struct Row;
 struct Section;
@@ -76,6 +76,7 @@ typedef struct {
     const char *column;   /* by default the captured {column}, or else the first */
     const char *row;      /* the field {row}, where the patterns do not capture it */
     bool subtracts;
+    bool own; /* only where the captured {file} is the user's; it is then no part of the key */
     bool skips_zero; /* a counter of 0 makes no row */
     bool ignored;    /* it only keeps its counters from the table's later sources */
     bool shared;     /* the table's later sources get its counters too */
@@ -152,7 +153,6 @@ typedef struct {
     bool large; /* not main, and behind no finding or cost: made only for an output or a rule */
     bool never_compared;
     bool absent_is_unknown; /* the VM prints zeros, so a run that lacks a row did not count it */
-    bool moves_between_functions; /* rows also pair whatever their place, as inlining moves them */
 
     /* It counts a tier that may be switched off. Each row does the job of that row of the schema's
      * work_table whose key is the longest part of its own. */
@@ -238,11 +238,21 @@ typedef struct {
     const char *when; /* a metric that both runs must have for the term to hold; may be NULL */
 } Cost;
 
-/* Code that is not the user's own. The first entry that matches a place holds. */
+/* Code whose origin only this VM knows; file_origin() knows the rest. The first match holds. */
 typedef struct {
     const char *files, *functions; /* globs; either may be NULL */
-    double weight;                 /* multiplies its rows' weights; 0 for never a finding */
-} ForeignCode;
+    Origin origin;
+} OriginRule;
+
+/* For a VM whose tables and findings put the user's own code first. */
+typedef struct {
+    double library_weight, runtime_weight; /* of such a row against an own one; 0: no finding */
+    const OriginRule *rules;               /* optional */
+
+    /* Its dumps list all code that ran. So a run without own code is that of an installed program,
+     * such as tsc or javac, and the libraries count as own. */
+    bool lists_all_code;
+} Origins;
 
 /* What a VM's figures are, which decides how small a change still means something. */
 typedef enum {
@@ -258,7 +268,7 @@ typedef struct {
     const Metric *metrics;
     const Symptom *symptoms;
     Measure measure;
-    const ForeignCode *foreign_code;
+    const Origins *origins;
 
     /* Without costs, changes are weighed against the first of the yardsticks that both runs have,
      * which are metrics. `work_table` breaks the work down. Each may be NULL. */

@@ -41,7 +41,8 @@ struct Vm {
     void (*tabulate)(Section *section, const VmData *data, const Symbols *symbols);
 
     /* All optional. */
-    const Aspect *aspects; /* the figures that a run may lack */
+    const Aspect *aspects;     /* the figures that a run may lack */
+    const char *file_counters; /* patterns of the counters that have a path, as their {file} */
     const char *default_folder;
     const Resolver *resolver;
     const NativeJson *native_json;
@@ -50,6 +51,10 @@ struct Vm {
     /* Turns the record of a saved run of version 1 into today's. */
     void (*migrate)(VmData *data);
 };
+
+/* Gives the paths in the VM's file_counters their names, so that a recording keeps neither a path
+ * of this machine nor the text of generated code. A dump that the user made is shown as it is. */
+void vm_name_files(const Vm *vm, Counters *counters, const char *root);
 
 /* Returns a new, finished section of one run, for the caller to free. The data may be that of a
  * whole run, a part or a repetition; the symbols are those of the run. */

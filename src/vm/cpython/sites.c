@@ -41,8 +41,7 @@ const Meaning site_meanings[] = {
     {"SEND", .advice = "`await` and `yield from` specialize for coroutines and generators."},
     {0}};
 
-const ForeignCode cpython_foreign_code[] = {
-    {.files = "<frozen importlib*", .weight = 0}, {.files = "<*>/*|<frozen *", .weight = 0.1}, {0}};
+const Origins cpython_origins = {.library_weight = 0.1, .runtime_weight = 0.1};
 
 static Text field(const Fields *fields, const char *name)
 {
@@ -118,7 +117,10 @@ void cpython_weigh_sites(Section *section, const Counters *counters)
     for (size_t i = 0; i < table->rows.count; i++) {
         Row *row = table->rows.items[i];
         double backoff = row_number(row, "backoff");
-        row->rank = (text_starts(row_field(row, "file"), "<") ? LARGEST_BACKOFF : 0) - backoff;
+        Text file = row_field(row, "file");
+        bool has_source = !text_ends(file, ">");
+        row->rank = (row->own && has_source ? 0 : LARGEST_BACKOFF) - backoff;
+        row->weight *= !text_starts(file, "<frozen importlib"); /* it runs only at the start */
         row->weight *= backoff <= LARGEST_BACKOFF ? exp2((backoff - LARGEST_BACKOFF) / 2) : 1;
     }
 }

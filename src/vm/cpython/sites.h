@@ -18,7 +18,7 @@ bool site_is_hot(const Row *row, size_t run);
 
 extern const Column site_columns[];
 extern const Meaning site_meanings[];
-extern const ForeignCode cpython_foreign_code[];
+extern const Origins cpython_origins;
 extern const struct Recorder cpython_recorder;
 
 /* ---- The entries of the schema ---- */

@@ -1,3 +1,4 @@
+/* Dart as a VM: its reader, tables and recorder, put together. */
 #include "dart.h"
 #include "sizes.h"
 
@@ -11,5 +12,6 @@ const Vm dart_vm = {
     .end_file = dart_end_file,
     .tabulate = dart_tabulate,
     .native_json = &dart_sizes_json,
+    .file_counters = "member\t*\t{file}",
     .recorder = &dart_recorder,
 };

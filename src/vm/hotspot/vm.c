@@ -197,8 +197,12 @@ static const Metric metrics[] = {
     {"truncated", "Logs that were cut", .better = BETTER_LOWER, .prominence = METRIC_DETAIL},
     {0}};
 
-static const ForeignCode foreign_code[] = {
-    {.functions = "java.*|javax.*|jdk.*|sun.*|com.sun.*", .weight = 0}, {0}};
+static const OriginRule origin_rules[] = {
+    {.functions = "com.sun.tools.*", .origin = ORIGIN_LIBRARY}, /* javac and its like */
+    {.functions = "java.*|javax.*|jdk.*|sun.*|com.sun.*", .origin = ORIGIN_RUNTIME},
+    {0}};
+
+static const Origins origins = {.rules = origin_rules, .lists_all_code = true};
 
 static const Schema schema = {.id = "hotspot",
                               .name = "HotSpot",
@@ -206,36 +210,10 @@ static const Schema schema = {.id = "hotspot",
                               .metrics = metrics,
                               .measure = MEASURE_EVENTS,
                               .symptoms = hotspot_symptoms,
-                              .foreign_code = foreign_code,
+                              .origins = &origins,
                               .add_stable_name = hotspot_add_stable_name,
                               .hides_work = hotspot_hides_work,
                               .comparison_note = hotspot_comparison_note};
-
-static bool has_own_methods(const Section *section)
-{
-    const Table *methods = section_find_table(section, "methods");
-    for (size_t i = 0; methods && i < methods->rows.count; i++) {
-        if (methods->rows.items[i]->own)
-            return true;
-    }
-    return false;
-}
-
-/* Where all code is the JDK's, one of its tools, such as javac, is the program. */
-static void adopt_jdk_tools(const Section *section)
-{
-    for (size_t i = 0; i < section->tables_by_id.count; i++) {
-        const Table *table = section->tables_by_id.items[i];
-        for (size_t at = 0; at < table->rows.count; at++) {
-            Row *row = table->rows.items[at];
-            if (row->place.function &&
-                text_starts(text_of(row->place.function), "com.sun.tools.")) {
-                row->own = true;
-                row->weight = 1;
-            }
-        }
-    }
-}
 
 static void tabulate_hotspot(Section *section, const VmData *data, const Symbols *symbols)
 {
@@ -243,8 +221,6 @@ static void tabulate_hotspot(Section *section, const VmData *data, const Symbols
     tabulate_counters(section, &data->counters);
     hotspot_tabulate_extras(section, &data->counters);
     tabulate_figures(section, data);
-    if (!has_own_methods(section))
-        adopt_jdk_tools(section);
 }
 
 /* The last two are for the text of -XX:+PrintCompilation, in which every JVM compiles them. */
@@ -261,6 +237,6 @@ const Vm hotspot_vm = {
     .reader_size = sizeof(HotspotReader),
     .read = hotspot_read,
     .end_file = hotspot_end_file,
-    .tabulate = tabulate_hotspot,
     .recorder = &hotspot_recorder,
+    .tabulate = tabulate_hotspot,
 };

@@ -181,7 +181,7 @@ static const Metric metrics[] = {
     {0}};
 
 /* A place has no folder, so libraries cannot be told from the user's files. */
-static const ForeignCode foreign_code[] = {{.files = "builtin:*", .weight = 1}, {0}};
+static const Origins origins = {.library_weight = 1, .runtime_weight = 1};
 
 static const Schema schema = {.id = "luajit",
                               .name = "LuaJIT",
@@ -190,7 +190,7 @@ static const Schema schema = {.id = "luajit",
                               .measure = MEASURE_EVENTS,
                               .symptoms = luajit_symptoms,
                               .comparison_note = luajit_comparison_note,
-                              .foreign_code = foreign_code};
+                              .origins = &origins};
 
 static const char *const markers[] = {EVENT_MARKER, JDUMP_MARKER, NULL};
 
@@ -203,5 +203,6 @@ const Vm luajit_vm = {
     .reader_size = sizeof(LuajitReader),
     .read = luajit_read,
     .end_file = luajit_end_file,
+    .file_counters = "*\t{file}\t*\t*",
     .recorder = &luajit_recorder,
 };

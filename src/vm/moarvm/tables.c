@@ -118,6 +118,7 @@ static void mark_unspecialized_frames(Section *section)
 void moarvm_tabulate(Section *section, const VmData *data, const Symbols *symbols)
 {
     (void)symbols;
+    section_metric(section, "own_frames", cell_of_count(0));
     tabulate_counters(section, &data->counters);
     describe_sites(section_table(section, "sites"), &data->counters);
     for (size_t i = 0; i < section->tables_by_id.count; i++) {
@@ -132,12 +133,4 @@ void moarvm_tabulate(Section *section, const VmData *data, const Symbols *symbol
         row->weight *= !row->own ? 0 : moarvm_callees(row, 0).has_own ? 1 : FOREIGN_CALLEE_WEIGHT;
     }
     mark_unspecialized_frames(section);
-    const Table *files = section_table(section, "files");
-    uint64_t own_frames = 0;
-    for (size_t i = 0; i < files->rows.count; i++) {
-        const Row *file = files->rows.items[i];
-        if (file->own)
-            own_frames = section_sum(section, own_frames, row_cell(file, "frames")->magnitude);
-    }
-    section_metric(section, "own_frames", cell_of_count(own_frames));
 }

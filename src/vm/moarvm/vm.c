@@ -103,7 +103,8 @@ static const Meaning dispatches[] = {
 static const TableSpec tables[] = {
     {OVERVIEW_TABLE(
          "Hits and samples are capped, not call counts, and times vary from run to run."),
-     .sources = SOURCES({.counters = "overview\t{row}\tvalue"})},
+     .sources = SOURCES({.counters = "overview\t{row}\tvalue"},
+                        {"files\t{file}\tframes", .row = "own_frames", .own = true})},
     {.id = "not_jitted",
      .title = "Not JIT-compiled",
      .help = "Specializations that the JIT gave up on, and the op. Your own files come first.",
@@ -243,12 +244,14 @@ static const Metric metrics[] = {
     {"truncated", "Logs that are cut off", UNIT_COUNT, BETTER_NEITHER, .prominence = METRIC_DETAIL},
     {0}};
 
-static const ForeignCode foreign_code[] = {
-    {"SETTING::*|src/core*/*|*#sources/*|*/sources/* (*)", .weight = 0.5},
+static const OriginRule origin_rules[] = {
+    {"SETTING::*|src/core*/*|*#sources/*|*/sources/* (*)", .origin = ORIGIN_LIBRARY},
     {"gen/*|NQP::*|<unknown>|*.moarvm|*/share/nqp/*|src/vm/*|src/main.nqp|src/Perl6/*|src/Raku/*|"
      "src/HLL/*|src/NQP/*|src/QAST/*|src/QRegex/*|src/how/*",
-     .weight = 0},
+     .origin = ORIGIN_RUNTIME},
     {0}};
+
+static const Origins origins = {.library_weight = 0.5, .rules = origin_rules};
 
 static const Schema schema = {.id = "moarvm",
                               .name = "MoarVM",
@@ -256,7 +259,7 @@ static const Schema schema = {.id = "moarvm",
                               .metrics = metrics,
                               .symptoms = moarvm_symptoms,
                               .measure = MEASURE_SAMPLES,
-                              .foreign_code = foreign_code};
+                              .origins = &origins};
 
 extern const struct Recorder moarvm_recorder;
 
@@ -268,6 +271,7 @@ const Vm moarvm_vm = {
     .read = moarvm_read,
     .end_file = moarvm_end_file,
     .tabulate = moarvm_tabulate,
+    .file_counters = "files\t{file}\t*|*\t*\t{file}\t*|*\t*\t{file}\t*\t*|*\t*\t{file}\t*\t*\t*",
     .recorder = &moarvm_recorder,
     .migrate = moarvm_migrate,
 };

@@ -1,6 +1,10 @@
+/* YJIT and ZJIT as VMs: their readers, tables and recorders, put together. */
 #include "exits.h"
 #include "jit.h"
 #include "schemas.h"
+
+/* A method may be called "-@". */
+#define METHOD_COUNTERS "row\t*\t*@@{file}:{line}|row\t*\t*@{file}:{line}"
 
 const Vm yjit_vm = {
     .schema = &yjit_schema,
@@ -11,6 +15,7 @@ const Vm yjit_vm = {
     .end_file = yjit_end_file,
     .tabulate = yjit_tabulate,
     .native_json = &yjit_native_json,
+    .file_counters = METHOD_COUNTERS,
     .recorder = &yjit_recorder,
 };
 
@@ -22,6 +27,7 @@ const Vm zjit_vm = {
     .read = zjit_read,
     .end_file = zjit_end_file,
     .native_json = &zjit_native_json,
+    .file_counters = METHOD_COUNTERS,
     .recorder = &zjit_recorder,
     .tabulate = zjit_tabulate,
 };

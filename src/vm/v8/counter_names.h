@@ -1,4 +1,4 @@
-/* The counters of a V8 record. Each name starts with the kind of its dump, and has tabs between:
+/* The counters of a V8 run. Each name starts with the kind of its dump, and has tabs between:
  *   total     NAME
  *   function  COLUMN  WHO
  *   deopt     COLUMN  WHO  REASON
@@ -11,5 +11,8 @@
 
 #define KIND_LOG "log"
 #define KIND_TRACE "trace"
+
+/* Followed by the last folders of the root, as many as a file's name has "..". */
+#define ROOT_COUNTER "root"
 
 #endif

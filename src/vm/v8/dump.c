@@ -1,6 +1,7 @@
 /* Collects the figures of one log or trace, and writes them as counters at its end. */
 #include "dump.h"
 
+#include "counter_names.h"
 #include "names.h"
 #include "vmstats/base/printable.h"
 
@@ -61,7 +62,10 @@ Name dump_name(V8Dump *dump, Text text)
 Name dump_file(V8Dump *dump, Text script)
 {
     Buffer file = {0};
-    v8_add_file(&file, script);
+    if (script.size == 0 || text_is(script, "unknown"))
+        buffer_add_string(&file, "<eval>");
+    else if (!file_path_add(&file, script, NULL))
+        file_name_add(&file, script, NULL);
     Name name = dump_name(dump, buffer_text(&file));
     buffer_release(&file);
     return name;
@@ -103,14 +107,56 @@ typedef struct {
     Counters *counters;
     const char *kind, *group;
     Buffer row;
+    Map files; /* for each path of dump_file(), the Name that counters have */
 } Writer;
+
+static Text path_of(const JsFunction *function)
+{
+    return text_of(function->id.file ? function->id.file : UNKNOWN_FILE);
+}
+
+/* Keys start from the folder that all own files share. Where that is above the root, they need the
+ * names of the folders between the two. */
+static void put_folders_left(const Writer *writer, Text file, Text root)
+{
+    Text above = root;
+    Text folder;
+    while (text_take(&file, "../"))
+        text_split_last(above, "/", &above, &folder);
+    if (above.size < root.size)
+        COUNTERS_ADD(writer->counters, 1, MERGE_MAX, TEXT(ROOT_COUNTER),
+                     text_after(root, above.size));
+}
+
+/* If no own file is inside the root, the command may have run elsewhere. They then keep their
+ * paths, from which derive.c makes both keys and names. */
+static void name_files(Writer *writer, V8Dump *dump, const char *root)
+{
+    bool ran_in_root = false;
+    for (size_t i = 0; i < dump->functions.values.count; i++) {
+        Text path = path_of(dump->functions.values.items[i]);
+        *(Name *)map_get(&writer->files, path, sizeof(Name)) = path.at;
+        ran_in_root = ran_in_root || (root && text_take(&path, root) && text_starts(path, "/") &&
+                                      file_origin(path) == ORIGIN_OWN);
+    }
+    for (size_t i = 0; i < writer->files.values.count; i++) {
+        Text path = map_key(&writer->files, i);
+        if (!ran_in_root && file_origin(path) == ORIGIN_OWN)
+            continue;
+        buffer_truncate(&dump->scratch, 0);
+        file_name_add(&dump->scratch, path, root);
+        *(Name *)writer->files.values.items[i] = dump_name(dump, buffer_text(&dump->scratch));
+        put_folders_left(writer, buffer_text(&dump->scratch), text_of(root ? root : ""));
+    }
+}
 
 static void start_row(Writer *writer, const char *group, const JsFunction *function, Name detail)
 {
     const JsFunctionId *id = &function->id;
     writer->group = group;
     buffer_truncate(&writer->row, 0);
-    buffer_format(&writer->row, "%s\t%s\t", id->file ? id->file : UNKNOWN_FILE,
+    buffer_format(&writer->row, "%s\t%s\t",
+                  *(Name *)map_get(&writer->files, path_of(function), sizeof(Name)),
                   js_function_name(function));
     if (!*id->name && !is_top(id) && id->position.line)
         buffer_format(&writer->row, "%" PRIu32, id->position.line);
@@ -225,9 +271,10 @@ static void release(V8Dump *dump)
     *dump = (V8Dump){0};
 }
 
-void dump_finish(V8Dump *dump, const char *kind, Counters *counters)
+void dump_finish(V8Dump *dump, const char *kind, const Reader *reader)
 {
-    Writer writer = {.counters = counters, .kind = kind};
+    Writer writer = {.counters = &reader->data->counters, .kind = kind};
+    name_files(&writer, dump, reader->root);
     put_totals(&writer, dump);
     for (size_t i = 0; i < dump->functions.values.count; i++) {
         const JsFunction *function = dump->functions.values.items[i];
@@ -240,5 +287,6 @@ void dump_finish(V8Dump *dump, const char *kind, Counters *counters)
         put_refusal(&writer, dump->refusals.values.items[i]);
     put_sites(&writer, &dump->sites);
     buffer_release(&writer.row);
+    map_release(&writer.files);
     release(dump);
 }

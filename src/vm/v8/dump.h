@@ -69,7 +69,7 @@ typedef struct {
 
 Name dump_name(V8Dump *dump, Text text);
 
-/* The file that an unescaped script's name stands for. */
+/* The path that an unescaped script's name stands for or, if that is no file, its name. */
 Name dump_file(V8Dump *dump, Text script);
 
 /* Finds or adds a function, which never moves. */
@@ -82,6 +82,6 @@ Position *dump_add_deopt(V8Dump *dump, const Deopt *deopt);
 void dump_add_refusal(V8Dump *dump, JsFunction *function, Text reason);
 
 /* Adds the counters that counter_names.h lists, and leaves the dump empty. `kind` starts them. */
-void dump_finish(V8Dump *dump, const char *kind, Counters *counters);
+void dump_finish(V8Dump *dump, const char *kind, const Reader *reader);
 
 #endif

@@ -391,13 +391,13 @@ EntryResult v8_log_entry(Log *log, Text type, Text fields)
     return known->handle ? known->handle(log, fields) : on_cache_event(log, known->access, fields);
 }
 
-bool v8_log_finish(Log *log, Counters *counters)
+bool v8_log_finish(Log *log, const Reader *reader)
 {
     bool has_functions = log->by_name.values.count > 0;
     finish_scripts(log);
     ticks_finish(&log->ticks);
     refuse_large_functions(&log->dump);
-    dump_finish(&log->dump, KIND_LOG, counters);
+    dump_finish(&log->dump, KIND_LOG, reader);
     code_map_release(&log->code);
     map_release(&log->by_shared_info);
     map_release(&log->by_name);

@@ -31,6 +31,6 @@ EntryResult v8_log_entry(Log *log, Text type, Text fields);
 bool v8_is_entry_type(Text type);
 
 /* Adds the log's counters, and leaves it empty. Returns whether it told of any function. */
-bool v8_log_finish(Log *log, Counters *counters);
+bool v8_log_finish(Log *log, const Reader *reader);
 
 #endif

@@ -10,11 +10,4 @@
 void v8_add_unescaped(Buffer *into, Text escaped);
 void v8_add_unescaped_bytes(Buffer *into, Text escaped);
 
-/* Adds a script's name as a file: a URL becomes its path, and a package loses the folders above
- * its node_modules. */
-void v8_add_file(Buffer *into, Text script);
-
-/* Whether a file from v8_add_file() is the user's, and not the runtime's or a package's. */
-bool v8_is_own_file(Text file);
-
 #endif

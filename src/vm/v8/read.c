@@ -27,7 +27,7 @@ static void end_log(V8Reader *self)
     Reader *reader = &self->reader;
     if (!reader->in_dump)
         return;
-    if (!v8_log_finish(&self->log, &reader->data->counters))
+    if (!v8_log_finish(&self->log, reader))
         warnings_add(reader->warnings, self->framing.start,
                      "this V8 log names no function; add --log-code to the flags");
     self->framing.ends++; /* a log has no last line, so a kill between lines leaves no sign */
@@ -155,7 +155,7 @@ void v8_end_file(Reader *reader)
     end_log(self);
     if (self->has_trace) {
         count_dump(self, KIND_TRACE, "traces");
-        v8_trace_finish(&self->trace, &reader->data->counters);
+        v8_trace_finish(&self->trace, reader);
     }
     self->has_trace = false;
 }

@@ -46,8 +46,8 @@ bool v8_trace_line(Trace *trace, Text line)
     return true;
 }
 
-void v8_trace_finish(Trace *trace, Counters *counters)
+void v8_trace_finish(Trace *trace, const Reader *reader)
 {
-    dump_finish(&trace->dump, KIND_TRACE, counters);
+    dump_finish(&trace->dump, KIND_TRACE, reader);
     *trace = (Trace){0};
 }

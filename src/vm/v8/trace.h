@@ -15,6 +15,6 @@ typedef struct {
 bool v8_trace_line(Trace *trace, Text line);
 
 /* Adds the trace's counters, and leaves it empty. */
-void v8_trace_finish(Trace *trace, Counters *counters);
+void v8_trace_finish(Trace *trace, const Reader *reader);
 
 #endif

@@ -7,6 +7,14 @@
 
 #define FUNCTION_KEY "{function} ({file}[:{line}])"
 #define WHO "{file}\t{function}\t{line}"
+#define IN_FILE "{file}\t*\t*"
+
+/* Two rows of the overview that add up one column: that of all files, and of the user's. */
+#define TOTAL_AND_OWN(column, key)                                                                 \
+    {column IN_FILE "\t*", .row = key, .shared = true},                                            \
+    {                                                                                              \
+        column IN_FILE "\t*", .row = "own_" key, .own = true                                       \
+    }
 
 static const Column deopt_columns[] = {{"count", "Deopts", .better = BETTER_LOWER},
                                        {"repeats", "At one spot", .better = BETTER_LOWER},
@@ -54,7 +62,14 @@ static const Column file_columns[] = {{"misses", "Misses", .better = BETTER_LOWE
 
 static const TableSpec tables[] = {
     {OVERVIEW_TABLE("Events of V8's compilers and caches. They do not say how often code ran."),
-     .sources = SOURCES({.counters = "total\t{row}"})},
+     .sources = SOURCES(
+         {.counters = "total\t{row}"}, {"tier\t*\t*\t*\t*", .row = "functions", .shared = true},
+         {"tier\t*\t" IN_FILE, .row = "own_functions", .own = true, .shared = true},
+         {.counters = "tier\t{row}\t*\t*\t*"},
+         {"refusal\tcount\t*\t*\t*\t*", .row = "not_optimized"},
+         TOTAL_AND_OWN("deopt\tcount\t", "deopts"), TOTAL_AND_OWN("deopt\tloop\t", "deopt_loops"),
+         TOTAL_AND_OWN("site\tpolymorphic\t", "polymorphic"),
+         TOTAL_AND_OWN("site\tmegamorphic\t", "megamorphic"))},
     {.id = "deopts",
      .title = "Deoptimizations",
      .help = "Where optimized code was thrown away. Ten times at one spot is a deopt loop.",
@@ -71,7 +86,8 @@ static const TableSpec tables[] = {
      .help = "Which of the compiler's assumptions failed.",
      .key_title = "Reason",
      .columns = reason_columns,
-     .sources = SOURCES({.counters = "reason\t{column}\t{row}"}),
+     .sources = SOURCES({"deopt\tcount\t*\t*\t*\t{row}", "count", .shared = true},
+                        {"deopt\tcount\t" IN_FILE "\t{row}", "own", .own = true}),
      .meanings = v8_deopt_meanings,
      .main = true,
      .picture = PICTURE_STACK},
@@ -109,7 +125,11 @@ static const TableSpec tables[] = {
      .key_title = "File",
      .columns = file_columns,
      .key = "{file}",
-     .sources = SOURCES({.counters = "file\t{column}\t{file}"})},
+     .sources =
+         SOURCES({"tier\t*\t" IN_FILE, "functions", .shared = true},
+                 {"tier\tmaglev\t" IN_FILE "|tier\tturbofan\t" IN_FILE, .column = "optimized"},
+                 {"deopt\tcount\t" IN_FILE "\t*", .column = "deopts"},
+                 {.counters = "site\t{column}\t" IN_FILE "\t*"})},
     {0}};
 
 static const Metric metrics[] = {
@@ -143,47 +163,26 @@ static const Metric metrics[] = {
     {"truncated", "Logs that were cut", .better = BETTER_LOWER, .prominence = METRIC_DETAIL},
     {0}};
 
+static const Origins origins = {.library_weight = 1, .runtime_weight = 1, .lists_all_code = true};
+
 static const Schema schema = {.id = "v8",
                               .name = "V8",
                               .tables = tables,
                               .metrics = metrics,
                               .measure = MEASURE_EVENTS,
                               .symptoms = v8_symptoms,
+                              .origins = &origins,
                               .hides_work = v8_hides_work,
                               .comparison_note = v8_comparison_note};
-
-/* Own files had absolute paths. Without their common folder, no glob can tell them any more.
- * A run with none is that of an installed program, such as tsc, whose packages take their place. */
-static bool is_own(const char *file, const Names *own_files)
-{
-    return own_files->keys.count ? names_has(own_files, text_of(file))
-                                 : text_starts(text_of(file), "node_modules/");
-}
-
-static void mark_own_rows(const Section *section, const Names *own_files)
-{
-    for (size_t i = 0; i < section->tables_by_id.count; i++) {
-        const Table *table = section->tables_by_id.items[i];
-        for (size_t at = 0; at < table->rows.count; at++) {
-            Row *row = table->rows.items[at];
-            row->own = row->place.file && is_own(row->place.file, own_files);
-        }
-    }
-}
 
 static void tabulate_v8(Section *section, const VmData *data, const Symbols *symbols)
 {
     (void)symbols;
-    Derived derived = {0};
-    v8_derive(&data->counters, &derived);
-    section->overflowed |= derived.counters.overflowed;
-    tabulate_counters(section, &derived.counters);
+    Counters derived = v8_derive(&data->counters, section);
+    section->overflowed |= derived.overflowed;
+    tabulate_counters(section, &derived);
     tabulate_figures(section, data);
-    mark_own_rows(section, &derived.own_files);
-    if (derived.ignores_traces)
-        warnings_add(&section->warnings, (InputPosition){0},
-                     "V8's trace text was left out, since the logs beside it tell the same");
-    v8_derived_release(&derived);
+    counters_release(&derived);
 }
 
 static const char *const markers[] = {
@@ -199,6 +198,8 @@ const Vm v8_vm = {
     .reader_size = sizeof(V8Reader),
     .read = v8_read,
     .end_file = v8_end_file,
+    .file_counters =
+        "*\t*\t*\t{file}\t*\t*|*\t*\t*\t{file}\t*\t*\t*|*\t*\t*\t{file}\t*\t*\t*\t*\t*",
     .recorder = &v8_recorder,
     .tabulate = tabulate_v8,
 };
