@@ -1,6 +1,9 @@
+/* Words the verdict: how the work changed, how many findings there are, and which parts got worse.
+ */
 #include "vmstats/findings/verdict.h"
 
 #include "vmstats/findings/work_change.h"
+#include "vmstats/tables/template.h"
 
 #include <math.h>
 
@@ -11,6 +14,7 @@ typedef struct {
     const Findings *findings;
     size_t run;
     Buffer *text;
+    bool has_told_unseen_work;
     bool seen[TONE_COUNT]; /* what the outcome is made of */
 } Verdict;
 
@@ -49,36 +53,42 @@ static bool differs_from_total(const Section *section, size_t run, const WorkCha
 
 static void add_work(Verdict *verdict, const Section *section, const WorkChange *work)
 {
+    static const char *const doubts[] = {
+        [WORK_CHANGED_TIER] = "work moved between tiers",
+        [WORK_IS_HIDDEN] = "some of it runs where nothing counts it",
+        [WORK_HAS_GAP] = "counts are missing",
+    };
     const Schema *schema = section->schema;
     Buffer *text = verdict->text;
     const char *head = label_of(verdict, verdict->run);
     const char *base = label_of(verdict, 0);
-    static const char *const doubts[] = {[WORK_CHANGED_TIER] = "work moved between tiers",
-                                         [WORK_IS_HIDDEN] =
-                                             "some of it runs where nothing counts it",
-                                         [WORK_HAS_GAP] = "counts are missing"};
     if (work->doubt != WORK_COMPARES) {
-        buffer_format(text, "The counters cannot say whether " NAME("%s") " does more work than " NAME("%s") ", as %s", head, base,
-                                                                   doubts[work->doubt]);
+        PROSE_ADD(text,
+                  "The counters cannot say whether {@head} does more work than {@base}, as {why}",
+                  "head", head, "base", base, "why", doubts[work->doubt]);
         return;
     }
     if (!work->is_significant && fabs(work->change) >= floors_of(schema)->of_total) {
-        buffer_format(text, "The estimated work of " NAME("%s") " against " NAME("%s") " is %+.0f%%, not significant", head, base,
-                                100 * work->change);
+        PROSE_ADD(text, "The estimated work of {@head} against {@base}", "head", head, "base",
+                  base);
+        buffer_format(text, " is %+.0f%%, not significant", 100 * work->change);
         return;
     }
-    buffer_format(text, NAME("%s") " ", head);
+    Tone tone = work_change_tone(work, schema);
+    PROSE_ADD(text, "{@head} ", "head", head);
     add_comparative(text, work, schema);
-    buffer_format(text, " " NAME("%s"), base);
-    if (work_change_tone(work, schema) != TONE_NEUTRAL && work->part_in_area >= 1.0 / 3)
-        buffer_format(text, ", %s in %s", work->part_in_area > 0.5 ? "mostly" : "above all",
-                      work->area);
+    PROSE_ADD(text, " {@base}[, {mostly} in {area}]", "base", base, "mostly",
+              work->part_in_area > 0.5 ? "mostly" : "above all", "area",
+              tone != TONE_NEUTRAL && work->part_in_area >= 1.0 / 3 ? work->area : NULL);
     if (schema->measure == MEASURE_SIZE)
         return;
-    bool differs = work->is_partial || differs_from_total(section, verdict->run, work);
-    buffer_format(text, ", by an estimate%s", differs ? " from the counters that both have" : "");
-    if (schema->unseen_work)
-        buffer_format(text, "%s cannot see %s", differs ? ", which" : " that", schema->unseen_work);
+    bool tells_unseen = !verdict->has_told_unseen_work;
+    verdict->has_told_unseen_work |= tells_unseen;
+    PROSE_ADD(text,
+              work->is_partial || differs_from_total(section, verdict->run, work)
+                  ? ", by an estimate from the counters that both have[, which cannot see {unseen}]"
+                  : ", by an estimate[ that cannot see {unseen}]",
+              "unseen", tells_unseen ? schema->unseen_work : NULL);
 }
 
 /* Adds "; instructions executed +5.2%". */
@@ -97,29 +107,38 @@ static void add_yardstick(const Verdict *verdict, const Row *yardstick)
 
 /* ---- The findings ---- */
 
-static void add_tally(Verdict *verdict)
+void tally_add(Buffer *into, Tally tally)
 {
-    static const char *const phrases[] = {
-        [TONE_WORSE] = "for the worse", [TONE_BETTER] = "for the better"};
-    size_t counts[TONE_COUNT] = {0};
-    size_t all = 0;
-    for (size_t i = 0; i < verdict->findings->count; i++) {
-        const Finding *finding = &verdict->findings->items[i];
-        counts[finding->tone] += finding->run == verdict->run && !finding->is_minor;
-        all += finding->run == verdict->run && !finding->is_minor;
+    const size_t counts[] = {tally.worse, tally.better, tally.mixed};
+    static const char *const phrases[] = {"for the worse", "for the better", "with mixed effects"};
+    for (size_t i = 0; i < COUNT_OF(counts); i++) {
+        const char *all = tally.all > 2 ? "all " : tally.all == 2 ? "both " : "";
+        if (counts[i] && counts[i] == tally.all)
+            buffer_format(into, ", %s%s", all, phrases[i]);
+        else if (counts[i])
+            buffer_format(into, ", %zu %s", counts[i], phrases[i]);
     }
-    if (all == 0)
+}
+
+static void add_findings(Verdict *verdict)
+{
+    Tally tally = {0};
+    const Findings *findings = verdict->findings;
+    for (const Finding *finding = findings->items; finding < LIST_END(*findings); finding++) {
+        if (finding->run != verdict->run || finding->is_minor)
+            continue;
+        tally.all++;
+        tally.worse += finding->tone == TONE_WORSE;
+        tally.better += finding->tone == TONE_BETTER;
+        verdict->seen[finding->tone] = true;
+    }
+    if (tally.all == 0)
         buffer_add_string(verdict->text, "no notable change");
     else
         buffer_format(verdict->text, "%s%zu notable change%s",
-                      all >= FINDING_LIMIT ? "at least " : "", all, plural((double)all));
-    for (Tone tone = TONE_WORSE; tone > TONE_NEUTRAL; tone--) {
-        verdict->seen[tone] |= counts[tone] > 0;
-        if (counts[tone] && counts[tone] == all)
-            buffer_format(verdict->text, ", %s%s", all > 1 ? "all " : "", phrases[tone]);
-        else if (counts[tone])
-            buffer_format(verdict->text, ", %zu %s", counts[tone], phrases[tone]);
-    }
+                      tally.all >= FINDING_LIMIT ? "at least " : "", tally.all,
+                      plural((double)tally.all));
+    tally_add(verdict->text, tally);
 }
 
 /* ---- The parts ---- */
@@ -195,8 +214,8 @@ static void add_dumps(const Verdict *verdict, const Section *section)
 {
     Buffer numbers = {0};
     if (dumps_differ(section, verdict->run, &numbers))
-        buffer_format(verdict->text, " " NAME("%s") " has %s, which changes every sum.",
-                                              label_of(verdict, verdict->run), numbers.bytes);
+        PROSE_ADD(verdict->text, " {@head} has {numbers}, which changes every sum.", "head",
+                  label_of(verdict, verdict->run), "numbers", numbers.bytes);
     buffer_release(&numbers);
 }
 
@@ -219,11 +238,10 @@ static const char *add_run(Verdict *verdict)
         verdict->seen[TONE_BETTER] |= work.doubt == WORK_CHANGED_TIER;
     }
     if (with_work == 0)
-        buffer_format(verdict->text, NAME("%s") " against " NAME("%s"),
-                                                                 label_of(verdict, verdict->run),
-                                                                 label_of(verdict, 0));
+        PROSE_ADD(verdict->text, "{@head} against {@base}", "head", label_of(verdict, verdict->run),
+                  "base", label_of(verdict, 0));
     buffer_add_string(verdict->text, with_work && report->sections.count > 1 ? ". In all: " : ": ");
-    add_tally(verdict);
+    add_findings(verdict);
     const Row *yardstick = yardstick_of(report->sections.items[0], verdict->run);
     if (yardstick && with_work == 0 && report->sections.count == 1)
         add_yardstick(verdict, yardstick);
@@ -244,9 +262,11 @@ static const char *add_run(Verdict *verdict)
 void verdict_conclude(Report *report, const Findings *findings)
 {
     Buffer text = {0};
-    for (size_t run = 1; run < report->runs.count; run++) {
-        buffer_add_string(&text, run > 1 ? " " : "");
-        report->runs.items[run].outcome = add_run(&(Verdict){report, findings, run, .text = &text});
+    Verdict verdict = {report, findings, .text = &text};
+    for (verdict.run = 1; verdict.run < report->runs.count; verdict.run++) {
+        buffer_add_string(&text, verdict.run > 1 ? " " : "");
+        memset(verdict.seen, 0, sizeof verdict.seen);
+        report->runs.items[verdict.run].outcome = add_run(&verdict);
     }
     for (size_t i = 0; i < report->sections.count; i++) {
         const Section *section = report->sections.items[i];

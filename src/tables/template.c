@@ -85,16 +85,18 @@ static bool add_value(Filler *filler, Text name)
 {
     const Row *row = filler->row;
     const Fields *more = filler->more;
+    bool is_name = text_take(&name, "@");
+    bool is_words = text_take(&name, "=");
     const Text *value = more ? fields_find(more->items, more->count, name) : NULL;
     if (value)
-        return add_prose(filler, *value);
+        return (is_name ? add_name : add_prose)(filler, *value);
     if (!row)
         return false;
     if (text_is(name, "row"))
         return filler->is_prose && !filler->is_phrase ? add_row(filler, false)
                                                       : add_name(filler, row_field(row, "row"));
     if ((value = fields_find(row->fields, row->field_count, name)))
-        return add_name(filler, *value);
+        return (is_words ? add_prose : add_name)(filler, *value);
     if (text_is(name, "meaning"))
         return row->note && add_prose(filler, text_of(row->note));
     bool rounded = text_take(&name, "~");
@@ -169,6 +171,15 @@ bool template_add_sentence(Buffer *into, const char *template, const Row *row, s
                            const Fields *more)
 {
     return fill_all((Filler){into, row, run, more, .is_prose = true}, template);
+}
+
+void prose_add(Buffer *into, const char *template, const char *const *pairs)
+{
+    Fields values = {0};
+    for (; *pairs && values.count < FIELD_LIMIT; pairs += 2)
+        values.items[values.count++] =
+            (Field){text_of(pairs[0]), text_of(pairs[1] ? pairs[1] : "")};
+    template_add_sentence(into, template, NULL, 0, &values);
 }
 
 /* NOLINTNEXTLINE(misc-no-recursion) */

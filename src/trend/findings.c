@@ -1,6 +1,9 @@
+/* Words the events of a history. `compare` says what happened at each, and the event says when. */
 #include "findings.h"
 
 #include "levels.h"
+#include "vmstats/findings/verdict.h"
+#include "vmstats/tables/template.h"
 
 #include <math.h>
 
@@ -23,7 +26,7 @@ typedef struct {
 typedef struct {
     Report *report;
     const History *history;
-    LIST(EventFindings) stories;
+    LIST(EventFindings) told;
     bool is_cut_short; /* there may be more */
 } TrendBuilder;
 
@@ -55,19 +58,13 @@ static void add_when(Buffer *text, const TrendBuilder *builder, const Timeline *
                      const ChangePoint *change)
 {
     size_t before = run_before(timeline, change->run);
-    const char *at = label_of(builder, change->last_run);
-    if (change->shape == SHAPE_DRIFT) {
-        buffer_format(text, "little by little from " NAME("%s"), label_of(builder, before));
-        buffer_format(text, " to " NAME("%s"), at);
-    } else if (change->shape == SHAPE_STEP && before + 1 < change->run) {
-        buffer_format(text, "between " NAME("%s"), label_of(builder, before));
-        buffer_format(text, " and " NAME("%s"), at);
-    } else {
-        buffer_format(text, "at " NAME("%s"), at);
-        buffer_add_string(text, change->shape == SHAPE_SPIKE             ? " only"
-                                : change->run + 1 == timeline->run_count ? ", the last run"
-                                                                         : "");
-    }
+    const char *template = change->shape == SHAPE_DRIFT ? "little by little from {@before} to {@at}"
+                           : change->shape == SHAPE_SPIKE           ? "at {@at} only"
+                           : before + 1 < change->run               ? "between {@before} and {@at}"
+                           : change->run + 1 == timeline->run_count ? "at {@at}, the last run"
+                                                                    : "at {@at}";
+    PROSE_ADD(text, template, "before", label_of(builder, before), "at",
+              label_of(builder, change->last_run));
 }
 
 static void add_metric_name(Buffer *text, const Metric *metric)
@@ -263,7 +260,7 @@ static bool has_tone(const EventFindings *told, Tone tone)
     return false;
 }
 
-static void tell_story(const TrendBuilder *builder, EventFindings *told, const Report *comparison)
+static void tell_event(const TrendBuilder *builder, EventFindings *told, const Report *comparison)
 {
     const Event *event = &told->event;
     const Track *work = events_yardstick(event->timeline);
@@ -300,15 +297,15 @@ static void tell_story(const TrendBuilder *builder, EventFindings *told, const R
     free(causes.items);
 }
 
-/* Returns whether there was a story. */
+/* Returns whether there was anything to tell. */
 static bool explain_by(TrendBuilder *builder, const Event *event, const Event *levels, Error *error)
 {
     Report *comparison = memory_new(1, sizeof *comparison);
     EventFindings told = {.event = *event};
     if (levels_compare(comparison, builder->history, levels, error))
-        tell_story(builder, &told, comparison);
+        tell_event(builder, &told, comparison);
     if (told.count) {
-        *LIST_APPEND(builder->stories) = told;
+        *LIST_APPEND(builder->told) = told;
         *LIST_APPEND(builder->report->trend->comparisons) = comparison;
     } else {
         report_release(comparison);
@@ -332,16 +329,17 @@ static void explain(TrendBuilder *builder, const Event *event, Error *error)
 static void add_tally(Buffer *verdict, const TrendBuilder *builder)
 {
     size_t counts[COUNT_OF(shape_names)] = {0};
-    size_t worse = 0;
-    size_t mixed = 0;
+    Tally tally = {.all = builder->told.count};
     size_t kinds = 0;
-    for (size_t i = 0; i < builder->stories.count; i++) {
-        const EventFindings *told = &builder->stories.items[i];
+    for (size_t i = 0; i < builder->told.count; i++) {
+        const EventFindings *told = &builder->told.items[i];
         kinds += counts[told->event.change.shape]++ == 0;
-        mixed += has_tone(told, TONE_WORSE) && has_tone(told, TONE_BETTER) && !told->is_more_work;
-        worse += has_tone(told, TONE_WORSE);
+        bool is_worse = has_tone(told, TONE_WORSE);
+        bool is_better = has_tone(told, TONE_BETTER) && !told->is_more_work;
+        tally.worse += is_worse && !is_better;
+        tally.better += is_better && !is_worse;
+        tally.mixed += is_worse && is_better;
     }
-    worse -= mixed;
     buffer_add_string(verdict, kinds == 0              ? "no notable change"
                                : builder->is_cut_short ? "at least "
                                                        : "");
@@ -355,22 +353,16 @@ static void add_tally(Buffer *verdict, const TrendBuilder *builder)
                       : kinds   ? " and "
                                 : "");
     }
-    if (worse == builder->stories.count && worse)
-        buffer_format(verdict, ", %sfor the worse", worse > 2 ? "all " : worse > 1 ? "both " : "");
-    else if (worse)
-        buffer_format(verdict, ", %zu for the worse", worse);
-    if (mixed == builder->stories.count && mixed)
-        buffer_add_string(verdict, ", with mixed effects");
-    else if (mixed)
-        buffer_format(verdict, ", %zu with mixed effects", mixed);
+    tally_add(verdict, tally);
 }
 
 static void add_verdict(const TrendBuilder *builder)
 {
     size_t count = builder->report->runs.count;
     Buffer verdict = {0};
-    buffer_format(&verdict, "%zu runs, " NAME("%s"), count, label_of(builder, 0));
-    buffer_format(&verdict, " to " NAME("%s") ": ", label_of(builder, count - 1));
+    PROSE_ADD(&verdict, "{count} runs, {@first} to {@last}: ", "count",
+              figure_of_count((double)count).text, "first", label_of(builder, 0), "last",
+              label_of(builder, count - 1));
     add_tally(&verdict, builder);
     buffer_add_string(&verdict, ".");
     report_tell_of_summed_parts(builder->report, &verdict);
@@ -383,22 +375,21 @@ bool findings_of_events(Report *report, const History *history, Events *events, 
     LIST_SORT(*events, events_heaviest_first);
     size_t tried = 0;
     while (tried < events->count && tried < MOST_COMPARISONS &&
-           builder.stories.count < FINDING_LIMIT && !error->failed)
+           builder.told.count < FINDING_LIMIT && !error->failed)
         explain(&builder, &events->items[tried++], error);
     builder.is_cut_short = tried < events->count;
 
     /* Each event gets its first finding in before any gets its second. */
     for (size_t place = 0; place < MOST_OF_ONE_EVENT; place++) {
-        for (size_t i = 0; i < builder.stories.count && report->findings.count < FINDING_LIMIT;
-             i++) {
-            if (place < builder.stories.items[i].count)
-                *LIST_APPEND(report->findings) = builder.stories.items[i].findings[place];
+        for (size_t i = 0; i < builder.told.count && report->findings.count < FINDING_LIMIT; i++) {
+            if (place < builder.told.items[i].count)
+                *LIST_APPEND(report->findings) = builder.told.items[i].findings[place];
         }
     }
     add_verdict(&builder);
-    events->count = builder.stories.count;
+    events->count = builder.told.count;
     for (size_t i = 0; i < events->count; i++)
-        events->items[i] = builder.stories.items[i].event;
-    free(builder.stories.items);
+        events->items[i] = builder.told.items[i].event;
+    free(builder.told.items);
     return !error->failed;
 }
