@@ -53,7 +53,8 @@ Scanner *scanner_new(const Registry *registry, const char *root)
 static bool offer_by_markers(Scanner *scanner, LogSource *source, Block *block)
 {
     for (size_t vm = 0; vm < scanner->registry->count; vm++) {
-        bool is_marked = false;
+        /* A line that is cut off may have lost its marker. */
+        bool is_marked = block->unterminated && source_has_found(source, vm);
         for (size_t i = 0; i < scanner->hits.count; i++)
             is_marked |= scanner->uses.items[scanner->hits.items[i].word].vm == vm;
         if (is_marked && sources_offer(&scanner->sources, source, vm, block))
@@ -159,7 +160,7 @@ static void read_block(Scanner *scanner, Block *block)
             sources_offer_to_open_dumps(&scanner->sources,
                                         sources_find(&scanner->sources, text_of("")), block))
             continue;
-        if (!wants_every_line(scanner))
+        if (!wants_every_line(scanner) && !block->unterminated)
             skip_to_marker(scanner, block);
         if (block->rest.size)
             read_line(scanner, block);

@@ -163,6 +163,11 @@ void sources_offer_file(LogSources *sources, Text head)
     }
 }
 
+bool source_has_found(const LogSource *source, size_t vm)
+{
+    return source->readers[vm] && source->readers[vm]->found;
+}
+
 bool sources_offer(LogSources *sources, LogSource *source, size_t vm, Block *block)
 {
     Reader *reader = reader_of(sources, source, vm);

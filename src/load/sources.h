@@ -37,6 +37,9 @@ void sources_offer_file(LogSources *sources, Text head);
 LogSource *sources_find(const LogSources *sources, Text name);
 LogSource *sources_open(LogSources *sources, Text name);
 
+/* Whether this VM's reader has found something of its own in the current file. */
+bool source_has_found(const LogSource *source, size_t vm);
+
 /* Both return whether a reader took any line. None is asked twice about the same one. */
 bool sources_offer(LogSources *sources, LogSource *source, size_t vm, Block *block);
 bool sources_offer_to_open_dumps(LogSources *sources, LogSource *source, Block *block);

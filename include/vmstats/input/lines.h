@@ -47,7 +47,7 @@ void block_skip(Block *block, size_t size);
 
 /* What the caller needs of the next lines. Zeroed, it is every line, cleaned. */
 typedef struct {
-    const Markers *markers; /* lines before the next of these may be passed over */
+    const Markers *markers; /* whole lines before the next of these may be passed over */
     bool long_lines;        /* a line over LINE_LIMIT is cut to that, not emptied with a warning */
 } LinesWanted;
 

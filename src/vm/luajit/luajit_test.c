@@ -1,3 +1,4 @@
+/* Tests of LuaJIT's log, on lines that are written by hand. */
 #include "testing/testing.h"
 
 static json_t *summary_of(const char *log)
@@ -114,4 +115,26 @@ TEST(damaged_and_cut_lines_are_told)
     ck_assert_int_eq(figure(report, "luajit.overview", "truncated", "value"), 1);
     ck_assert_uint_eq(warning_count(report), 2);
     json_decref(report);
+}
+
+TEST(joined_logs_give_what_their_files_do)
+{
+#define ONE_LOG                                                                                    \
+    ABORT ABORT ABORT ABORT ABORT ABORT "[TRACE   1 a.lua:5 loop]\n[TRACE   2 (1/3) a.lua:6 -> 1]\n"
+    write_file("logs/a", text_of(ONE_LOG));
+    write_file("logs/b", text_of(ONE_LOG));
+    write_file("logs/c", text_of(ONE_LOG));
+    json_t *joined = summary_of(ONE_LOG ONE_LOG ONE_LOG);
+    ck_assert_int_eq(figure(joined, "luajit.starts", "a.lua:5", "side_traces"), 1);
+    ck_assert_int_eq(figure(joined, "luajit.overview", "blacklisted", "value"), 0);
+    assert_same_tables(joined, run_for_json("summarize logs"));
+}
+
+TEST(flushes_for_want_of_memory_are_one_finding_that_says_so)
+{
+#define NO_ROOM "[TRACE --- a.lua:1 -- failed to allocate mcode memory]\n[TRACE flush]\n"
+    write_file("log", text_of(NO_ROOM NO_ROOM NO_ROOM));
+    Result result = run("summarize log");
+    ck_assert_ptr_nonnull(text_find(result.out, "no room for machine code 3 times"));
+    ck_assert_ptr_null(text_find(result.out, "maxtrace"));
 }

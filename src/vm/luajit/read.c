@@ -8,6 +8,7 @@ enum { ABORTS_TO_BLACKLIST = 11 };
 
 typedef struct {
     uint64_t side_traces, penalties;
+    uint64_t latest_penalties, traces_before; /* those in a row, and the count of traces till then */
     bool has_root_trace;
 } Start;
 
@@ -40,6 +41,15 @@ static Start *start_at(LuajitReader *self, LuaPlace place)
     return start;
 }
 
+static void penalize(const LuajitReader *self, Start *start)
+{
+    if (start->traces_before != self->traces)
+        start->latest_penalties = 0;
+    start->traces_before = self->traces;
+    start->latest_penalties++;
+    start->penalties++;
+}
+
 static void count_abort(LuajitReader *self, const Event *event)
 {
     count_total(self, "aborts");
@@ -51,7 +61,7 @@ static void count_abort(LuajitReader *self, const Event *event)
         return;
     count_at(self, "start", event->start, text_of("root_aborts"));
     if (!text_is(event->reason, "retry recording"))
-        start_at(self, event->start)->penalties++;
+        penalize(self, start_at(self, event->start));
 }
 
 static void add_to_tree(LuajitReader *self, const Event *event)
@@ -68,6 +78,7 @@ static void add_to_tree(LuajitReader *self, const Event *event)
 
 static void count_trace(LuajitReader *self, const Event *event)
 {
+    self->traces++;
     count_total(self, "traces");
     count_total(self, kind_totals[event->kind]);
     count_at(self, "start", event->start, text_of("traces"));
@@ -97,6 +108,34 @@ static void count_starts(LuajitReader *self)
     }
     map_release(&self->starts);
     map_release(&self->roots);
+    self->knows_first_trace = false;
+}
+
+/* Logs that were joined have no sign between them, but that traces are numbered from 1 again. In
+ * one log that happens after a flush, or if the code of trace 1 was generated and then collected. */
+static void notice_next_log(LuajitReader *self, const Event *event)
+{
+    if (event->number != 1 || event->kind != TRACE_ROOT)
+        return;
+    if (self->knows_first_trace) {
+        /* The aborts since the last trace may be either log's, so they are added to no others. */
+        for (size_t i = 0; i < self->starts.values.count; i++) {
+            Start *start = self->starts.values.items[i];
+            if (start->traces_before == self->traces && start->latest_penalties < ABORTS_TO_BLACKLIST)
+                start->penalties -= start->latest_penalties;
+        }
+        count_starts(self);
+        self->reader.data->dumps++;
+    }
+    self->knows_first_trace = !text_starts(event->start.file, "<") && !text_starts(event->start.file, "\"");
+}
+
+/* The file's last line may end inside the marker. */
+static bool ends_in_marker(Text line)
+{
+    const char *open = text_find_last(line, "[");
+    Text end = text_between(open ? open : line.at, text_end(line));
+    return open && end.size < sizeof EVENT_MARKER && memcmp(end.at, EVENT_MARKER, end.size) == 0;
 }
 
 static bool take_line(Reader *reader, Text line)
@@ -106,7 +145,8 @@ static bool take_line(Reader *reader, Text line)
     Event event;
     if (text_starts(line, JDUMP_MARKER))
         reader_refuse(reader, "this is the output of luajit -jdump; run luajit -jv instead");
-    if (!text_split(line, EVENT_MARKER, &before, &line))
+    if (!text_split(line, EVENT_MARKER, &before, &line) &&
+        !(reader->unterminated && reader->found && ends_in_marker(line)))
         return false;
     bool is_event = luajit_parse_event(line, &event);
     bool is_cut = !is_event && reader->unterminated && reader->found;
@@ -125,6 +165,7 @@ static bool take_line(Reader *reader, Text line)
     } else if (event.type == EVENT_ABORT) {
         count_abort(self, &event);
     } else {
+        notice_next_log(self, &event);
         count_trace(self, &event);
     }
     reader->found |= is_event;

@@ -1,3 +1,4 @@
+/* The reader of the log of `luajit -jv`. */
 #ifndef VMSTATS_VM_LUAJIT_READ_H
 #define VMSTATS_VM_LUAJIT_READ_H
 
@@ -7,9 +8,11 @@
 typedef struct {
     Reader reader;
 
-    /* Both end at a flush. */
+    /* These end at a flush, and where the next process's log starts. */
     Map starts; /* by "FILE\tLINE" */
     Map roots;  /* by trace number: the start of the trace's root */
+    uint64_t traces;
+    bool knows_first_trace;
 } LuajitReader;
 
 void luajit_read(Reader *reader, Block *block);

@@ -8,89 +8,9 @@
 
 #include "events.h"
 #include "findings.h"
+#include "meanings.h"
 
 #define PLACE "{file}[:{line}]"
-
-#define HOIST_CLOSURES                                                                             \
-    "Define the inner function once, outside the hot code, and pass it what it captured."
-#define SPLIT_THE_LOOP "Split the loop, or move its rare work into a function with jit.off()."
-
-/* The reasons are those of lj_traceerr.h. */
-static const Meaning abort_reasons[] = {
-    {"NYI: bytecode FNEW", .text = "a closure is created", .advice = HOIST_CLOSURES},
-    {"NYI: bytecode UCLO", .text = "a closure's variables go out of scope",
-     .advice = HOIST_CLOSURES},
-    {"NYI: bytecode VARG", .text = "varargs are used in the function where the trace starts",
-     .advice = "Name the parameters, or copy the varargs into locals before the loop."},
-    {"NYI: bytecode TSETM", .text = "a table is built from varargs or from all of a call's results",
-     .advice = "Put the call in parentheses if one result will do, or assign the fields singly."},
-    {"NYI: bytecode ITERN|NYI: bytecode ISNEXT|NYI: bytecode ITERC",
-     .text = "an iterator is used in a way that is not compiled",
-     .advice = "Loop over an array with ipairs or a numeric for, or use a newer LuaJIT."},
-    {"NYI: return to lower frame", .role = ROLE_NONE,
-     .text = "the trace returned to a caller that it cannot follow; routine"},
-    {"NYI: unsupported variant of FastFunc*|NYI: FastFunc*|NYI: C function*",
-     .text = "a library function is called in a way that is not compiled",
-     .advice = "Move the call out of the loop, or give it plainer arguments."},
-    {"NYI: unsupported C type conversion", .text = "an FFI conversion is not compiled",
-     .advice = "Set a struct's fields singly; initializers from tables are not compiled."},
-    {"NYI: unsupported C function type", .text = "an FFI call is not compiled",
-     .advice = "Pass and return structs by pointer."},
-    {"NYI: mixed sparse/dense table", .text = "a table has numeric keys in both of its parts",
-     .advice = "Fill arrays from 1 up, or size them first with table.new."},
-    {"NYI: register coalescing too complex|NYI: PHI shuffling too complex|too many spill slots|"
-     "too many PHIs",
-     .text = "too many values are live at once",
-     .advice = "Narrow the scope of locals with do ... end, or split the loop."},
-    {"NYI*", .text = "the compiler does not implement this", .advice = SPLIT_THE_LOOP},
-    {"leaving loop in root trace", .text = "the loop ended while it was recorded; routine",
-     .advice = "The loop mostly runs once or not at all. Handle that case before the loop."},
-    {"inner loop in root trace", .text = "an inner loop was not compiled yet; routine",
-     .advice = "An inner loop runs too few rounds to be compiled. Unroll it by hand."},
-    {"loop unroll limit reached", .text = "an inner loop runs few rounds; routine",
-     .advice = "Unroll the inner loop by hand, or raise -Oloopunroll."},
-    {"call unroll limit reached", .text = "recursion went too deep to be inlined",
-     .advice = "Turn the recursion into a loop, or raise -Ocallunroll."},
-    {"down-recursion, restarting|retry recording|hit mcode limit (retrying)",
-     .text = "the compiler starts again; routine"},
-    {"blacklisted", .text = "the trace reached code that the VM had given up on",
-     .advice = "Fix the abort that got that code blacklisted."},
-    {"trace too short", .text = "too little lies between two calls that are not compiled"},
-    {"trace too long|trace too deep|too many snapshots|machine code too long",
-     .text = "the trace outgrew a limit", .advice = SPLIT_THE_LOOP},
-    {"persistent type instability", .text = "a variable changes type in each round",
-     .advice = "Give each variable of the loop one type, from its first value on."},
-    {"error thrown or hook called during recording", .text = "an error was raised, or a hook ran",
-     .advice = "Test for the condition instead of catching it, and remove debug hooks."},
-    {"bad argument type|store with nil or NaN key|missing metamethod|looping index lookup",
-     .text = "the recorder met operands that it rejects, mostly just before an error",
-     .advice = "Test for the condition instead of catching it."},
-    {"symbol not in cache", .text = "an FFI library's symbol was used for the first time; routine"},
-    {"guard would always fail", .text = "the optimizer found that the trace could not go on"},
-    {"inconsistent register allocation", .text = "a fault of the compiler's back end"},
-    {"JIT compilation disabled for function", .text = "the function is marked with jit.off()"},
-    {"failed to allocate mcode memory", .text = "there was no room for machine code",
-     .advice = "Raise -Omaxmcode and -Osizemcode."},
-    {0}};
-
-static const Meaning stitched_functions[] = {
-    {"string.find|string.match|string.gmatch*|string.gsub", .text = "patterns are not compiled",
-     .advice = "Use string.find with plain text, string.byte and string.sub, or the FFI."},
-    {"C", .text = "a function of the Lua C API", .advice = "Call the C code through the FFI."},
-    {"unpack", .text = "not compiled", .advice = "Index the table: t[1], t[2]."},
-    {"coroutine.*", .text = "a trace cannot switch coroutines",
-     .advice = "Do more work between switches, or use a plain iterator function."},
-    {"*", .text = "not compiled", .advice = "If this code is hot, move the call out of its loop."},
-    {0}};
-
-static const Meaning links[] = {
-    {"loop", .text = "loops back to its own start"},
-    {"root", .text = "jumps to another trace"},
-    {"return", .text = "returns to the interpreter"},
-    {"stitch", .text = "stops at a function that is not compiled"},
-    {"interpreter", .text = "gives up on a side exit, which then stays interpreted"},
-    {"*-recursion", .text = "calls or returns to itself"},
-    {0}};
 
 static const Column start_columns[] = {
     {"aborts", "Aborts", .better = BETTER_LOWER},
@@ -121,7 +41,7 @@ static const TableSpec tables[] = {
      .columns = cost_columns,
      .key = PLACE ": {cause}",
      .sources = SOURCES({.counters = "abort\t{file}\t{line}\t{cause}"}),
-     .meanings = abort_reasons,
+     .meanings = luajit_abort_meanings,
      .meaning_of = "{cause}",
      .topic = "{file}: {cause}",
      .main = true},
@@ -131,7 +51,7 @@ static const TableSpec tables[] = {
      .key_title = "Reason",
      .columns = reason_columns,
      .sources = SOURCES({.counters = "abort\t*\t*\t{row}"}),
-     .meanings = abort_reasons,
+     .meanings = luajit_abort_meanings,
      .main = true,
      .picture = PICTURE_STACK},
     {.id = "stitches",
@@ -141,7 +61,7 @@ static const TableSpec tables[] = {
      .columns = cost_columns,
      .key = PLACE ": {builtin}",
      .sources = SOURCES({.counters = "stitch\t{file}\t{line}\t{builtin}"}),
-     .meanings = stitched_functions,
+     .meanings = luajit_stitch_meanings,
      .meaning_of = "{builtin}",
      .topic = "{file}: {builtin}",
      .main = true},
@@ -160,7 +80,7 @@ static const TableSpec tables[] = {
      .key_title = "Link",
      .columns = link_columns,
      .sources = SOURCES({.counters = "link\t{row}"}),
-     .meanings = links,
+     .meanings = luajit_link_meanings,
      .picture = PICTURE_STACK},
     {0}};
 

@@ -200,12 +200,28 @@ static void put_function(Writer *writer, const JsFunction *function)
     put_unless_zero(writer, "deopts", function->deopts, MERGE_SUM);
 }
 
-static void put_deopts(Writer *writer, const SpotSums *sums)
+/* A log without code-source-info does not say which function holds a check that was inlined. A
+ * deopt at the same offset of the same file, in code that was not inlined, does. */
+static void put_deopts(Writer *writer, const Map *deopts)
 {
-    start_row(writer, "deopt", sums->spot.inner, sums->spot.reason);
-    put(writer, "count", sums->count, MERGE_SUM);
-    put(writer, "repeats", sums->count, MERGE_MAX);
-    put_position(writer, sums->position, sums->count);
+    Map holders = {0};
+    for (size_t pass = 0; pass < 2; pass++) {
+        for (size_t i = 0; i < deopts->values.count; i++) {
+            const SpotSums *sums = deopts->values.items[i];
+            const JsFunction *inner = sums->spot.inner;
+            const uint64_t where[] = {(uintptr_t)inner->id.file, (uint64_t)sums->spot.offset};
+            const JsFunction **holder = map_get(&holders, BYTES_OF(where), sizeof(JsFunction *));
+            if (inner->script)
+                *holder = inner;
+            if (pass == 0)
+                continue;
+            start_row(writer, "deopt", *holder ? *holder : inner, sums->spot.reason);
+            put(writer, "count", sums->count, MERGE_SUM);
+            put(writer, "repeats", sums->count, MERGE_MAX);
+            put_position(writer, sums->position, sums->count);
+        }
+    }
+    map_release(&holders);
 }
 
 static void put_refusal(Writer *writer, const Refusal *refusal)
@@ -281,8 +297,7 @@ void dump_finish(V8Dump *dump, const char *kind, const Reader *reader)
         if (function->is_listed)
             put_function(&writer, function);
     }
-    for (size_t i = 0; i < dump->deopts.values.count; i++)
-        put_deopts(&writer, dump->deopts.values.items[i]);
+    put_deopts(&writer, &dump->deopts);
     for (size_t i = 0; i < dump->refusals.values.count; i++)
         put_refusal(&writer, dump->refusals.values.items[i]);
     put_sites(&writer, &dump->sites);

@@ -85,7 +85,8 @@ typedef struct {
     Text key; /* of a symbol, its description */
 } CacheEvent;
 
-bool v8_parse_cache_event(Text fields, CacheEvent *event);
+/* Only since V8 9 does the entry always have a time. */
+bool v8_parse_cache_event(Text fields, bool has_time, CacheEvent *event);
 
 /* What V8 was doing. Writing the log counts as idle, since a plain run does not do it. */
 typedef enum { STATE_RUNNING, STATE_COLLECTOR, STATE_COMPILER, STATE_NATIVE, STATE_IDLE } VmState;
@@ -117,6 +118,9 @@ bool v8_parse_trace_entry(Text line, TraceEntry *entry);
 
 /* Whether the line holds the start of an entry that counts, whole or not. */
 bool v8_starts_trace_entry(Text line);
+
+/* Whether the line is a deopt of V8 8 or older, whose trace is not read. */
+bool v8_is_old_trace_entry(Text line);
 
 /* The line that --trace-deopt-verbose adds to a bailout. Gives the outermost place. */
 bool v8_parse_trace_place(Text line, Text *script, Position *position);

@@ -60,8 +60,7 @@ static bool is_new_refusal(const Row *row, size_t higher, size_t lower)
 
 static bool is_new_megamorphic(const Row *row, size_t higher, size_t lower)
 {
-    return metric_figure(row->table->section, "ic_events", lower) > 0 &&
-           is_more_than_moved(row, "megamorphic", 1, higher, lower);
+    return is_more_than_moved(row, "megamorphic", 1, higher, lower);
 }
 
 const Symptom v8_symptoms[] = {
@@ -70,21 +69,21 @@ const Symptom v8_symptoms[] = {
      .is = "{row} was deoptimized {repeats} times at one spot: {detail}",
      .became = "{row} is now deoptimized {repeats} times at one spot: {detail}",
      .ceased = "{row} is no longer deoptimized {repeats} times at one spot ({detail})",
-     .advice = "V8 optimizes the same code again and again. Keep its inputs of one kind."},
+     .advice = "Each time, V8 throws the optimized code away and compiles it again."},
     {"not_optimized", .kind = SYMPTOM_STATE, .most = 2, .peers = "key", .is_news = is_new_refusal,
-     .is = "{row} cannot be optimized: {detail}",
-     .became = "{row} can no longer be optimized: {detail}",
-     .ceased = "{row} is no longer kept from being optimized ({detail})"},
+     .is = "{row} cannot be optimized by TurboFan: {detail}",
+     .became = "{row} can no longer be optimized by TurboFan: {detail}",
+     .ceased = "{row} is no longer kept from TurboFan ({detail})"},
     {"sites", "megamorphic", .kind = SYMPTOM_STATE, .most = 3, .peers = "key",
      .applies = is_notable_site, .is_news = is_new_megamorphic,
      .is = "{row} is megamorphic at `{detail}`, with {shapes} shape{s}",
      .became = "{row} is now megamorphic at `{detail}`, with {shapes} shape{s}",
      .ceased = "{row} is no longer megamorphic at `{detail}`",
-     .advice = "Beyond four shapes, each access is a lookup. Create objects with the same fields "
-               "in the same order, and declare each class once."},
+     .advice = "Beyond four shapes, each access is a lookup. Where the objects are of one kind, "
+               "give them one class and the same fields in the same order."},
     {"files", "misses", .kind = SYMPTOM_STATE, .applies = has_many_misses,
      .is = "{row} has {~misses} misses of megamorphic caches",
-     .advice = "A miss calls into the runtime. Many come from objects that each have a shape of "
+     .advice = "A miss calls into the runtime. One cause is objects that each have a shape of "
                "their own, as after Object.setPrototypeOf."},
     {"deopts", "count", .kind = SYMPTOM_STATE, .at_least = 2, .most = 2, .summary_of = CODE_OWN,
      .applies = is_failed_check, .is = "{row} was deoptimized {count} times: {detail}"},
@@ -109,10 +108,5 @@ const char *v8_comparison_note(const Section *joined)
             return "a run has no optimized code, as with --jitless, so nothing in it is called "
                    "better";
     }
-    size_t with_accesses = 0;
-    for (size_t run = 0; run < joined->run_count; run++)
-        with_accesses += metric_figure(joined, "ic_events", run) > 0;
-    if (with_accesses == 0 || with_accesses == joined->run_count)
-        return NULL;
-    return "property accesses were not judged, since not every run is a log made with --log-ic";
+    return NULL;
 }

@@ -312,7 +312,8 @@ static Site *site_in_optimized_code(Log *log, const JsFunction *function, Access
 static EntryResult on_cache_event(Log *log, Access access, Text fields)
 {
     CacheEvent event;
-    if (!v8_parse_cache_event(fields, &event))
+    if (!v8_parse_cache_event(fields, true, &event) &&
+        !(log->may_lack_times && v8_parse_cache_event(fields, false, &event)))
         return ENTRY_DAMAGED;
     log->dump.cache_events++;
     if (access == ACCESS_GLOBAL || !event.has_feedback)
@@ -378,9 +379,10 @@ bool v8_is_entry_type(Text type)
     return find_type(type) != NULL;
 }
 
-void v8_log_start(Log *log, Reader *reader)
+void v8_log_start(Log *log, Reader *reader, uint64_t version)
 {
     log->ticks.reader = reader;
+    log->may_lack_times = version < 9;
 }
 
 EntryResult v8_log_entry(Log *log, Text type, Text fields)
@@ -391,9 +393,8 @@ EntryResult v8_log_entry(Log *log, Text type, Text fields)
     return known->handle ? known->handle(log, fields) : on_cache_event(log, known->access, fields);
 }
 
-bool v8_log_finish(Log *log, const Reader *reader)
+void v8_log_finish(Log *log, const Reader *reader)
 {
-    bool has_functions = log->by_name.values.count > 0;
     finish_scripts(log);
     ticks_finish(&log->ticks);
     refuse_large_functions(&log->dump);
@@ -403,5 +404,4 @@ bool v8_log_finish(Log *log, const Reader *reader)
     map_release(&log->by_name);
     names_release(&log->scripts);
     extents_release(&log->extents);
-    return has_functions;
 }

@@ -15,6 +15,7 @@ typedef struct {
     Extents extents;
     uint64_t source_infos;
     Ticks ticks;
+    bool may_lack_times; /* of inline caches' events */
 } Log;
 
 typedef enum {
@@ -24,13 +25,14 @@ typedef enum {
     ENTRY_UNFINISHED, /* it may go on in the next line, as a function's name may hold a newline */
 } EntryResult;
 
-void v8_log_start(Log *log, Reader *reader);
+/* `version` is V8's major one, or 0 if not known. */
+void v8_log_start(Log *log, Reader *reader, uint64_t version);
 EntryResult v8_log_entry(Log *log, Text type, Text fields);
 
 /* Whether v8_log_entry() has a use for this type. */
 bool v8_is_entry_type(Text type);
 
-/* Adds the log's counters, and leaves it empty. Returns whether it told of any function. */
-bool v8_log_finish(Log *log, const Reader *reader);
+/* Adds the log's counters to the reader's, and leaves the log empty. */
+void v8_log_finish(Log *log, const Reader *reader);
 
 #endif

@@ -219,9 +219,9 @@ static bool parse_symbol(Text key, Text *description)
 }
 
 /* PC,TIME,LINE,COLUMN,OLD,NEW,MAP,KEY,MODIFIER,SLOW_REASON */
-bool v8_parse_cache_event(Text fields, CacheEvent *event)
+bool v8_parse_cache_event(Text fields, bool has_time, CacheEvent *event)
 {
-    if (!take_address(&fields, &event->pc) || !skip_field(&fields) ||
+    if (!take_address(&fields, &event->pc) || (has_time && !skip_field(&fields)) ||
         !take_coordinate(&fields, &event->position.line) || !text_take(&fields, ",") ||
         !take_coordinate(&fields, &event->position.column) || !text_take(&fields, ",") ||
         !take_state(&fields, &event->from))

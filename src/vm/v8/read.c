@@ -2,10 +2,11 @@
 #include "read.h"
 
 #include "counter_names.h"
+#include "omissions.h"
 
 #include <inttypes.h>
 
-enum { LONGEST_UNFINISHED = 4096, VERSION_PARTS = 4 };
+enum { LONGEST_UNFINISHED = 4096, MOST_WRAPPED_LINES = 8, VERSION_PARTS = 4 };
 
 static void count_total(V8Reader *self, const char *kind, const char *name)
 {
@@ -25,26 +26,25 @@ static void count_dump(V8Reader *self, const char *kind, const char *total)
 static void end_log(V8Reader *self)
 {
     Reader *reader = &self->reader;
-    if (!reader->in_dump)
+    if (!self->in_log)
         return;
-    if (!v8_log_finish(&self->log, reader))
-        warnings_add(reader->warnings, self->framing.start,
-                     "this V8 log names no function; add --log-code to the flags");
+    v8_report_omissions(&self->log, reader, self->framing.start);
+    v8_log_finish(&self->log, reader);
     self->framing.ends++; /* a log has no last line, so a kill between lines leaves no sign */
     if (!framing_check(&self->framing, reader))
         count_total(self, KIND_LOG, "truncated");
     buffer_release(&self->unfinished);
     self->framing = (Framing){0};
-    reader->in_dump = false;
+    self->in_log = false;
 }
 
-static void start_log(V8Reader *self)
+static void start_log(V8Reader *self, uint64_t version)
 {
     end_log(self);
-    v8_log_start(&self->log, &self->reader);
+    v8_log_start(&self->log, &self->reader, version);
     count_dump(self, KIND_LOG, "logs");
     framing_start(&self->framing, &self->reader);
-    self->reader.in_dump = true;
+    self->in_log = true;
     self->reader.takes_long_lines = true; /* a script's source is one line */
 }
 
@@ -56,7 +56,7 @@ static bool take_version(V8Reader *self, Text fields)
         if (!text_to_number(text_take_field(&fields, ','), &parts[i]))
             return false;
     }
-    start_log(self);
+    start_log(self, parts[0]);
     Buffer version = {0};
     buffer_format(&version, "%" PRIu64 ".%" PRIu64 ".%" PRIu64 ".%" PRIu64, parts[0], parts[1],
                   parts[2], parts[3]);
@@ -116,32 +116,72 @@ static bool take_first_log_line(V8Reader *self, Text line)
     if (!(text_take(&fields, "code-creation,") && v8_parse_code_creation(fields, &creation)) &&
         !(text_take(&fields, "code-deopt,") && v8_parse_code_deopt(fields, &deopt)))
         return false;
-    start_log(self);
+    start_log(self, 0);
     self->framing.lacks_start = true;
     return take_log_line(self, line);
 }
 
 /* ---- The trace ---- */
 
-static bool take_trace_line(V8Reader *self, Text line)
+static void drop_wrapped(V8Reader *self)
 {
-    if (v8_trace_line(&self->trace, line)) {
-        self->has_trace = true;
+    if (self->wrapped_lines)
+        reader_warn_of_damage(&self->reader);
+    self->wrapped_lines = 0;
+}
+
+/* A console may wrap a line anywhere, even in a word. The blank that the line ended in, if any, was
+ * trimmed but still follows it. */
+static bool take_wrapped(V8Reader *self, Text line)
+{
+    if (self->wrapped_lines++ == 0)
+        buffer_truncate(&self->wrapped, 0);
+    buffer_add(&self->wrapped, (Text){line.at, line.size + (*text_end(line) == ' ')});
+    if (self->wrapped_lines > 1 && v8_trace_line(&self->trace, buffer_text(&self->wrapped))) {
+        self->wrapped_lines = 0;
         return true;
     }
-    if (self->has_trace && self->reader.unterminated && !text_ends(line, "]"))
-        reader_warn(&self->reader, "the trace ends inside a line, so later events are missing");
-    else if (v8_starts_trace_entry(line))
-        reader_warn_of_damage(&self->reader);
+    if (self->wrapped_lines == MOST_WRAPPED_LINES || self->wrapped.size > LONGEST_UNFINISHED)
+        drop_wrapped(self);
     return false;
+}
+
+/* The file's last line, which has no newline, ends inside a pair of brackets. */
+static bool is_cut(const V8Reader *self, Text line)
+{
+    const char *open = text_find_last(line, "[");
+    return self->has_trace && self->reader.unterminated &&
+           (self->wrapped_lines || (open && !text_find(text_between(open, text_end(line)), "]")));
+}
+
+static bool take_trace_line(V8Reader *self, Text line)
+{
+    bool is_taken = v8_trace_line(&self->trace, line);
+    bool starts_entry = !is_taken && v8_starts_trace_entry(line);
+    if (is_taken || starts_entry)
+        drop_wrapped(self);
+    if (starts_entry || self->wrapped_lines)
+        is_taken = take_wrapped(self, line);
+    self->has_trace |= is_taken;
+    self->reader.found |= is_taken;
+    if (!is_taken && is_cut(self, line)) {
+        self->wrapped_lines = 0;
+        gaps_add(&self->reader.data->gaps, GAP_CUT_DUMP, 1);
+        reader_warn(&self->reader, "the trace ends inside a line, so later events are missing");
+    } else if (v8_is_old_trace_entry(line)) {
+        reader_refuse(&self->reader, "this is the trace of an older V8 than 9 (Node 16), which is "
+                                     "not read; make a log with --log-deopt --log-ic --log-code");
+    }
+    return is_taken || starts_entry;
 }
 
 static bool take_line(Reader *reader, Text line)
 {
     V8Reader *self = (V8Reader *)reader;
-    if (reader->in_dump)
-        return take_log_line(self, line);
-    return take_first_log_line(self, line) || take_trace_line(self, line);
+    bool is_taken = self->in_log ? take_log_line(self, line)
+                                 : take_first_log_line(self, line) || take_trace_line(self, line);
+    reader->in_dump = self->in_log || self->wrapped_lines;
+    return is_taken;
 }
 
 void v8_read(Reader *reader, Block *block)
@@ -153,6 +193,8 @@ void v8_end_file(Reader *reader)
 {
     V8Reader *self = (V8Reader *)reader;
     end_log(self);
+    drop_wrapped(self);
+    buffer_release(&self->wrapped);
     if (self->has_trace) {
         count_dump(self, KIND_TRACE, "traces");
         v8_trace_finish(&self->trace, reader);

@@ -1,26 +1,37 @@
 /* How `record` makes Node and Deno write V8's log. */
-#include "vmstats/vm/recorder.h"
 #include "script.h"
+
+#include "vmstats/vm/recorder.h"
 
 extern const char v8_preload_cjs[];
 
-/* Without %t, a worker writes over the log of an earlier one. --log-deopt also prints a trace, and
- * sending that to /dev/null crashes Node 18 to 22. The user's own flags come later, and so win. */
-#define FLAGS(and)                                                                                 \
-    "--log-deopt" and "--log-ic" and "--log-code" and "--prof" and "--no-log-source-code" and      \
-        "--logfile={dumps}/%t.log" and "--redirect-code-traces" and                                \
-        "--redirect-code-traces-to={probes}/traces" and "--no-concurrent-recompilation"
+/* Without %t, a worker writes over the log of an earlier one. The user's own flags come later, and
+ * so win. probe/preload.cjs has these lists too, for child processes. */
+#define LOG_FLAGS(and) \
+    "--log-ic" and "--log-code" and "--prof" and "--no-log-source-code" and "--logfile={dumps}/%t.log" and "--no-concurrent-recompilation"
+
+/* --log-deopt also prints a trace, and sending that to /dev/null crashes Node 18 to 22. */
+#define DEOPT_FLAGS(and) "--log-deopt" and "--redirect-code-traces" and "--redirect-code-traces-to={dumps}/.traces"
 
 /* Node 20 refuses a snapshot that was made with other flags, and may not read the preload. */
-#define UNFIT "--snapshot-blob*|--experimental-permission"
+#define UNFIT "--snapshot-blob*|--experimental-permission|--logfile=*"
 
-static const Insertion insertions[] = {
-    {"node", NULL, FLAGS(" ") " --require {probes}/" V8_PRELOAD, .unless = UNFIT},
-    {"nodejs", NULL, FLAGS(" ") " --require {probes}/" V8_PRELOAD, .unless = UNFIT},
-    {0}};
+/* V8 sends all traces to one place, so with these of the user's own we cannot hide ours. */
+#define TRACES "--trace?deopt*|--log?deopt|--trace?opt*|--trace?osr|--trace?turbo*|--print?*code"
+
+#define PRELOAD " --require {probes}/" V8_PRELOAD
+
+/* Once the first is in the command, its --logfile keeps the second out. */
+#define INSERTIONS(program) \
+    {program, NULL, LOG_FLAGS(" ") " " DEOPT_FLAGS(" ") PRELOAD, .unless = UNFIT "|" TRACES}, \
+    {program, NULL, LOG_FLAGS(" ") PRELOAD, .unless = UNFIT}
+
+static const Insertion insertions[] = {INSERTIONS("node"), INSERTIONS("nodejs"), {0}};
 
 static const Setting settings[] = {
-    {"DENO_V8_FLAGS", FLAGS(","), SETTING_PREPEND, .separator = ",", .is_internal = true}, {0}};
+    {"DENO_V8_FLAGS", LOG_FLAGS(",") "," DEOPT_FLAGS(","), SETTING_PREPEND, .separator = ",", .is_internal = true},
+    /* Code that is cached under our flags is of no use to any other run, and would pile up. */
+    {"NODE_DISABLE_COMPILE_CACHE", "1", SETTING_DEFAULT, .is_internal = true}, {0}};
 
 const Recorder v8_recorder = {
     .programs = "node|nodejs|deno",
@@ -31,5 +42,5 @@ const Recorder v8_recorder = {
     .probes = (const Probe[]){{V8_PRELOAD, v8_preload_cjs}, {0}},
     .announcement = "V8's log, with --log-deopt --log-ic --prof --no-concurrent-recompilation",
     .if_nothing = "A launcher must start `node` through PATH; if it has a path of its own, record "
-                  "the `node` command itself. --cpu-prof and --logfile take the log away.",
+                  "the `node` command itself. With --logfile, --snapshot-blob or --experimental-permission, Node is left as it is.",
     .sources = "*.js|*.mjs|*.cjs"};

@@ -78,6 +78,7 @@ typedef struct {
     size_t depth;
     FunctionId top, leaf; /* the innermost and the outermost frame without a source */
     bool is_in_known_code;
+    bool is_in_native_call; /* V8's own runtime would have added its entry to the tick */
 
     /* The innermost function that has a frame of its own on the machine's stack, and its caller. */
     FunctionId compiled;
@@ -101,6 +102,8 @@ static void walk(Ticks *ticks, CodeMap *map, const Tick *tick, Stack *stack)
         Code *code = code_map_find(map, tick->addresses[i]);
         if (i == 0)
             stack->is_in_known_code = code != NULL;
+        if (i == 1)
+            stack->is_in_native_call = !stack->is_in_known_code && code && code->function;
         if (code && code->function) {
             /* A return address follows its call, but the interpreter gives the bytecode itself. */
             uint64_t offset = tick->addresses[i] - code->start;
@@ -229,14 +232,15 @@ static void add_tick(Ticks *ticks, CodeMap *map, const Tick *tick, Weight weight
     stack.depth = 0;
     stack.top = stack.leaf = NO_FUNCTION;
     stack.call = (CallSite){0};
-    stack.is_in_known_code = false;
+    stack.is_in_known_code = stack.is_in_native_call = false;
     walk(ticks, map, tick, &stack);
     uint32_t node = node_of(profile, &stack);
     ticks->last_caller = node + 1;
     if (stack.call.address)
         note_callee(ticks, &stack);
 
-    if (tick->state == STATE_NATIVE && stack.depth) {
+    bool is_native = tick->state == STATE_NATIVE || (tick->state == STATE_RUNNING && stack.is_in_native_call);
+    if (is_native && stack.depth) {
         FunctionId native = function_without_source(ticks, "(native code)");
         hold(ticks, tick->addresses[0], child(profile, node, native), weight);
         return;

@@ -1,3 +1,4 @@
+/* Parses the entries of the trace, which may stand anywhere in a line of other output. */
 #include "entries.h"
 
 #include "vmstats/base/escapes.h"
@@ -104,8 +105,13 @@ bool v8_parse_trace_entry(Text line, TraceEntry *entry)
 
 bool v8_starts_trace_entry(Text line)
 {
-    return (text_find(line, "[bailout (kind: ") || text_find(line, "[completed compiling ")) &&
-           text_find(line, "<JSFunction ");
+    return text_find(line, "[bailout (kind: deopt-") || text_find(line, "[completed compiling 0") ||
+           text_find(line, "[marking dependent code 0");
+}
+
+bool v8_is_old_trace_entry(Text line)
+{
+    return text_find(line, "[deoptimizing (DEOPT ") && text_find(line, "<JSFunction");
 }
 
 bool v8_parse_trace_place(Text line, Text *script, Position *position)

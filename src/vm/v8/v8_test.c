@@ -1,3 +1,4 @@
+/* Tests of V8's logs and traces, on entries that are written by hand. */
 #include "testing/testing.h"
 
 #define VERSION "v8-version,13,6,233,17,-node.49,0\n"
@@ -52,7 +53,7 @@ TEST_EACH(names_and_files_are_told_apart, 7)
         {FUNCTION("f /app/\\xe9\\ud83d\\ude00.js:3:1"), "f (\u00e9\U0001f600.js)"},
         {FUNCTION("f /app/node_modules/a/node_modules/b/i.js:3:1"), "f (node_modules/b/i.js)"}};
     Buffer log = {0};
-    buffer_format(&log, VERSION "%s", cases[each][0]);
+    buffer_format(&log, VERSION "%s" MEGAMORPHIC("a"), cases[each][0]);
     json_t *report = summary_of(buffer_string(&log));
     ck_assert_int_eq(figure(report, "v8.functions", cases[each][1], "tier"), 4);
     ck_assert_uint_eq(count_of(report, "warnings"), 0);
@@ -148,4 +149,67 @@ TEST(a_deopt_loop_is_a_finding_unless_half_of_it_was_there)
     ck_assert_uint_eq(findings_between(VERSION TOTAL DEOPT, head), 1);
     ck_assert_uint_eq(findings_between(VERSION TOTAL FIVE_DEOPTS, head), 0);
     ck_assert_uint_eq(findings_between(VERSION TOTAL, VERSION TOTAL FIVE_DEOPTS), 0);
+}
+
+TEST_EACH(a_trace_that_a_console_wrapped_is_read, 3)
+{
+    static const size_t widths[] = {40, 80, 120};
+    Buffer trace = {0};
+    for (Text rest = text_of(BAILOUT); rest.size;) {
+        Text line = {rest.at, rest.size < widths[each] ? rest.size : widths[each]};
+        buffer_format(&trace, "%.*s\n", TEXT_ARGS(line));
+        rest = text_after(rest, line.size);
+    }
+    json_t *report = summary_of(buffer_string(&trace));
+    ck_assert_int_eq(figure(report, "v8.deopts", "total (?): not a Smi", "count"), 1);
+    ck_assert_uint_eq(count_of(report, "warnings"), 0);
+    json_decref(report);
+    buffer_release(&trace);
+}
+
+TEST(a_cut_anywhere_in_an_entry_of_a_trace_is_told)
+{
+    for (size_t size = sizeof BAILOUT; size < 2 * sizeof BAILOUT - 3; size += 7) {
+        write_file("trace", (Text){BAILOUT BAILOUT, size});
+        ck_assert_ptr_nonnull(text_find(run("summarize trace").err, "ends inside a line"));
+    }
+}
+
+TEST(the_trace_of_an_old_version_is_refused_by_name)
+{
+    write_file("trace", text_of("[deoptimizing (DEOPT eager): begin 0x1 <JSFunction f (sfi = 0x2)> "
+                                "(opt #2) @1, FP to SP delta: 48, caller sp: 0x3]\n"));
+    Result result = run("summarize trace");
+    ck_assert_int_eq(result.status, 2);
+    ck_assert_ptr_nonnull(text_find(result.err, "older V8"));
+}
+
+TEST(the_log_of_node_14_is_read)
+{
+    json_t *report = summary_of(
+        "v8-version,8,4,371,23,-node.87,0\n" TOTAL "LoadIC,0x110,4,9,P,N,0xb0,price,,\n"
+        "code-deopt,5,256,0x900,0,20,eager,</app/shop.js:5:2> inlined at </app/shop.js:9:1>,wrong "
+        "map\n" DEOPT);
+    ck_assert_int_eq(figure(report, "v8.sites", "total (shop.js): load .price", "line"), 4);
+    ck_assert_int_eq(figure(report, "v8.deopts", "total (shop.js): wrong map", "count"), 2);
+    json_decref(report);
+}
+
+TEST_EACH(what_a_log_could_not_see_is_unknown, 6)
+{
+    static const struct {
+        const char *log, *figure;
+        bool is_known;
+    } cases[] = {
+        {VERSION TOTAL DEOPT, "megamorphic", false},
+        {VERSION TOTAL, "deopts", false},
+        {VERSION TOTAL MEGAMORPHIC("a"), "deopts", true},
+        {VERSION TOTAL TOTAL TOTAL TOTAL MEGAMORPHIC("a"), "deopts", false},
+        {VERSION TOTAL TOTAL TOTAL TOTAL MEGAMORPHIC("a") DEOPT, "deopts", true},
+        {VERSION FUNCTION("f node:internal/url:3:1") MEGAMORPHIC("a"), "megamorphic", false}};
+    json_t *report = summary_of(cases[each].log);
+    ck_assert_ptr_nonnull(report);
+    ck_assert(json_is_integer(cell_at(report, "v8.overview", cases[each].figure, "value")) ==
+              cases[each].is_known);
+    json_decref(report);
 }

@@ -92,8 +92,8 @@ static const TableSpec tables[] = {
      .main = true,
      .picture = PICTURE_STACK},
     {.id = "not_optimized",
-     .title = "Functions that cannot be optimized",
-     .help = "V8 gave up on these, or they are too big for TurboFan.",
+     .title = "Functions that TurboFan will not compile",
+     .help = "V8 gave up on these, or they are too big. Maglev may still optimize a big one.",
      .key_title = "Function and reason",
      .columns = refusal_columns,
      .key = FUNCTION_KEY ": {detail}",
@@ -141,7 +141,7 @@ static const Metric metrics[] = {
     {"sparkplug", "Functions whose top tier is Sparkplug", .prominence = METRIC_DETAIL},
     {"maglev", "Functions whose top tier is Maglev", .prominence = METRIC_NORMAL},
     {"turbofan", "Functions whose top tier is TurboFan", .prominence = METRIC_NORMAL},
-    {"not_optimized", "Functions that cannot be optimized", .better = BETTER_LOWER},
+    {"not_optimized", "Functions that TurboFan will not compile", .better = BETTER_LOWER},
     {"deopts", "Deoptimizations", .prominence = METRIC_HEADLINE},
     {"own_deopts", "Deoptimizations in own files", .prominence = METRIC_NORMAL},
     {"check_deopts", "Deopts at a failed check", .prominence = METRIC_DETAIL},
@@ -165,6 +165,16 @@ static const Metric metrics[] = {
 
 static const Origins origins = {.library_weight = 1, .runtime_weight = 1, .lists_all_code = true};
 
+static const Aspect aspects[] = {
+    {"accesses", "property accesses",
+     "sites/?*|files/misses|files/*morphic|overview/*morphic|overview/misses",
+     .evidence = "ic_events", .why = "there is no log that was made with --log-ic"},
+    {"deopts", "deoptimizations",
+     .figures = "deopts/?*|reasons/?*|functions/deopts|files/deopts|overview/*deopts|overview/*deopt_loops"},
+    {"code", "compiled code", .figures = "sites/?*|not_optimized/?*|overview/*morphic|"
+     "overview/sparkplug|overview/maglev|overview/turbofan|overview/not_optimized"},
+    {0}};
+
 static const Schema schema = {.id = "v8",
                               .name = "V8",
                               .tables = tables,
@@ -187,13 +197,14 @@ static void tabulate_v8(Section *section, const VmData *data, const Symbols *sym
 
 static const char *const markers[] = {
     "^v8-version,",        "code-creation,", "code-deopt,", "<JSFunction",
-    "<SharedFunctionInfo", "deoptimize",     NULL};
+    "<SharedFunctionInfo", "deoptimize", "[bailout (kind", "[completed compiling", "[marking dependent", NULL};
 
 extern const struct Recorder v8_recorder;
 
 const Vm v8_vm = {
     .schema = &schema,
     .how_to_get = "run node with --log-deopt --log-ic --log-code --no-log-source-code",
+    .aspects = aspects,
     .markers = markers,
     .reader_size = sizeof(V8Reader),
     .read = v8_read,

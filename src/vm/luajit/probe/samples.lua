@@ -144,12 +144,15 @@ return function(path, log)
 
     -- In mode l, compiled code looks for the timer at each line. Without it a sample would wait
     -- for the trace to end, and be charged to whatever runs next.
-    local start = profiler.start
+    local start, stop = profiler.start, profiler.stop
     local stop_timer = start_sampling(function()
         log.without_events(start, "li1", function(...) pcall(on_sample, ...) end)
     end)
     profiler.start = function(...)
-        if not unsampled then stop_timer() end
+        if not unsampled then
+            stop_timer()
+            log.without_events(stop)
+        end
         unsampled = "the program runs jit.profile itself, as with -jp"
         return start(...)
     end

@@ -1,5 +1,5 @@
 -- Logs traces as -jv does, without what the sampler causes, and beside a -jv or -jdump of the
--- user's own. Returns a function that starts the log, and that returns the sampler's means to do so.
+-- user's own. Returns a function that starts the log and returns it, for samples.lua.
 jit.off(true, true)
 local attach, getenv = jit.attach, os.getenv
 
@@ -26,9 +26,14 @@ return function(path)
     local users_handler, is_recording, was_sampled, has_flushed, is_muted
     local log = {}
 
+    local function tell(...)
+        write(...)
+        if users_handler then users_handler(...) end
+    end
+
     -- The end of sampling flushes all traces, so a flush is written only once more has happened.
     function log.catch_up()
-        if has_flushed then write("flush") end
+        if has_flushed then tell("flush") end
         has_flushed = false
     end
 
@@ -44,10 +49,9 @@ return function(path)
     local function on_trace(what, ...)
         if is_muted then return end
         log.catch_up()
-        local is_ours = what == "flush" or (what == "abort" and was_sampled)
+        local is_held_back = what == "flush" or (what == "abort" and was_sampled)
         has_flushed, is_recording, was_sampled = what == "flush", what == "start", false
-        if not is_ours then write(what, ...) end
-        if users_handler and (what == "flush" or not is_ours) then users_handler(what, ...) end
+        if not is_held_back then tell(what, ...) end
     end
 
     -- The VM has one handler for each event.

@@ -1,0 +1,101 @@
+/* Tests of the profile that the ticks of a log give. */
+#include "testing/testing.h"
+
+/* 68 UTF-16 units. `has` starts at offset 12 and `main` at 46; their calls are at 17 and 58. */
+#define SOURCE "function has() {\nfind(); // \U0001f600\n}\nfunction main() {\n\n\n\n\n\n\n\nhas();\n}\n\n"
+#define LOGGED_SOURCE                                                                              \
+    "script-source,1,a.js,function has() {\\nfind(); // \\ud83d\\ude00\\n}\\nfunction main() "     \
+    "{\\n\\n\\n\\n\\n\\n\\n\\nhas();\\n}\\n\\n\n"
+
+/* The bytecode of `has` at 0x100 and of `main` at 0x200, and at 0x900 `main` with `has` inlined. */
+#define START "v8-version,13,6,233,17,-node.49,0\nprofiler,begin,1000\n"
+#define CODE                                                                                       \
+    "code-creation,Builtin,2,1,0x5000,64,ArrayIndexOf\n"                                           \
+    "code-creation,Builtin,2,1,0x5100,64,InterpreterEntryTrampoline\n"                             \
+    "code-creation,RegExp,3,1,0x5200,64,hunter2\n"                                                 \
+    "code-creation,JS,9,1,0x80,8, a.js:1:1,0x98,~\ncode-source-info,0x80,1,0,68,C0O0,,\n"          \
+    "code-creation,JS,9,1,0x100,64,has a.js:1:13,0xa0,~\n"                                         \
+    "code-source-info,0x100,1,12,32,C0O12C4O17,,\n"                                                \
+    "code-creation,JS,9,1,0x200,64,main a.js:4:14,0xa8,~\n"                                        \
+    "code-source-info,0x200,1,46,66,C0O46C8O58,,\n"                                                \
+    "code-creation,JS,12,2,0x900,256,main a.js:4:14,0xa8,*\n"                                      \
+    "code-source-info,0x900,1,46,66,C0O46C16O17I0C32O46,F0O58,S0xa0\n"
+#define TICK(pc, state, callers) "tick," pc ",0,0,0x0," state callers "\n"
+#define IN_HAS TICK("0x5100", "0", ",0x104,0x208")
+#define IN_NATIVE_CODE TICK("0x7777", "0", ",0x104,0x208")
+
+static json_t *profile_of(const char *log)
+{
+    write_file("v8.log", text_of(log));
+    json_t *report = run_for_json("summarize v8.log");
+    ck_assert_ptr_nonnull(report);
+    return report;
+}
+
+static json_int_t samples(const json_t *report, const char *table, const char *row)
+{
+    return json_integer_value(cell_at(report, table, row, "total_samples"));
+}
+
+TEST_EACH(lines_come_from_the_log_or_from_a_file_that_still_fits, 4)
+{
+    static const struct {
+        const char *log, *file;
+        json_int_t on_line;
+    } cases[] = {{START LOGGED_SOURCE CODE IN_HAS, NULL, 1},
+                 {START CODE IN_HAS, SOURCE, 1},
+                 {START CODE IN_HAS, SOURCE "// longer", 0},
+                 {START CODE IN_HAS, NULL, 0}};
+    if (cases[each].file)
+        write_file("a.js", text_of(cases[each].file));
+    json_t *report = profile_of(cases[each].log);
+    ck_assert_int_eq(samples(report, "time.calls", "main (a.js:4) -> has"), 1);
+    ck_assert_int_eq(samples(report, "time.lines", "has (a.js:2)"), cases[each].on_line);
+    ck_assert_int_eq(samples(report, "time.lines", "main (a.js:12)"), cases[each].on_line);
+    json_decref(report);
+}
+
+TEST(an_inlined_function_has_a_frame_even_after_its_code_moved)
+{
+    /* A return address of 32 belongs to the call before it. */
+    json_t *report = profile_of(START LOGGED_SOURCE CODE "code-move,0x900,0x1900\n" TICK("0x5000", "0", ",0x1920"));
+    ck_assert_int_eq(samples(report, "time.lines", "main (a.js:12)"), 1);
+    ck_assert_int_eq(samples(report, "time.lines", "has (a.js:2)"), 1);
+    ck_assert_int_eq(samples(report, "time.calls", "has (a.js:1) -> ArrayIndexOf"), 1);
+    json_decref(report);
+}
+
+TEST(the_caller_of_a_builtin_without_a_frame_is_put_back)
+{
+    json_t *report = profile_of(START CODE TICK("0x5000", "0", ",0x208") IN_HAS TICK("0x5000", "0", ",0x200"));
+    ck_assert_int_eq(samples(report, "time.calls", "has (a.js:1) -> ArrayIndexOf"), 1);
+    ck_assert_int_eq(samples(report, "time.calls", "main (a.js:4) -> ArrayIndexOf"), 1);
+    json_decref(report);
+}
+
+TEST(the_collector_and_regular_expressions_are_leaves)
+{
+    json_t *report = profile_of(START CODE TICK("0x5200", "0", ",0x104,0x208") TICK("0x7777", "1", ""));
+    ck_assert_int_eq(samples(report, "time.calls", "has (a.js:1) -> (regular expression)"), 1);
+    ck_assert_int_eq(samples(report, "time.calls", "has (a.js:1) -> (garbage collector)"), 1);
+    ck_assert_ptr_null(text_find(run("summarize v8.log -f json").out, "hunter2"));
+    json_decref(report);
+}
+
+TEST(waiting_is_left_out)
+{
+    json_t *report = profile_of(
+        START CODE IN_NATIVE_CODE IN_NATIVE_CODE IN_HAS /* work */
+        IN_NATIVE_CODE IN_NATIVE_CODE IN_NATIVE_CODE IN_NATIVE_CODE IN_NATIVE_CODE /* blocked */
+        TICK("0x7777", "6", "") TICK("0x7777", "7", ",0x104"));
+    ck_assert_int_eq(json_integer_value(cell_at(report, "time.overview", "samples", "value")), 3);
+    json_decref(report);
+}
+
+TEST(a_tick_after_a_long_gap_stands_for_one_interval)
+{
+    json_t *report = profile_of(START CODE "tick,0x104,50000,0,0x0,0\ntick,0x104,51100,0,0x0,0\n"
+                                           "tick,0x104,90000,0,0x0,0,overflow\n");
+    ck_assert_int_eq(json_integer_value(cell_at(report, "time.functions", "has (a.js:1)", "self")), 3100);
+    json_decref(report);
+}
