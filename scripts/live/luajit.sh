@@ -6,3 +6,14 @@ check_luajit() {
     holds out 'my own init'
     expect run luajit.aborts '^cart.lua:5: NYI'
 }
+
+check_luajit_samples() {
+    for ending in return exit exec; do
+        record run -- luajit busy.lua $ending
+        expect run time.lines '^work .*busy.lua:[45]' '.samples > 0'
+        expect run luajit.overview '^flushes$' '.value == 0'
+    done
+    "$vmstats" record -o run.json -- luajit -jv busy.lua 2>err
+    holds err '^\[TRACE   1 busy.lua:4 loop'
+    expect run luajit.overview '^traces$' '.value == 1'
+}

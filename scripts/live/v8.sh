@@ -15,3 +15,19 @@ release_deno() {
     record run -- deno run --quiet --allow-read cart.js
     expect run v8.sites '^addFee .*cart.js.*load .cents'
 }
+
+# A worker that is terminated, a child and a wait, beside the flags that share V8's log with ours.
+sample_node() {
+    record run -- node busy.js
+    expect run time.functions '^inWorker .*busy.js' '.total_samples > 10'
+    expect run time.functions '^inChild .*busy.js' '.total_samples > 10'
+    expect run time.lines '^inChild .*busy.js:12'
+    if expect run time.functions '^waits ' '.total_samples > 100' >/dev/null; then return 1; fi
+    record traced -- node --trace-deopt --prof busy.js child
+    holds out '^\[bailout'
+    expect traced v8.overview '^deopts$' '.value > 0'
+    ls isolate-*-v8.log
+}
+
+check_node_samples() { sample_node; }
+release_node_samples_24() { use nodejs=24; sample_node; }

@@ -210,7 +210,7 @@ bool lines_next(Lines *lines, LinesWanted wanted, Block *block)
     while (lines->whole.size || refill(lines, wanted.long_lines)) {
         /* The first line tells a GitLab log, where a marker may be split over two lines. */
         bool may_skip = wanted.markers && lines->position.line > 1 && !lines->has_channels &&
- !lines->unterminated;
+                        !lines->unterminated;
         if (may_skip && !skip_to_marker(lines, wanted.markers))
             continue;
         size_t plain = size_of_plain_lines(lines);

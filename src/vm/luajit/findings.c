@@ -56,17 +56,19 @@ static bool has_other_flushes(const Row *row, size_t run)
     const Section *section = row->table->section;
     const Table *reasons = section_find_table(section, "abort_reasons");
     const Row *no_room = reasons ? table_find_row(reasons, NO_MACHINE_CODE) : NULL;
-    return !no_room ||
-           metric_figure(section, "flushes", run) - row_figure(no_room, "count", run) >= MANY_FLUSHES;
+    return !no_room || metric_figure(section, "flushes", run) - row_figure(no_room, "count", run) >=
+                           MANY_FLUSHES;
 }
 
 const Symptom luajit_symptoms[] = {
     {"abort_reasons", "count", NO_MACHINE_CODE, SYMPTOM_STATE, .at_least = MANY_FLUSHES,
      .factor = 2, .margin = MANY_FLUSHES,
-     .is = "There was no room for machine code {count} times, and each time all traces were dropped",
+     .is =
+         "There was no room for machine code {count} times, and each time all traces were dropped",
      .became = "Failures to find room for machine code {rose} from {from} to {to}"},
     {"overview", "value", "flushes", SYMPTOM_STATE, .at_least = MANY_FLUSHES, .factor = 2,
-     .margin = MANY_FLUSHES, .applies = has_other_flushes, .is = "All traces were dropped {value} times",
+     .margin = MANY_FLUSHES, .applies = has_other_flushes,
+     .is = "All traces were dropped {value} times",
      .became = "Flushes of all traces {rose} from {from} to {to}",
      .advice = "Unless the program calls jit.flush(), it has more traces than -Omaxtrace allows."},
     {"aborts", "count", "*: NYI*", SYMPTOM_STATE, .at_least = MANY_ABORTS, .most = 3,
@@ -78,7 +80,8 @@ const Symptom luajit_symptoms[] = {
      .is = "{row} is probably blacklisted, and stays interpreted, after {root_aborts} aborts",
      .became = "{row} is now probably blacklisted, and stays interpreted",
      .ceased = "{row} is no longer blacklisted",
-     .advice = "The VM gives up on a start after 11 aborts. The table luajit.aborts has their reasons."},
+     .advice =
+         "The VM gives up on a start after 11 aborts. The table luajit.aborts has their reasons."},
     {"starts", "side_traces", .kind = SYMPTOM_STATE, .at_least = MANY_SIDE_TRACES, .most = 2,
      .peers = "file", .factor = 3, .is_news = is_new_tree,
      .is = "The trace at {row} grew {side_traces} side traces",

@@ -120,7 +120,8 @@ TEST(damaged_and_cut_lines_are_told)
 TEST(joined_logs_give_what_their_files_do)
 {
 #define ONE_LOG                                                                                    \
-    ABORT ABORT ABORT ABORT ABORT ABORT "[TRACE   1 a.lua:5 loop]\n[TRACE   2 (1/3) a.lua:6 -> 1]\n"
+    ABORT ABORT ABORT ABORT ABORT ABORT "[TRACE   1 a.lua:5 loop]\n[TRACE   2 (1/3) a.lua:6 -> "   \
+                                        "1]\n"
     write_file("logs/a", text_of(ONE_LOG));
     write_file("logs/b", text_of(ONE_LOG));
     write_file("logs/c", text_of(ONE_LOG));

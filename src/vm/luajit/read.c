@@ -8,7 +8,8 @@ enum { ABORTS_TO_BLACKLIST = 11 };
 
 typedef struct {
     uint64_t side_traces, penalties;
-    uint64_t latest_penalties, traces_before; /* those in a row, and the count of traces till then */
+    uint64_t latest_penalties,
+        traces_before; /* those in a row, and the count of traces till then */
     bool has_root_trace;
 } Start;
 
@@ -112,7 +113,8 @@ static void count_starts(LuajitReader *self)
 }
 
 /* Logs that were joined have no sign between them, but that traces are numbered from 1 again. In
- * one log that happens after a flush, or if the code of trace 1 was generated and then collected. */
+ * one log that happens after a flush, or if the code of trace 1 was generated and then collected.
+ */
 static void notice_next_log(LuajitReader *self, const Event *event)
 {
     if (event->number != 1 || event->kind != TRACE_ROOT)
@@ -121,13 +123,15 @@ static void notice_next_log(LuajitReader *self, const Event *event)
         /* The aborts since the last trace may be either log's, so they are added to no others. */
         for (size_t i = 0; i < self->starts.values.count; i++) {
             Start *start = self->starts.values.items[i];
-            if (start->traces_before == self->traces && start->latest_penalties < ABORTS_TO_BLACKLIST)
+            if (start->traces_before == self->traces &&
+                start->latest_penalties < ABORTS_TO_BLACKLIST)
                 start->penalties -= start->latest_penalties;
         }
         count_starts(self);
         self->reader.data->dumps++;
     }
-    self->knows_first_trace = !text_starts(event->start.file, "<") && !text_starts(event->start.file, "\"");
+    self->knows_first_trace =
+        !text_starts(event->start.file, "<") && !text_starts(event->start.file, "\"");
 }
 
 /* The file's last line may end inside the marker. */

@@ -35,7 +35,8 @@ static bool hides_deopts(const Log *log)
     uint64_t usual = dump->cache_events ? MOST_COMPILATIONS_WITHOUT_DEOPT : 0;
     for (size_t i = 0; i < dump->functions.values.count; i++) {
         const JsFunction *function = dump->functions.values.items[i];
-        if (function->compilations[TIER_MAGLEV] > usual || function->compilations[TIER_TURBOFAN] > usual)
+        if (function->compilations[TIER_MAGLEV] > usual ||
+            function->compilations[TIER_TURBOFAN] > usual)
             return true;
     }
     return false;

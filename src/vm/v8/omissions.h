@@ -1,4 +1,5 @@
-/* A log does not say with which flags it was made. What it leaves out must be told from the rest. */
+/* A log does not say with which flags it was made. What it leaves out must be told from the rest.
+ */
 #ifndef VMSTATS_VM_V8_OMISSIONS_H
 #define VMSTATS_VM_V8_OMISSIONS_H
 

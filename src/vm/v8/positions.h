@@ -1,5 +1,5 @@
 /* For one piece of compiled code: from which offset in a script each instruction came, and through
- * which inlined calls. Sparkplug gives none of this, and Maglev only since V8 14. */
+ * which inlined calls. Sparkplug gives none of this, nor does Maglev in Node 24. */
 #ifndef VMSTATS_VM_V8_POSITIONS_H
 #define VMSTATS_VM_V8_POSITIONS_H
 

@@ -7,11 +7,13 @@ extern const char v8_preload_cjs[];
 
 /* Without %t, a worker writes over the log of an earlier one. The user's own flags come later, and
  * so win. probe/preload.cjs has these lists too, for child processes. */
-#define LOG_FLAGS(and) \
-    "--log-ic" and "--log-code" and "--prof" and "--no-log-source-code" and "--logfile={dumps}/%t.log" and "--no-concurrent-recompilation"
+#define LOG_FLAGS(and)                                                                             \
+    "--log-ic" and "--log-code" and "--prof" and "--no-log-source-code" and                        \
+        "--logfile={dumps}/%t.log" and "--no-concurrent-recompilation"
 
 /* --log-deopt also prints a trace, and sending that to /dev/null crashes Node 18 to 22. */
-#define DEOPT_FLAGS(and) "--log-deopt" and "--redirect-code-traces" and "--redirect-code-traces-to={dumps}/.traces"
+#define DEOPT_FLAGS(and)                                                                           \
+    "--log-deopt" and "--redirect-code-traces" and "--redirect-code-traces-to={dumps}/.traces"
 
 /* Node 20 refuses a snapshot that was made with other flags, and may not read the preload. */
 #define UNFIT "--snapshot-blob*|--experimental-permission|--logfile=*"
@@ -22,16 +24,20 @@ extern const char v8_preload_cjs[];
 #define PRELOAD " --require {probes}/" V8_PRELOAD
 
 /* Once the first is in the command, its --logfile keeps the second out. */
-#define INSERTIONS(program) \
-    {program, NULL, LOG_FLAGS(" ") " " DEOPT_FLAGS(" ") PRELOAD, .unless = UNFIT "|" TRACES}, \
-    {program, NULL, LOG_FLAGS(" ") PRELOAD, .unless = UNFIT}
+#define INSERTIONS(program)                                                                        \
+    {program, NULL, LOG_FLAGS(" ") " " DEOPT_FLAGS(" ") PRELOAD, .unless = UNFIT "|" TRACES},      \
+    {                                                                                              \
+        program, NULL, LOG_FLAGS(" ") PRELOAD, .unless = UNFIT                                     \
+    }
 
 static const Insertion insertions[] = {INSERTIONS("node"), INSERTIONS("nodejs"), {0}};
 
 static const Setting settings[] = {
-    {"DENO_V8_FLAGS", LOG_FLAGS(",") "," DEOPT_FLAGS(","), SETTING_PREPEND, .separator = ",", .is_internal = true},
+    {"DENO_V8_FLAGS", LOG_FLAGS(",") "," DEOPT_FLAGS(","), SETTING_PREPEND, .separator = ",",
+     .is_internal = true},
     /* Code that is cached under our flags is of no use to any other run, and would pile up. */
-    {"NODE_DISABLE_COMPILE_CACHE", "1", SETTING_DEFAULT, .is_internal = true}, {0}};
+    {"NODE_DISABLE_COMPILE_CACHE", "1", SETTING_DEFAULT, .is_internal = true},
+    {0}};
 
 const Recorder v8_recorder = {
     .programs = "node|nodejs|deno",
@@ -42,5 +48,6 @@ const Recorder v8_recorder = {
     .probes = (const Probe[]){{V8_PRELOAD, v8_preload_cjs}, {0}},
     .announcement = "V8's log, with --log-deopt --log-ic --prof --no-concurrent-recompilation",
     .if_nothing = "A launcher must start `node` through PATH; if it has a path of its own, record "
-                  "the `node` command itself. With --logfile, --snapshot-blob or --experimental-permission, Node is left as it is.",
+                  "the `node` command itself. With --logfile, --snapshot-blob or "
+                  "--experimental-permission, Node is left as it is.",
     .sources = "*.js|*.mjs|*.cjs"};

@@ -239,7 +239,8 @@ static void add_tick(Ticks *ticks, CodeMap *map, const Tick *tick, Weight weight
     if (stack.call.address)
         note_callee(ticks, &stack);
 
-    bool is_native = tick->state == STATE_NATIVE || (tick->state == STATE_RUNNING && stack.is_in_native_call);
+    bool is_native =
+        tick->state == STATE_NATIVE || (tick->state == STATE_RUNNING && stack.is_in_native_call);
     if (is_native && stack.depth) {
         FunctionId native = function_without_source(ticks, "(native code)");
         hold(ticks, tick->addresses[0], child(profile, node, native), weight);

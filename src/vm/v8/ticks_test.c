@@ -2,7 +2,8 @@
 #include "testing/testing.h"
 
 /* 68 UTF-16 units. `has` starts at offset 12 and `main` at 46; their calls are at 17 and 58. */
-#define SOURCE "function has() {\nfind(); // \U0001f600\n}\nfunction main() {\n\n\n\n\n\n\n\nhas();\n}\n\n"
+#define SOURCE                                                                                     \
+    "function has() {\nfind(); // \U0001f600\n}\nfunction main() {\n\n\n\n\n\n\n\nhas();\n}\n\n"
 #define LOGGED_SOURCE                                                                              \
     "script-source,1,a.js,function has() {\\nfind(); // \\ud83d\\ude00\\n}\\nfunction main() "     \
     "{\\n\\n\\n\\n\\n\\n\\n\\nhas();\\n}\\n\\n\n"
@@ -58,7 +59,8 @@ TEST_EACH(lines_come_from_the_log_or_from_a_file_that_still_fits, 4)
 TEST(an_inlined_function_has_a_frame_even_after_its_code_moved)
 {
     /* A return address of 32 belongs to the call before it. */
-    json_t *report = profile_of(START LOGGED_SOURCE CODE "code-move,0x900,0x1900\n" TICK("0x5000", "0", ",0x1920"));
+    json_t *report = profile_of(START LOGGED_SOURCE CODE
+                                "code-move,0x900,0x1900\n" TICK("0x5000", "0", ",0x1920"));
     ck_assert_int_eq(samples(report, "time.lines", "main (a.js:12)"), 1);
     ck_assert_int_eq(samples(report, "time.lines", "has (a.js:2)"), 1);
     ck_assert_int_eq(samples(report, "time.calls", "has (a.js:1) -> ArrayIndexOf"), 1);
@@ -67,7 +69,8 @@ TEST(an_inlined_function_has_a_frame_even_after_its_code_moved)
 
 TEST(the_caller_of_a_builtin_without_a_frame_is_put_back)
 {
-    json_t *report = profile_of(START CODE TICK("0x5000", "0", ",0x208") IN_HAS TICK("0x5000", "0", ",0x200"));
+    json_t *report =
+        profile_of(START CODE TICK("0x5000", "0", ",0x208") IN_HAS TICK("0x5000", "0", ",0x200"));
     ck_assert_int_eq(samples(report, "time.calls", "has (a.js:1) -> ArrayIndexOf"), 1);
     ck_assert_int_eq(samples(report, "time.calls", "main (a.js:4) -> ArrayIndexOf"), 1);
     json_decref(report);
@@ -75,7 +78,8 @@ TEST(the_caller_of_a_builtin_without_a_frame_is_put_back)
 
 TEST(the_collector_and_regular_expressions_are_leaves)
 {
-    json_t *report = profile_of(START CODE TICK("0x5200", "0", ",0x104,0x208") TICK("0x7777", "1", ""));
+    json_t *report =
+        profile_of(START CODE TICK("0x5200", "0", ",0x104,0x208") TICK("0x7777", "1", ""));
     ck_assert_int_eq(samples(report, "time.calls", "has (a.js:1) -> (regular expression)"), 1);
     ck_assert_int_eq(samples(report, "time.calls", "has (a.js:1) -> (garbage collector)"), 1);
     ck_assert_ptr_null(text_find(run("summarize v8.log -f json").out, "hunter2"));
@@ -85,9 +89,9 @@ TEST(the_collector_and_regular_expressions_are_leaves)
 TEST(waiting_is_left_out)
 {
     json_t *report = profile_of(
-        START CODE IN_NATIVE_CODE IN_NATIVE_CODE IN_HAS /* work */
-        IN_NATIVE_CODE IN_NATIVE_CODE IN_NATIVE_CODE IN_NATIVE_CODE IN_NATIVE_CODE /* blocked */
-        TICK("0x7777", "6", "") TICK("0x7777", "7", ",0x104"));
+        START CODE IN_NATIVE_CODE IN_NATIVE_CODE IN_HAS                                /* work */
+            IN_NATIVE_CODE IN_NATIVE_CODE IN_NATIVE_CODE IN_NATIVE_CODE IN_NATIVE_CODE /* blocked */
+                TICK("0x7777", "6", "") TICK("0x7777", "7", ",0x104"));
     ck_assert_int_eq(json_integer_value(cell_at(report, "time.overview", "samples", "value")), 3);
     json_decref(report);
 }
@@ -96,6 +100,7 @@ TEST(a_tick_after_a_long_gap_stands_for_one_interval)
 {
     json_t *report = profile_of(START CODE "tick,0x104,50000,0,0x0,0\ntick,0x104,51100,0,0x0,0\n"
                                            "tick,0x104,90000,0,0x0,0,overflow\n");
-    ck_assert_int_eq(json_integer_value(cell_at(report, "time.functions", "has (a.js:1)", "self")), 3100);
+    ck_assert_int_eq(json_integer_value(cell_at(report, "time.functions", "has (a.js:1)", "self")),
+                     3100);
     json_decref(report);
 }

@@ -170,9 +170,11 @@ static const Aspect aspects[] = {
      "sites/?*|files/misses|files/*morphic|overview/*morphic|overview/misses",
      .evidence = "ic_events", .why = "there is no log that was made with --log-ic"},
     {"deopts", "deoptimizations",
-     .figures = "deopts/?*|reasons/?*|functions/deopts|files/deopts|overview/*deopts|overview/*deopt_loops"},
-    {"code", "compiled code", .figures = "sites/?*|not_optimized/?*|overview/*morphic|"
-     "overview/sparkplug|overview/maglev|overview/turbofan|overview/not_optimized"},
+     .figures = "deopts/?*|reasons/?*|functions/deopts|files/deopts|overview/*deopts|overview/"
+                "*deopt_loops"},
+    {"code", "compiled code",
+     .figures = "sites/?*|not_optimized/?*|overview/*morphic|"
+                "overview/sparkplug|overview/maglev|overview/turbofan|overview/not_optimized"},
     {0}};
 
 static const Schema schema = {.id = "v8",
@@ -195,9 +197,11 @@ static void tabulate_v8(Section *section, const VmData *data, const Symbols *sym
     counters_release(&derived);
 }
 
-static const char *const markers[] = {
-    "^v8-version,",        "code-creation,", "code-deopt,", "<JSFunction",
-    "<SharedFunctionInfo", "deoptimize", "[bailout (kind", "[completed compiling", "[marking dependent", NULL};
+static const char *const markers[] = {"^v8-version,",        "code-creation,",
+                                      "code-deopt,",         "<JSFunction",
+                                      "<SharedFunctionInfo", "deoptimize",
+                                      "[bailout (kind",      "[completed compiling",
+                                      "[marking dependent",  NULL};
 
 extern const struct Recorder v8_recorder;
 
