@@ -91,19 +91,24 @@ static bool copy(int from, int to)
     }
 }
 
-bool file_move(const char *from, const char *to, Error *error)
+bool file_copy(const char *from, const char *to, mode_t mode, Error *error)
 {
-    if (rename(from, to) == 0)
-        return true;
-    int source = errno == EXDEV ? open(from, O_RDONLY | O_NOFOLLOW | O_CLOEXEC) : -1;
-    int target = source >= 0 ? create(to, 0600) : -1;
-    if (target < 0 || !copy(source, target) || unlink(from) != 0)
-        error_set(error, "%s: cannot move a dump here: %s", to, strerror(errno));
+    int source = open(from, O_RDONLY | O_NOFOLLOW | O_CLOEXEC);
+    int target = source >= 0 ? create(to, mode) : -1;
+    if (target < 0 || !copy(source, target))
+        error_set(error, "%s: cannot be copied to %s: %s", from, to, strerror(errno));
     if (source >= 0)
         close(source);
     if (target >= 0)
         close(target);
     return !error->failed;
+}
+
+bool file_move(const char *from, const char *to, Error *error)
+{
+    return rename(from, to) == 0 ||
+           (errno == EXDEV && file_copy(from, to, 0600, error) && unlink(from) == 0) ||
+           error_set(error, "%s: cannot move a dump here: %s", to, strerror(errno));
 }
 
 static bool is_plain_path(const char *path)

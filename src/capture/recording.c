@@ -53,7 +53,7 @@ static void prepare_watching(Recording *recording)
         const Recorder *recorder = related->items[i]->recorder;
         if (!recorder)
             recording->filter.copies_all = true;
-        else if (recorder->on_stderr.start && !recorder->on_stderr.is_rare)
+        else if (recorder->on_stderr.start)
             *LIST_APPEND(recording->filter.kinds) = &recorder->on_stderr;
     }
     const Registry *vms = &recording->target.vms;

@@ -251,6 +251,18 @@ static json_t *rules_of(const Report *report)
     return rules;
 }
 
+static json_t *diff_of(const Finding *finding)
+{
+    json_t *lines = finding->diff_count ? json_array() : NULL;
+    for (size_t i = 0; i < finding->diff_count; i++) {
+        const ChangedLine *line = &finding->diff[i];
+        json_array_append_new(lines, json_pack("{s:s, s:o, s:s}", "side",
+                                               line->sign == '+' ? "head" : "base", "line",
+                                               count_to_json(line->number), "text", line->text));
+    }
+    return lines;
+}
+
 static json_t *finding_of(const Report *report, const Finding *finding)
 {
     json_t *effects = finding->effect_count ? json_array() : NULL;
@@ -267,6 +279,7 @@ static json_t *finding_of(const Report *report, const Finding *finding)
                                            finding->shape, "place", place_of(&finding->place),
                                            "source_line", finding->source_line, "reason", reason,
                                            "side_effects", effects, "advice", finding->advice));
+    json_object_update_new(json, json_pack("{s:o*}", "diff", diff_of(finding)));
     return json;
 }
 
@@ -305,6 +318,10 @@ void write_json(const Report *report, const Rendering *rendering, Buffer *into)
     json_stream_add(&stream, "runs", runs_of(report));
     json_stream_add(&stream, "verdict", prose_of(report->verdict));
     json_stream_add(&stream, "outcome", outcomes_of(report));
+    if (report->commit.id)
+        json_stream_add(
+            &stream, "commit",
+            json_pack("{s:s, s:s}", "id", report->commit.id, "subject", report->commit.subject));
     json_stream_add(&stream, "rules", rules_of(report));
     json_stream_add(&stream, "findings", findings_of(report, rendering->selection));
     json_stream_add(&stream, "warnings", warnings_of(report));

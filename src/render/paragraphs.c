@@ -174,12 +174,30 @@ static Citation citation_of(const Finding *finding)
     return (Citation){row, row ? table_column(row->table, finding->column) : NAME_ABSENT};
 }
 
-static const char *describe_source(const Finding *finding, Arena *arena)
+static void add_source_note(Paragraph *paragraph, uint64_t number, char sign, Text rest,
+                            Arena *arena)
 {
-    Text rest = text_trim(text_of(finding->source_line));
     Text start = rest.size ? text_take_width(&rest, LONGEST_SOURCE_LINE) : rest;
-    return arena_format(arena, NAME("%" PRIu64 " | %.*s%s"), finding->place.line, TEXT_ARGS(start),
-                                    rest.size ? "..." : "");
+    add_note(paragraph, NOTE_SOURCE,
+             arena_format(arena, NAME("%" PRIu64 " %c %.*s%s"), number, sign, TEXT_ARGS(start),
+                                      rest.size ? "..." : ""));
+}
+
+/* The finding's own line, unless it is among the changed lines that follow. */
+static void add_source_notes(Paragraph *paragraph, const Finding *finding, bool with_diff,
+                             Arena *arena)
+{
+    size_t count = with_diff ? finding->diff_count : 0;
+    bool is_in_diff = false;
+    for (size_t i = 0; i < count; i++)
+        is_in_diff |=
+            finding->diff[i].sign == '+' && finding->diff[i].number == finding->place.line;
+    if (finding->source_line && !is_in_diff)
+        add_source_note(paragraph, finding->place.line, '|',
+                        text_trim(text_of(finding->source_line)), arena);
+    for (size_t i = 0; i < count; i++)
+        add_source_note(paragraph, finding->diff[i].number, finding->diff[i].sign,
+                        text_of(finding->diff[i].text), arena);
 }
 
 static const char *describe_effects(const Finding *finding, size_t most, Arena *arena)
@@ -218,8 +236,7 @@ Paragraphs paragraphs_of_findings(const Report *report, const Selection *selecti
         Paragraph *paragraph = LIST_APPEND(findings);
         *paragraph =
             (Paragraph){finding->text, finding->tone, citation_of(finding), .finding = finding};
-        if (finding->source_line)
-            add_note(paragraph, NOTE_SOURCE, describe_source(finding, arena));
+        add_source_notes(paragraph, finding, findings.count <= limits->explained, arena);
         if (findings.count > limits->explained)
             continue;
         if (finding->effect_count && limits->effects)

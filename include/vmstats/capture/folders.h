@@ -34,6 +34,9 @@ bool folder_list(Arena *arena, const char *path, Strings *names);
 /* Writes a new file, and makes the folders above it. */
 bool file_write_new(const char *path, const char *text, mode_t mode, Error *error);
 
+/* Copies a file to a new one. */
+bool file_copy(const char *from, const char *to, mode_t mode, Error *error);
+
 /* Moves a file, to another file system too. */
 bool file_move(const char *from, const char *to, Error *error);
 

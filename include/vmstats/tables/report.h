@@ -163,6 +163,13 @@ typedef enum {
     RANK_UNWEIGHED,    /* nothing says what it costs */
 } RankClass;
 
+/* A line of source that only one of two runs has. */
+typedef struct {
+    char sign; /* - for the first run's, + for the other's */
+    uint64_t number;
+    const char *text; /* printable */
+} ChangedLine;
+
 typedef struct {
     const char *text;           /* prose */
     const char *advice;         /* plain words, or NULL */
@@ -173,7 +180,9 @@ typedef struct {
     const Row *reason; /* the row that explains it, such as a failure kind; may be NULL */
     Location place;
     const char *source_line; /* printable; NULL unless the place's file was at hand */
-    const char *part;        /* may be NULL */
+    const ChangedLine *diff; /* of the place's function, if both sources were at hand */
+    size_t diff_count;
+    const char *part; /* may be NULL */
     size_t run;
     Tone tone;
     RankClass rank_class;
@@ -354,6 +363,9 @@ typedef struct {
     LIST(Section *) part_sections; /* of the parts that findings are about; without large tables */
     struct Trend *trend;           /* NULL but for `trend`: see trend.h */
     const char *verdict;           /* prose; NULL in a summary */
+    struct {
+        const char *id, *subject; /* both NULL unless `diff --bisect` found one */
+    } commit;
     LIST(RuleResult) rules;
     LIST(Finding) findings;
     Warnings warnings;

@@ -55,10 +55,6 @@ typedef struct {
     const char *start; /* its first line begins so, perhaps behind other output; NULL for none */
     const char *lines; /* globs, of which each of its lines matches one */
     bool is_noise;     /* no dump, but the VM's remark on our settings; it is dropped */
-
-    /* A probe normally sends it to a file, so it is only looked for where that cannot show: if
-     * standard error is no terminal, and not the same file as standard output. */
-    bool is_rare;
 } StderrDump;
 
 /* What a Recorder's `convert` is given. */
