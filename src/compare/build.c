@@ -3,6 +3,7 @@
 #include "vmstats/base/parallel.h"
 #include "vmstats/compare/run_notes.h"
 #include "vmstats/findings/findings.h"
+#include "vmstats/findings/time.h"
 #include "vmstats/findings/verdict.h"
 #include "vmstats/findings/work_change.h"
 #include "vmstats/tables/align.h"
@@ -15,6 +16,7 @@ typedef struct {
     Detail detail; /* of the whole */
     size_t jobs;
     bool repetitions_differ;
+    const Timing *timing;
     const Vm *vm;
     Parts parts; /* of that VM */
     RankTests tests;
@@ -108,7 +110,9 @@ static Section *join_runs(Builder *builder, Tabulated *tabulated)
         if (tabulated->errors[run].failed)
             error_set(builder->error, "%s", tabulated->errors[run].text);
         size_t count = runs[run].sections.count;
-        if (builder->run_count > 1 && runs[run].repeated && count && count < LEAST_REPETITIONS)
+        bool is_timed = repetition_find(builder->runs[run].total, TIME_VM);
+        if (builder->run_count > 1 && runs[run].repeated && !is_timed && count &&
+            count < LEAST_REPETITIONS)
             warn_once(builder,
                       "no test is possible with fewer than four repetitions a side, so those "
                       "medians are treated as exact; repeat each run four times or more");
@@ -130,12 +134,39 @@ static Section *join_runs(Builder *builder, Tabulated *tabulated)
     return section;
 }
 
-/* Returns whether the section has findings, which then point into it. */
-static bool rank(Builder *builder, Section *section)
+static bool is_at_time(const Builder *builder)
+{
+    return strcmp(id_of(builder), TIME_VM) == 0;
+}
+
+/* Returns an entry for each run, in the section's arena: of one part or, for NULL, of all. */
+static TimedRun *timed_runs(const Builder *builder, Section *section, const Part *part)
+{
+    TimedRun *runs = arena_new(&section->arena, builder->run_count, sizeof *runs);
+    for (size_t run = 0; run < builder->run_count; run++) {
+        const VmData *total = repetition_find(builder->runs[run].total, TIME_VM);
+        size_t count = part ? part->by_run[run].count : 1;
+        runs[run] = (TimedRun){arena_new(&section->arena, count, sizeof(const VmData *)), count,
+                               &total->profile.places};
+        for (size_t i = 0; i < count; i++)
+            runs[run].repetitions[i] =
+                part ? repetition_find(part->by_run[run].items[i], TIME_VM) : total;
+    }
+    return runs;
+}
+
+/* Returns whether the section has findings, which then point into it. Time is the last of the VMs,
+ * so it meets the findings of all others. */
+static bool rank(Builder *builder, Section *section, const Part *part)
 {
     size_t known = builder->findings.count;
-    for (size_t run = 1; run < builder->run_count; run++)
-        rank_section(section, run, &builder->findings);
+    const TimedRun *timed = is_at_time(builder) ? timed_runs(builder, section, part) : NULL;
+    for (size_t run = builder->run_count > 1; run < builder->run_count; run++) {
+        if (timed)
+            time_rank(section, timed, run, builder->timing, &builder->findings);
+        else
+            rank_section(section, run, &builder->findings);
+    }
     return builder->findings.count > known;
 }
 
@@ -153,7 +184,7 @@ static void rank_part(void *context, size_t number, void *tabulated)
     Section *section = join_runs(builder, tabulated);
     section->part = arena_copy_printable(&section->arena, text_of(part->name));
     part_keep_overview(part, section);
-    if (part->in_every_run && rank(builder, section))
+    if (part->in_every_run && builder->run_count > 1 && rank(builder, section, part))
         *LIST_APPEND(builder->report->part_sections) = section;
     else
         section_free(section);
@@ -224,10 +255,10 @@ static void add_whole(Builder *builder, bool has_parts)
     if (builder->error->failed)
         return;
 
-    if (builder->run_count == 1)
-        rank_section(section, 0, &builder->findings);
-    else if (!has_parts)
-        rank(builder, section);
+    if (builder->run_count == 1 || !has_parts)
+        rank(builder, section, has_parts ? NULL : builder->parts.items);
+    else if (is_at_time(builder))
+        time_add_call_tree(section, timed_runs(builder, section, NULL));
 }
 
 static void add_section(Builder *builder)
@@ -266,9 +297,13 @@ bool report_build(Report *report, const Comparison *comparison, Error *error)
     const Registry *registry = comparison->registry;
     const Run *runs = comparison->runs;
     size_t run_count = comparison->run_count;
-    Builder builder = {report,           runs,
-                       run_count,        comparison->detail,
-                       comparison->jobs, comparison->repetitions_differ,
+    Builder builder = {report,
+                       runs,
+                       run_count,
+                       comparison->detail,
+                       comparison->jobs,
+                       comparison->repetitions_differ,
+                       comparison->timing,
                        .error = error};
     run_notes_add(report, registry, runs, run_count);
     for (size_t run = 0; run < run_count; run++)

@@ -1,5 +1,7 @@
 #include "vmstats/findings/findings.h"
 
+#include "vmstats/tables/time_change.h"
+
 typedef struct {
     Finding finding;
     size_t group; /* scores compare only within one VM and run */
@@ -43,11 +45,13 @@ static void add_context(Report *report, Finding *finding, size_t group)
     Buffer text = {0};
     if (report->runs.count > 2)
         buffer_format(&text, NAME("%s") ": ", report->runs.items[finding->run].label);
-    if (report->sections.count > 1)
+    if (report->sections.count - (report_time_section(report) != NULL) > 1 &&
+        finding->rank_class != RANK_TIMED)
         buffer_format(&text,
                       "%s: ", report->sections.items[group % report->sections.count]->schema->name);
     if (finding->part)
         buffer_format(&text, NAME("%s") ": ", finding->part);
+    buffer_add_string(&text, finding->is_lead ? "Lead: " : "");
     /* An edited saved run can bring the tabs of counters' names into a sentence. */
     buffer_add_printable(&text, text_of(finding->text), PROSE_MARKS);
     buffer_add_string(&text, text_ends(text_of(finding->text), ".") ? "" : ".");

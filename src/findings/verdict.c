@@ -2,6 +2,7 @@
  */
 #include "vmstats/findings/verdict.h"
 
+#include "vmstats/findings/time.h"
 #include "vmstats/findings/work_change.h"
 #include "vmstats/tables/template.h"
 
@@ -219,8 +220,35 @@ static void add_dumps(const Verdict *verdict, const Section *section)
     buffer_release(&numbers);
 }
 
-/* Returns the run's outcome. */
-static const char *add_run(Verdict *verdict)
+/* Time decides. The work is told only where it adds to that: it is far less noisy. */
+static bool add_time(Verdict *verdict)
+{
+    const Report *report = verdict->report;
+    Tone tone = TONE_NEUTRAL;
+    if (!time_add_verdict(report, verdict->run, verdict->findings, verdict->text, &tone))
+        return false;
+    verdict->seen[tone] = true;
+    for (size_t i = 0; i < report->sections.count; i++) {
+        const Section *section = report->sections.items[i];
+        WorkChange work = work_change_of(section, verdict->run);
+        Tone of_work = work.base > 0 ? work_change_tone(&work, section->schema) : TONE_NEUTRAL;
+        bool is_size = section->schema->measure == MEASURE_SIZE && work.base > 0;
+        if (!is_size && (of_work == TONE_NEUTRAL || (tone != TONE_NEUTRAL && tone != of_work)))
+            continue;
+        buffer_add_string(verdict->text, " ");
+        add_work(verdict, section, &work);
+        buffer_add_string(verdict->text, ".");
+        verdict->seen[of_work] = true;
+    }
+    for (size_t i = 0; i < verdict->findings->count && tone == TONE_NEUTRAL; i++) {
+        const Finding *finding = &verdict->findings->items[i];
+        verdict->seen[finding->tone] |= finding->run == verdict->run && !finding->is_minor;
+    }
+    return true;
+}
+
+/* For runs without time. */
+static void add_counters(Verdict *verdict)
 {
     const Report *report = verdict->report;
     size_t with_work = 0;
@@ -246,6 +274,18 @@ static const char *add_run(Verdict *verdict)
     if (yardstick && with_work == 0 && report->sections.count == 1)
         add_yardstick(verdict, yardstick);
     buffer_add_string(verdict->text, ".");
+    if (with_work == 0 && verdict->run + 1 == report->runs.count)
+        buffer_add_string(
+            verdict->text,
+            " Cost was not measured; `vmstats record` and `vmstats diff` measure it.");
+}
+
+/* Returns the run's outcome. */
+static const char *add_run(Verdict *verdict)
+{
+    const Report *report = verdict->report;
+    if (!add_time(verdict))
+        add_counters(verdict);
     bool is_known = false;
     for (size_t i = 0; i < report->sections.count; i++) {
         add_worse_parts(verdict, report->sections.items[i]);

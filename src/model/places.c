@@ -3,6 +3,8 @@
 
 #include "vmstats/base/printable.h"
 
+#include <assert.h>
+
 FileId places_file(Places *places, Text name, Text path)
 {
     if (name.size == 0)
@@ -83,6 +85,26 @@ FunctionId places_copy_function(Places *into, const Places *from, FunctionId fun
         model->first_line);
     places_extend(into, copy, model->last_line);
     return copy;
+}
+
+FunctionId *places_find_all(const Places *whole, const Places *part)
+{
+    FunctionId *functions = memory_new(part->functions.count, sizeof *functions);
+    Buffer key = {0};
+    for (FunctionId i = 0; i < part->functions.count; i++) {
+        const Function *function = &part->functions.items[i];
+        const SourceFile *file = places_file_of(part, i);
+        const uint32_t where[] = {file ? (FileId)names_find(&whole->file_names, text_of(file->name))
+                                       : NO_FILE,
+                                  function->first_line};
+        buffer_truncate(&key, 0);
+        buffer_add(&key, (Text){(const char *)where, sizeof where});
+        buffer_add_string(&key, function->name);
+        functions[i] = (FunctionId)names_find(&whole->function_keys, buffer_text(&key));
+        assert(functions[i] < whole->functions.count);
+    }
+    buffer_release(&key);
+    return functions;
 }
 
 FunctionId *places_merge(Places *into, const Places *from)

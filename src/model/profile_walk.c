@@ -45,11 +45,10 @@ static int compare_children(const void *left, const void *right)
 
 /* Returns all nodes, with the children of each parent together and sorted: first the roots, and
  * then by the parent's number. */
-static Child *sorted_children(const Profile *profile)
+static Child *sorted_children(const Profile *profile, const uint32_t *ranks)
 {
     size_t count = profile->nodes.count;
     const CallNode *nodes = profile->nodes.items;
-    uint32_t *ranks = places_rank_functions(&profile->places);
 
     /* NO_NODE + 1 wraps to 0, the group of the roots. */
     uint32_t *starts = memory_new(count + 2, sizeof *starts);
@@ -60,17 +59,17 @@ static Child *sorted_children(const Profile *profile)
     Child *children = memory_new(count, sizeof *children);
     for (uint32_t i = 0; i < count; i++)
         children[starts[(uint32_t)(nodes[i].parent + 1)]++] =
-            (Child){ranks[nodes[i].place.function], nodes[i].place.line, i};
+            (Child){ranks ? ranks[nodes[i].place.function] : nodes[i].place.function,
+                    nodes[i].place.line, i};
     for (size_t group = 0, first = 0; group <= count; first = starts[group++]) {
         if (starts[group] - first > 1)
             list_sort(children + first, starts[group] - first, sizeof *children, compare_children);
     }
     free(starts);
-    free(ranks);
     return children;
 }
 
-Visit *profile_walk(const Profile *profile)
+Visit *profile_walk_by(const Profile *profile, const uint32_t *ranks)
 {
     size_t count = profile->nodes.count;
     const CallNode *nodes = profile->nodes.items;
@@ -82,7 +81,7 @@ Visit *profile_walk(const Profile *profile)
     }
 
     /* A parent's number is below its children's, so its position is known before theirs. */
-    Child *children = sorted_children(profile);
+    Child *children = sorted_children(profile, ranks);
     uint32_t *positions = memory_new(count, sizeof *positions);
     Visit *visits = memory_new(count, sizeof *visits);
     for (uint32_t i = 0, next = 0, parent = NO_NODE; i < count; i++) {
@@ -99,5 +98,13 @@ Visit *profile_walk(const Profile *profile)
     free(positions);
     free(children);
     free(sizes);
+    return visits;
+}
+
+Visit *profile_walk(const Profile *profile)
+{
+    uint32_t *ranks = places_rank_functions(&profile->places);
+    Visit *visits = profile_walk_by(profile, ranks);
+    free(ranks);
     return visits;
 }

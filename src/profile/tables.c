@@ -140,7 +140,7 @@ static void tabulate_profile(Section *section, const Profile *profile)
         if (node->parent != NO_NODE)
             weight_add(&rollup.totals[node->parent], rollup.totals[i]);
     }
-    section_metric(section, "samples", cell_of_count(profile->total.samples));
+    section_metric(section, TIME_SAMPLES, cell_of_count(profile->total.samples));
     fill_table(section_table(section, "functions"), &rollup, by_function);
     if (section->detail == DETAIL_ALL_TABLES) {
         fill_table(section_table(section, "lines"), &rollup, by_line);
@@ -173,21 +173,55 @@ void time_tabulate(Section *section, const VmData *data, const Symbols *symbols)
     tabulate_figures(section, data);
 }
 
-const Row *time_function_row(const Section *section, const Places *places, FunctionId function)
+uint64_t time_counter(const VmData *data, const char *name)
 {
+    if (!data->counters.packed)
+        return counters_get(&data->counters, name);
+    Counters counters = counters_unpacked(&data->counters);
+    uint64_t value = counters_get(&counters, name);
+    counters_release(&counters);
+    return value;
+}
+
+static Text name_and_file(Buffer *key, const char *name, const char *file)
+{
+    buffer_truncate(key, 0);
+    buffer_format(key, "%s\t%s", name, file ? file : "");
+    return buffer_text(key);
+}
+
+/* A row keeps its keys in the first run and in the last. In any run between, or in a repetition of
+ * another commit, the function's name and file must do. */
+const Row **time_function_rows(const Section *section, const Places *places, bool is_first_run)
+{
+    const Row **rows = memory_new(places->functions.count, sizeof(const Row *));
     const Table *table = section_find_table(section, "functions");
-    if (!table)
-        return NULL;
-    RowFields fields;
-    fill_fields(&fields, places,
-                (RowId){function, places->functions.items[function].first_line, NO_CALLEE});
+    Map by_key = {0};
     Buffer key = {0};
-    table_add_key(&key, table, &fields.fields);
-    const Row *row = table_find_row(table, buffer_string(&key));
-    for (size_t i = 0; !row && i < table->rows.count; i++) {
-        const char *former = table->rows.items[i]->former_key;
-        row = former && text_is(buffer_text(&key), former) ? table->rows.items[i] : NULL;
+    for (size_t i = table ? table->rows.count : 0; i-- > 0;) {
+        const Row *row = table->rows.items[i];
+        const Row **exact =
+            map_get(&by_key, text_of(is_first_run && row->former_key ? row->former_key : row->key),
+                    sizeof(const Row *));
+        *exact = *exact && (*exact)->former_key ? *exact : row;
+        if (strcmp(row->place.function, NAMELESS_FUNCTION) != 0)
+            *(const Row **)map_get(&by_key,
+                                   name_and_file(&key, row->place.function, row->place.file),
+                                   sizeof(const Row *)) = row;
+    }
+    for (FunctionId i = 0; table && i < places->functions.count; i++) {
+        const Function *function = &places->functions.items[i];
+        const SourceFile *file = places_file_of(places, i);
+        RowFields fields;
+        fill_fields(&fields, places, (RowId){i, function->first_line, NO_CALLEE});
+        buffer_truncate(&key, 0);
+        table_add_key(&key, table, &fields.fields);
+        const Row **row = map_find(&by_key, buffer_text(&key));
+        if (!row)
+            row = map_find(&by_key, name_and_file(&key, function->name, file ? file->name : NULL));
+        rows[i] = row ? *row : NULL;
     }
     buffer_release(&key);
-    return row;
+    map_release(&by_key);
+    return rows;
 }

@@ -263,6 +263,28 @@ static json_t *diff_of(const Finding *finding)
     return lines;
 }
 
+/* NULL if it is not known. */
+static json_t *cost_of(const Finding *finding)
+{
+    if (!(finding->microseconds > 0 || finding->work > 0 || finding->share > 0))
+        return NULL;
+    return json_pack("{s:o*, s:o*, s:o*}", "microseconds",
+                     finding->microseconds > 0 ? real_or_null(round(finding->microseconds)) : NULL,
+                     "work", finding->work > 0 ? real_or_null(round(finding->work)) : NULL, "share",
+                     finding->share > 0 ? real_or_null(finding->share) : NULL);
+}
+
+static json_t *time_of(const Finding *finding)
+{
+    json_t *callers = finding->caller_count ? json_array() : NULL;
+    for (size_t i = 0; i < finding->caller_count; i++)
+        json_array_append_new(callers, place_of(&finding->callers[i]));
+    return json_pack("{s:o*, s:o*, s:o*, s:o*, s:o*}", "cost", cost_of(finding), "changed",
+                     finding->changed ? json_boolean(finding->changed == SOURCE_CHANGED) : NULL,
+                     "callers", callers, "detail", prose_of(finding->detail), "lead",
+                     finding->is_lead ? json_true() : NULL);
+}
+
 static json_t *finding_of(const Report *report, const Finding *finding)
 {
     json_t *effects = finding->effect_count ? json_array() : NULL;
@@ -280,6 +302,7 @@ static json_t *finding_of(const Report *report, const Finding *finding)
                                            "source_line", finding->source_line, "reason", reason,
                                            "side_effects", effects, "advice", finding->advice));
     json_object_update_new(json, json_pack("{s:o*}", "diff", diff_of(finding)));
+    json_object_update_new(json, time_of(finding));
     return json;
 }
 

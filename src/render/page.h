@@ -53,6 +53,8 @@ void write_html(const Page *page, Buffer *into);
 
 void write_json(const Report *report, const Rendering *rendering, Buffer *into);
 void write_csv(const Report *report, const Rendering *rendering, Buffer *into);
+/* The report must have a call tree. */
+void write_folded(const Report *report, const Rendering *rendering, Buffer *into);
 void write_github(const Report *report, const Rendering *rendering, Buffer *into);
 
 #endif

@@ -45,10 +45,13 @@ static void describe_run(const RunNote *run, Buffer *text)
 {
     for (size_t i = 0; i < run->vm_count; i++) {
         const VmNote *vm = &run->vms[i];
+        /* Time is no VM to a reader, and its dumps are our own. */
+        if (i > 0 && strcmp(vm->schema->id, TIME_VM) == 0)
+            continue;
         buffer_format(text, "%s %s", i ? ";" : "", vm->schema->name);
         if (vm->version)
             buffer_format(text, " " NAME("%s"), vm->version);
-        if (vm->dumps)
+        if (vm->dumps && strcmp(vm->schema->id, TIME_VM) != 0)
             buffer_format(text, ", %s dump%s", figure_of_count((double)vm->dumps).text,
                           plural((double)vm->dumps));
         if (vm->symbols)
@@ -239,6 +242,8 @@ Paragraphs paragraphs_of_findings(const Report *report, const Selection *selecti
         add_source_notes(paragraph, finding, findings.count <= limits->explained, arena);
         if (findings.count > limits->explained)
             continue;
+        if (finding->detail)
+            add_note(paragraph, NOTE_EFFECTS, finding->detail);
         if (finding->effect_count && limits->effects)
             add_note(paragraph, NOTE_EFFECTS, describe_effects(finding, limits->effects, arena));
         if (finding->advice && !repeats_advice(&findings, paragraph))

@@ -2,6 +2,7 @@
 #include "page.h"
 
 #include "vmstats/base/scan.h"
+#include "vmstats/tables/call_tree.h"
 
 /* A comment on GitHub holds 65,536 characters. */
 enum { OVERVIEW_LINES = 150, ABOUT_LINES = 60, BRIEF_BYTES = 3900, COMMENT_BYTES = 60000 };
@@ -12,7 +13,8 @@ const FormatSpec format_specs[FORMAT_COUNT] = {
     [FORMAT_JSON] = {"json", ".json", .write_report = write_json},
     [FORMAT_HTML] = {"html", ".html", .write_page = write_html},
     [FORMAT_CSV] = {"csv", ".csv", .write_report = write_csv},
-    [FORMAT_GITHUB] = {"github", "", .write_report = write_github}};
+    [FORMAT_GITHUB] = {"github", "", .write_report = write_github},
+    [FORMAT_FOLDED] = {"folded", ".folded", .write_report = write_folded}};
 
 /* A view's own limit gives way to what the user asked for. That on lines never costs a finding. */
 static bool suits_its_view(const Page *page, Text written)
@@ -52,6 +54,9 @@ static bool write_within_limits(const Report *report, const Rendering *rendering
                                 Error *error)
 {
     const FormatSpec *format = &format_specs[rendering->format];
+    if (rendering->format == FORMAT_FOLDED && !report_call_tree(report))
+        return error_set(error, "there are no stacks to fold; they come from `vmstats record`, a "
+                                ".cpuprofile or folded stacks, and not from a trend");
     if (format->write_report) {
         format->write_report(report, rendering, into);
         return true;

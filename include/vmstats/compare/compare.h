@@ -15,6 +15,9 @@ typedef struct {
     /* The repetitions are of different commits, so their rows may move too. A row then has the key
      * that the first of its run's repetitions gives it. */
     bool repetitions_differ;
+
+    /* Of two runs whose change of time was measured apart from them; or NULL. */
+    const struct Timing *timing;
 } Comparison;
 
 /* Fills an empty report: a summary of one run, or a comparison of several with the first. Parts and

@@ -59,6 +59,10 @@ static inline void places_extend(Places *places, FunctionId function, uint32_t l
 /* Adds one function of `from`, with the name of its file, and returns its number in `into`. */
 FunctionId places_copy_function(Places *into, const Places *from, FunctionId function);
 
+/* Returns, for each function of `part`, its number in `whole`, into which `part` was merged. The
+ * caller frees the array. */
+FunctionId *places_find_all(const Places *whole, const Places *part);
+
 /* For each function, its position when all are sorted by name, file and line. The caller frees the
  * array. */
 uint32_t *places_rank_functions(const Places *places);

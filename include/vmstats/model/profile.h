@@ -67,6 +67,9 @@ typedef struct {
  * sorted by their places. The caller frees the array. */
 Visit *profile_walk(const Profile *profile);
 
+/* The same, with functions in the order of these ranks or, for NULL, of their numbers. */
+Visit *profile_walk_by(const Profile *profile, const uint32_t *ranks);
+
 void profile_release(Profile *profile);
 
 #endif

@@ -14,8 +14,14 @@ extern const Vm time_vm;
 #define TIME_OVERHEAD "overhead" /* microseconds that the overview takes off the CPU time */
 #define TIME_COUNTED "counted"   /* above 0 if the VM's counters were on, and distort the time */
 
-/* The function's row in the table `functions` of a section of any number of runs, or NULL. */
-const Row *time_function_row(const Section *section, const Places *places, FunctionId function);
+#define TIME_SAMPLES "samples" /* the overview's last key, which is no counter */
+
+/* The value of a counter, or 0. The data may be packed. */
+uint64_t time_counter(const VmData *data, const char *name);
+
+/* Returns, for each of a run's functions, its row in the section's table of functions, or NULL.
+ * The caller frees the array. */
+const Row **time_function_rows(const Section *section, const Places *places, bool is_first_run);
 
 /* Adds a dump that holds only the hashes of the files, for readers of the other dumps. */
 void time_add_dump_of_hashes(const Places *places, Buffer *into);

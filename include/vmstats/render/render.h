@@ -12,6 +12,7 @@ typedef enum {
     FORMAT_HTML,
     FORMAT_CSV,
     FORMAT_GITHUB,
+    FORMAT_FOLDED,
     FORMAT_COUNT
 } Format;
 

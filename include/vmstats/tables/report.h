@@ -163,6 +163,16 @@ typedef enum {
     RANK_UNWEIGHED,    /* nothing says what it costs */
 } RankClass;
 
+/* Whether a function's source differs between two runs. */
+typedef enum { SOURCE_UNKNOWN, SOURCE_SAME, SOURCE_CHANGED } SourceChange;
+
+/* The time of one line of a function, with what it calls, in the unit of the call tree. */
+typedef struct {
+    uint32_t line; /* in the later run, if that has the function */
+    bool is_changed;
+    double base, head;
+} LineTime;
+
 /* A line of source that only one of two runs has. */
 typedef struct {
     char sign; /* - for the first run's, + for the other's */
@@ -190,6 +200,17 @@ typedef struct {
     bool is_minor;      /* too weak to be told, unless time is found at its place */
     double work, share; /* the work that it explains, and that of the whole change; 0 if unknown */
     const char *shape;  /* in a trend: "step", "drift" or "spike" */
+
+    /* By time: see findings/time.h. */
+    bool is_lead;        /* it may matter, but the runs cannot show that it does */
+    double microseconds; /* that it explains, of which `share` is then the part; 0 if unknown */
+    SourceChange changed;
+    const char *detail;      /* prose on what is called inside it, and from where; may be NULL */
+    const Location *callers; /* innermost first */
+    size_t caller_count;
+    const LineTime *lines; /* those that were sampled, in order */
+    size_t line_count;
+    const struct TreeFunction *function; /* in the call tree of its row's section; may be NULL */
 } Finding;
 
 typedef enum { DETAIL_ALL_TABLES, DETAIL_NO_LARGE_TABLES } Detail;
@@ -210,6 +231,11 @@ struct Section {
 
     /* For each run: its work went where it is counted otherwise, so a fall may be no gain. */
     bool *work_is_in_doubt;
+
+    /* NULL but in the section of time. */
+    const struct CallTree *call_tree; /* of the last run; see call_tree.h */
+    struct TimeChange *time_changes;  /* for each run; see time_change.h */
+
     bool overflowed; /* a figure passed 64 bits, so the section must not be shown */
 };
 

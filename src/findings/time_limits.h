@@ -1,0 +1,59 @@
+#ifndef VMSTATS_FINDINGS_TIME_LIMITS_H
+#define VMSTATS_FINDINGS_TIME_LIMITS_H
+
+/* ---- Time. Noise is a standard deviation, relative to the time. ---- */
+
+/* The noise of one run's CPU time, until repetitions show theirs; it counts as two of them. */
+#define RUN_NOISE 0.07
+#define RUN_NOISE_WEIGHT 2
+
+/* A machine's speed drifts between two recordings, and no number of repetitions shows that. */
+#define MACHINE_DRIFT 0.03
+
+/* Now and then a shared machine is far slower or faster, but hardly by more than this factor. */
+#define ODD_SPEED_CHANCE 0.05
+#define ODD_SPEED_NOISE 0.25
+#define MOST_SPEED_FACTOR 1.6
+
+/* Caches and a JIT's decisions move one function's time more than sampling does. */
+#define FUNCTION_NOISE 0.1
+
+/* The threads that are not sampled compile and collect, which varies from run to run. */
+#define UNSAMPLED_NOISE 0.15
+
+/* How likely a function's time is to have changed, before its samples are seen. */
+#define CHANCE_IF_EDITED 0.4
+#define CHANCE_IF_UNKNOWN 0.1
+#define CHANCE_IF_UNEDITED 0.03
+
+/* A real change of a function's time is mostly within this factor, as a logarithm. */
+#define USUAL_CHANGE 0.5
+
+/* A verdict needs this certainty that the time moved by at least this much. */
+#define CERTAINTY 0.95
+#define LEAST_TIME_CHANGE 0.03
+
+/* Once the total has changed, a function needs less certainty to be named for it. */
+#define CERTAINTY_OF_FUNCTION 0.5
+
+/* With fewer samples than this a side, a symptom's cost cannot be told from nothing. */
+#define ENOUGH_SAMPLES 100
+
+/* Starting a process varies by about this many microseconds. */
+#define LEAST_MICROSECONDS 5000
+
+/* A function with less of the change, or of a summary's time, is clutter. */
+#define LEAST_SHARE_OF_RISE 0.1
+#define LEAST_SHARE_OF_TIME 0.05
+#define LEAST_SAMPLES_OF_FUNCTION 10
+
+/* A symptom is a finding's reason if this much of that finding's time passes through its place. */
+#define LEAST_SHARE_OF_REASON 0.25
+
+/* An edited line is named before an unedited one that rose up to this many times as much. */
+#define EDITED_LINE_FACTOR 4
+
+/* The wall time or the memory is told beside the CPU time if it moved by this factor more. */
+#define NOTABLE_FACTOR 1.5
+
+#endif

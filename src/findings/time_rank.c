@@ -1,0 +1,207 @@
+/* Picks the functions that a change of time, or a summary's time, is due to. */
+#include "time_steps.h"
+#include "vmstats/profile/time.h"
+
+#include <math.h>
+
+enum { MOST_FUNCTIONS = 5, MOST_MOVED = 50 };
+
+typedef LIST(Charge *) Charges;
+
+static int compare_by_size(const void *left, const void *right)
+{
+    const Charge *a = *(Charge *const *)left;
+    const Charge *b = *(Charge *const *)right;
+    int order = ORDER_OF(fabs(b->rise) * b->chance, fabs(a->rise) * a->chance);
+    return order ? order : ORDER_OF(a->function, b->function);
+}
+
+/* Those whose rise has this sign, the weightiest first. The caller frees `items`. */
+static Charges largest(const TimeStudy *study, double sign, size_t most)
+{
+    Charges charges = {0};
+    for (size_t i = 0; study->tree && i < study->tree->function_count; i++) {
+        if (sign * study->charges[i].rise > 0)
+            *LIST_APPEND(charges) = &study->charges[i];
+    }
+    LIST_SORT(charges, compare_by_size);
+    charges.count = charges.count < most ? charges.count : most;
+    return charges;
+}
+
+/* ---- Work that moved ---- */
+
+/* Work moves by an edit or by inlining, and then mostly to a caller, a callee or a sibling. */
+static bool may_have_moved(const TimeStudy *study, const Charge *from, const Charge *to)
+{
+    const TreeFunction *left = &study->tree->functions[from->function];
+    const TreeFunction *entered = &study->tree->functions[to->function];
+    bool are_siblings =
+        from->caller[BASE] == to->caller[HEAD] && (!left->in_side[HEAD] || !entered->in_side[BASE]);
+    return from->caller[BASE] == to->function || to->caller[HEAD] == from->function ||
+           are_siblings || strcmp(left->place.function, entered->place.function) == 0;
+}
+
+/* Takes each fall off the rises that it may have become, in proportion to their size. */
+static void cancel_moved_work(const TimeStudy *study)
+{
+    Charges falls = largest(study, -1, MOST_MOVED);
+    Charges rises = largest(study, 1, MOST_MOVED);
+    for (size_t i = 0; i < falls.count; i++) {
+        Charge *fall = falls.items[i];
+        double sum = 0;
+        for (size_t at = 0; at < rises.count; at++)
+            sum += may_have_moved(study, fall, rises.items[at]) ? rises.items[at]->rise : 0;
+        double moved = fmin(sum, -fall->rise);
+        for (size_t at = 0; at < rises.count && moved > 0; at++) {
+            if (may_have_moved(study, fall, rises.items[at]))
+                rises.items[at]->rise *= 1 - moved / sum;
+        }
+        fall->rise += moved;
+    }
+    free(falls.items);
+    free(rises.items);
+}
+
+/* ---- Picking ---- */
+
+static double whole_rise(const TimeStudy *study)
+{
+    return study->tree->total[HEAD] - study->change->speed * study->tree->total[BASE];
+}
+
+static bool is_worth_telling(const TimeStudy *study, const Charge *charge, size_t told)
+{
+    const CallTree *tree = study->tree;
+    double size = fabs(charge->rise);
+    if (!tree->functions[charge->function].row)
+        return false;
+    if (!tree->has_base)
+        return size >= LEAST_SHARE_OF_TIME * tree->total[HEAD] &&
+               size * study->samples[HEAD] >= LEAST_SAMPLES_OF_FUNCTION * tree->total[HEAD];
+    double whole = whole_rise(study);
+    if (size < LEAST_SHARE_OF_RISE * fabs(whole) ||
+        size < LEAST_TIME_CHANGE / 2 * tree->total[BASE])
+        return false;
+    if (study->change->tone == tone_of(BETTER_LOWER, charge->rise))
+        return charge->chance >= (told ? CERTAINTY : CERTAINTY_OF_FUNCTION);
+
+    /* Where the total hardly moved, a function is a lead only if the rest did not make up for it.
+     */
+    return charge->chance >= CERTAINTY && size >= LEAST_TIME_CHANGE * tree->total[BASE] &&
+           (study->change->tone != TONE_NEUTRAL || whole / charge->rise >= 0.5);
+}
+
+static void pick(const TimeStudy *study, double sign, Charges *picked)
+{
+    Charges charges = largest(study, sign, MOST_FUNCTIONS);
+    for (size_t i = 0; i < charges.count && picked->count < MOST_FUNCTIONS; i++) {
+        if (is_worth_telling(study, charges.items[i], picked->count))
+            *LIST_APPEND(*picked) = charges.items[i];
+    }
+    free(charges.items);
+}
+
+/* The best figure that both runs have. */
+static void choose_figure(TimeStudy *study)
+{
+    static const char *const keys[] = {TIME_CPU, TIME_WALL, TIME_SAMPLES};
+    TimeChange *change = study->change;
+    for (size_t i = 0; i < COUNT_OF(keys) && !change->figure; i++) {
+        const Row *row = section_find_row(study->section, "overview", keys[i]);
+        if (!row || !(cell_number(&row->cells[0]) > 0) ||
+            !(cell_number(&row->cells[study->run]) > 0))
+            continue;
+        bool is_sampled = strcmp(keys[i], TIME_SAMPLES) == 0;
+        if (is_sampled && !study->tree)
+            continue;
+        change->figure = row;
+        change->is_in_samples = is_sampled && study->tree->is_in_samples;
+        change->base = is_sampled ? study->tree->total[BASE] : cell_number(&row->cells[0]);
+        change->head = is_sampled ? study->tree->total[HEAD] : cell_number(&row->cells[study->run]);
+    }
+}
+
+static void describe_sampling(TimeStudy *study)
+{
+    TimeChange *change = study->change;
+    change->is_sampled = study->tree != NULL;
+    change->is_short = fmax(study->samples[BASE], study->samples[HEAD]) < ENOUGH_SAMPLES;
+    for (size_t side = 0; side < SIDE_COUNT; side++) {
+        const TimedRun *run = study->runs[side];
+        change->was_counted |= run && run->count && time_counter(run->repetitions[0], TIME_COUNTED);
+    }
+    for (size_t i = 0; study->tree && i < study->tree->node_count; i++) {
+        const TreeNode *node = &study->tree->nodes[i];
+        change->has_edits |= node->is_changed_line ||
+                             study->tree->functions[node->function].source == SOURCE_CHANGED;
+    }
+}
+
+static TimeStudy study_of(Section *section, const TimedRun *runs, size_t run)
+{
+    if (!section->time_changes)
+        section->time_changes =
+            arena_new(&section->arena, section->run_count, sizeof *section->time_changes);
+    TimeStudy study = {
+        section, {run ? runs : NULL, &runs[run]}, run, .change = &section->time_changes[run]};
+    study.change->speed = 1;
+    study_stacks(&study);
+    section->call_tree = study.tree;
+    choose_figure(&study);
+    describe_sampling(&study);
+    return study;
+}
+
+void time_add_call_tree(Section *section, const TimedRun *runs)
+{
+    for (size_t run = section->run_count > 1; run < section->run_count; run++) {
+        TimeStudy study = study_of(section, runs, run);
+        study_release(&study);
+    }
+}
+
+void time_rank(Section *section, const TimedRun *runs, size_t run, const Timing *timing,
+               Findings *findings)
+{
+    TimeStudy study = study_of(section, runs, run);
+    TimeChange *change = study.change;
+    if (!change->figure) {
+        study_release(&study);
+        return;
+    }
+    if (run) {
+        study_noise(&study, timing);
+        cancel_moved_work(&study);
+    }
+    for (size_t i = 0; run == 0 && study.tree && i < study.tree->function_count; i++) {
+        study.charges[i].rise = study.charges[i].time[HEAD];
+        study.charges[i].chance = 1;
+    }
+
+    Charges picked = {0};
+    double sign = change->tone == TONE_BETTER ? -1 : 1;
+    pick(&study, sign, &picked);
+    bool is_explained = picked.count > 0;
+    if (is_explained || change->tone == TONE_NEUTRAL)
+        pick(&study, -sign, &picked);
+    size_t first = findings->count;
+    for (size_t i = 0; i < picked.count; i++) {
+        Tone tone = change->tone ? tone_of(BETTER_LOWER, picked.items[i]->rise) : TONE_NEUTRAL;
+        *LIST_APPEND(*findings) = finding_of_charge(&study, picked.items[i], tone);
+    }
+    if (change->tone != TONE_NEUTRAL && !is_explained)
+        *LIST_APPEND(*findings) = finding_of_total(&study);
+    for (size_t i = first; i < findings->count; i++) {
+        Finding *finding = &findings->items[i];
+        finding->run = run;
+        finding->part = section->part;
+
+        /* Parts are ranked by their relative change, as a small benchmark matters too. */
+        double size = fabs(change->head / fmax(1, change->base) - 1);
+        finding->score = (run ? size : 1) / (double)(1 + i - first);
+    }
+    join_symptoms(&study, (const Charge *const *)picked.items, picked.count, findings, first);
+    free(picked.items);
+    study_release(&study);
+}
