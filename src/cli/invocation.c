@@ -82,7 +82,8 @@ bool invocation_render(Invocation *invocation, const Run *saved)
         Output *output = &invocation->outputs.list.items[i];
         Rendering rendering = invocation_rendering(invocation, output);
         rendering.saved = saved;
-        rendering.checkout = workspace && *workspace ? workspace : current_folder;
+        rendering.folder = current_folder;
+        rendering.workspace = workspace && *workspace ? workspace : NULL;
         if (!output->is_native_json)
             render(&invocation->report, &rendering, &output->content, &invocation->error);
     }

@@ -17,6 +17,9 @@ Section *section_of_repetition(const TablesWanted *wanted, const Run *run,
     if (is_packed)
         counters_release(&data.counters);
 
+    const VmData *time = repetition_find(run->total, TIME_VM);
+    if (wanted->vm->lacks_folders && time)
+        tabulate_folders(section, &time->profile.places);
     if (symbols->disputed)
         warnings_add(&section->warnings, (InputPosition){0},
                      "the inputs bring different names for the same numbers, and one set was used "

@@ -1,5 +1,6 @@
 /* Workflow commands, which GitHub Actions turns into annotations on a pull request's lines. */
 #include "page.h"
+#include "repository.h"
 
 #include <inttypes.h>
 
@@ -17,28 +18,22 @@ static void add_escaped(Buffer *line, const char *text, const char *escapes)
     }
 }
 
-static const char *path_in_checkout(const char *path, const char *checkout)
-{
-    Text rest = text_of(path);
-    if (checkout && text_take(&rest, checkout) && text_take(&rest, "/"))
-        return rest.at;
-    rest = text_of(path);
-    text_take(&rest, "./");
-    return rest.at;
-}
-
-static void add_annotation(Buffer *line, const Finding *finding, const char *checkout)
+static void add_annotation(Buffer *line, const Finding *finding, Repository *repository)
 {
     Buffer message = {0};
     buffer_add_plain_prose(&message, finding->text);
     if (finding->advice)
         buffer_format(&message, "\n%s", finding->advice);
 
-    buffer_format(line, "::%s file=", finding->tone == TONE_WORSE ? "warning" : "notice");
-    add_escaped(line, path_in_checkout(finding->place.file, checkout), PROPERTY_ESCAPES);
-    if (finding->place.line)
-        buffer_format(line, ",line=%" PRIu64, finding->place.line);
-    buffer_format(line, ",title=vmstats%s%s::", finding->tone ? "%3A " : "",
+    buffer_format(line, "::%s ", finding->tone == TONE_WORSE ? "warning" : "notice");
+    const char *file = repository_file(repository, &finding->place);
+    if (file) {
+        buffer_add_string(line, "file=");
+        add_escaped(line, file, PROPERTY_ESCAPES);
+        if (finding->place.line)
+            buffer_format(line, ",line=%" PRIu64, finding->place.line);
+    }
+    buffer_format(line, "%stitle=vmstats%s%s::", file ? "," : "", finding->tone ? "%3A " : "",
                   tone_word(finding->tone));
     add_escaped(line, buffer_string(&message), MESSAGE_ESCAPES);
     buffer_add_string(line, "\n");
@@ -48,11 +43,13 @@ static void add_annotation(Buffer *line, const Finding *finding, const char *che
 void write_github(const Report *report, const Rendering *rendering, Buffer *into)
 {
     Buffer lines = {0};
+    Repository repository = repository_at(rendering->folder, rendering->workspace);
     for (size_t i = 0; i < report->findings.count; i++) {
         const Finding *finding = &report->findings.items[i];
         if (finding->place.file && selection_has_finding(rendering->selection, finding))
-            add_annotation(&lines, finding, rendering->checkout);
+            add_annotation(&lines, finding, &repository);
     }
     buffer_add_without_ci_commands(into, buffer_text(&lines), "\\[");
     buffer_release(&lines);
+    repository_release(&repository);
 }

@@ -64,7 +64,7 @@ static Finding *add_finding(Fixture *fixture, const Row *row, const char *text)
 static const char *written(Fixture *fixture, Format format)
 {
     Error error = {0};
-    Rendering rendering = {format, &fixture->selection, .checkout = "/src/shop",
+    Rendering rendering = {format, &fixture->selection, .workspace = "/src/shop",
                            .width = DEFAULT_WIDTH};
     section_finish(fixture->section);
     buffer_truncate(&fixture->out, 0);

@@ -251,6 +251,30 @@ static const Meaning **describe_rows(Table *table, Scratch *scratch)
     return meanings;
 }
 
+void tabulate_folders(Section *section, const Places *places)
+{
+    Map names = {0}; /* "" for a base name that several files have */
+    for (size_t i = 0; i < places->files.count; i++) {
+        Text file = text_of(places->files.items[i].name);
+        const char **name = map_get(&names, file_base_name(file), sizeof *name);
+        *name = *name ? "" : arena_copy(&section->arena, file);
+    }
+    for (size_t i = 0; i < section->tables.count; i++) {
+        const Table *table = section->tables.items[i];
+        for (size_t at = 0; at < table->rows.count; at++) {
+            Row *row = table->rows.items[at];
+            const char **name = row->place.file ? map_find(&names, text_of(row->place.file)) : NULL;
+            if (name && **name) {
+                row->place.file = *name;
+                row->place.origin = file_origin(text_of(*name));
+                describe_place(row, false);
+            }
+        }
+    }
+    map_release(&names);
+    section_finish(section);
+}
+
 void tabulate_figures(Section *section, const VmData *data)
 {
     const Origins *origins = section->schema->origins;

@@ -21,9 +21,10 @@ enum { DEFAULT_WIDTH = 100 };
 typedef struct {
     Format format;
     const Selection *selection;
-    size_t max_bytes;     /* for table and Markdown; 0 for no limit */
-    const Run *saved;     /* what JSON keeps as `counters`; may be NULL */
-    const char *checkout; /* the folder to which annotations' paths are relative; may be NULL */
+    size_t max_bytes;      /* for table and Markdown; 0 for no limit */
+    const Run *saved;      /* what JSON keeps as `counters`; may be NULL */
+    const char *folder;    /* the current one, from which places are named; may be NULL */
+    const char *workspace; /* GITHUB_WORKSPACE; may be NULL */
 
     /* For table. */
     size_t width;

@@ -13,6 +13,10 @@ void tabulate_counters(Section *section, const Counters *counters);
 /* Works out the rest: meanings, topics, own code, quotients, shares and metrics. */
 void tabulate_figures(Section *section, const VmData *data);
 
+/* For a VM that prints a file's name without its folders: gives a finished section's places the
+ * full name, where only one of these files has that base name. Keys stay as they are. */
+void tabulate_folders(Section *section, const Places *places);
+
 /* Null if unknown. `counters` may be NULL for a sum of cells, whose table is by default the
  * overview. */
 Cell sum_of(Section *section, const Counters *counters, const Sum *sum);

@@ -43,6 +43,7 @@ struct Vm {
     /* All optional. */
     const Aspect *aspects;     /* the figures that a run may lack */
     const char *file_counters; /* patterns of the counters that have a path, as their {file} */
+    bool lacks_folders;        /* it prints base names, which the profile's files may complete */
     const char *default_folder;
     const Resolver *resolver;
     const NativeJson *native_json;

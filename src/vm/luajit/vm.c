@@ -124,5 +124,6 @@ const Vm luajit_vm = {
     .read = luajit_read,
     .end_file = luajit_end_file,
     .file_counters = "*\t{file}\t*\t*",
+    .lacks_folders = true,
     .recorder = &luajit_recorder,
 };

@@ -115,6 +115,19 @@ static void mark_unspecialized_frames(Section *section)
     }
 }
 
+/* A module's file is printed as "lib/Cart.rakumod (Cart)". */
+static void drop_module_names(const Table *table)
+{
+    for (size_t i = 0; i < table->rows.count; i++) {
+        Location *place = &table->rows.items[i]->place;
+        Text file;
+        Text module;
+        if (place->file && place->origin == ORIGIN_OWN && text_ends(text_of(place->file), ")") &&
+            text_split_last(text_of(place->file), " (", &file, &module))
+            place->file = arena_copy(&table->section->arena, file);
+    }
+}
+
 void moarvm_tabulate(Section *section, const VmData *data, const Symbols *symbols)
 {
     (void)symbols;
@@ -122,6 +135,7 @@ void moarvm_tabulate(Section *section, const VmData *data, const Symbols *symbol
     tabulate_counters(section, &data->counters);
     describe_sites(section_table(section, "sites"), &data->counters);
     for (size_t i = 0; i < section->tables_by_id.count; i++) {
+        drop_module_names(section->tables_by_id.items[i]);
         if (table_column(section->tables_by_id.items[i], "line") != NAME_ABSENT)
             add_lines(section->tables_by_id.items[i], &data->counters);
     }
