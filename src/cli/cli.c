@@ -8,10 +8,15 @@
 enum { MOST_OFFENCES_TOLD = 20 };
 
 static bool (*const commands[COMMAND_COUNT])(Invocation *invocation) = {
-    [COMMAND_RECORD] = command_record,   [COMMAND_SUMMARIZE] = command_report,
-    [COMMAND_COMPARE] = command_report,  [COMMAND_TREND] = command_trend,
-    [COMMAND_EXPLAIN] = command_explain, [COMMAND_TABLES] = command_tables,
-    [COMMAND_SYMBOLS] = command_symbols, [COMMAND_COMPLETIONS] = command_completions,
+    [COMMAND_DIFF] = command_diff,
+    [COMMAND_RECORD] = command_record,
+    [COMMAND_SUMMARIZE] = command_report,
+    [COMMAND_COMPARE] = command_report,
+    [COMMAND_TREND] = command_trend,
+    [COMMAND_EXPLAIN] = command_explain,
+    [COMMAND_TABLES] = command_tables,
+    [COMMAND_SYMBOLS] = command_symbols,
+    [COMMAND_COMPLETIONS] = command_completions,
 };
 
 static bool run_command(Invocation *invocation)

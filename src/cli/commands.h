@@ -6,6 +6,7 @@
 #include "invocation.h"
 
 bool command_report(Invocation *invocation); /* summarize and compare */
+bool command_diff(Invocation *invocation);
 bool command_record(Invocation *invocation);
 bool command_trend(Invocation *invocation);
 bool command_explain(Invocation *invocation);

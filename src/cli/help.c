@@ -39,6 +39,7 @@ static void write_examples(Buffer *into)
 {
     buffer_format(into,
                   "\nExamples:\n"
+                  "  vmstats diff main -- COMMAND\n"
                   "  vmstats record -o a.json -- COMMAND\n"
                   "  vmstats summarize dump.txt -o report.html -o b.json\n"
                   "  vmstats compare a.json b.json --fail-if '%s.overview/" WORK_KEY

@@ -1,6 +1,11 @@
 #include "options.h"
 
 const CommandSpec command_specs[COMMAND_COUNT] = {
+    [COMMAND_DIFF] =
+        {"diff", "[BASE [HEAD]] -- COMMAND...", "find what got slower, and where",
+         "BASE and HEAD are git revisions or folders. Without HEAD it is the working tree,\n"
+         "without either BASE is the last commit, and main... is the merge base. The command\n"
+         "runs on both in turn, in checkouts of their own. The report is that of compare.\n"},
     [COMMAND_RECORD] =
         {"record", "-- COMMAND [ARG...]", "run a program with its VM's counters on",
          "The report is that of summarize. The VM follows from the command's name or its\n"
@@ -34,13 +39,14 @@ const CommandSpec command_specs[COMMAND_COUNT] = {
                              "`make install` puts these scripts where the shells look for them.\n"},
 };
 
+#define DIFF (1U << COMMAND_DIFF)
 #define RECORD (1U << COMMAND_RECORD)
 #define SYMBOLS (1U << COMMAND_SYMBOLS)
 #define EXPLAIN (1U << COMMAND_EXPLAIN)
 #define TABLES (1U << COMMAND_TABLES)
 #define SAVING (RECORD | 1U << COMMAND_SUMMARIZE)
 #define READING (1U << COMMAND_SUMMARIZE | 1U << COMMAND_COMPARE | 1U << COMMAND_TREND)
-#define COUNTING (READING | RECORD)
+#define COUNTING (READING | RECORD | DIFF)
 #define REPORTING (COUNTING | SYMBOLS)
 #define ALL (~0U)
 
@@ -50,9 +56,9 @@ const CommandSpec command_specs[COMMAND_COUNT] = {
 #define CHOOSES(member) VALUE_CHOICE, offsetof(Options, member)
 
 const OptionSpec option_specs[] = {
-    {"format", 'f', REPORTING, "table|markdown|json|html|csv|github",
+    {"format", 'f', REPORTING, "table|markdown|json|html|csv|github|folded",
      "the format of standard output (default: table)", CHOOSES(format)},
-    {"output", 'o', REPORTING, "FILE", "write .txt .md .json .html or .csv, also .gz or .zst",
+    {"output", 'o', REPORTING, "FILE", "write .txt .md .json .html .csv or .folded; .gz, .zst",
      SETS(outputs)},
     {"brief", 0, COUNTING, NULL, "show only the verdict, findings and main changes",
      SETS(selection.brief)},
@@ -77,7 +83,11 @@ const OptionSpec option_specs[] = {
     {"part", 0, READING, "GLOB", "read only these parts; repeatable", SETS(part_globs)},
     {"part-name", 0, READING, "REGEX", "name each part by the first group of REGEX",
      SETS(part_name)},
-    {"repeat", 0, RECORD, "N", "run the command N times, as repetitions", SETS(repeat)},
+    {"repeat", 0, RECORD | DIFF, "N", "run the command N times, as repetitions", SETS(repeat)},
+    {"max-time", 0, DIFF, "SECONDS", "stop repeating after this long (default: 30)",
+     SETS(max_time)},
+    {"setup", 0, DIFF, "COMMAND", "run this once on each side, as to build it", SETS(setup)},
+    {"bisect", 0, DIFF, NULL, "also find the commit that brought the change", SETS(bisect)},
     {"keep", 0, RECORD, "DIR", "keep the raw dumps in this folder", SETS(keep)},
     {"tag", 0, SAVING, "KEY=VALUE", "note a commit, date or the like; repeatable", SETS(tags)},
     {"json-output", 0, SAVING, "FILE", "also write the raw sums for the VM's own tool",

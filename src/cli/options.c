@@ -119,8 +119,12 @@ static void read_arguments(int argc, char **argv, Options *options, GivenOptions
                       argv[at]);
         }
     }
-    for (int at = optind; at < argc && !error->failed; at++)
-        take_operand(options, argv[at], error);
+    for (int at = optind; at < argc && !error->failed; at++) {
+        if (options->command == COMMAND_DIFF)
+            *LIST_APPEND(options->diff_command) = argv[at];
+        else
+            take_operand(options, argv[at], error);
+    }
     buffer_release(&letters);
     free(table.items);
 }
@@ -162,6 +166,7 @@ bool options_parse(int argc, char **argv, Options *options, Error *error)
 void options_release(Options *options)
 {
     free(options->operands.items);
+    free(options->diff_command.items);
     for (const OptionSpec *option = option_specs; option->name; option++) {
         if (option->kind == VALUE_LIST)
             free(((Strings *)member_of(options, option))->items);

@@ -5,6 +5,7 @@
 #include "vmstats/render/render.h"
 
 typedef enum {
+    COMMAND_DIFF,
     COMMAND_RECORD,
     COMMAND_SUMMARIZE,
     COMMAND_COMPARE,
@@ -28,17 +29,18 @@ typedef enum { COLOR_AUTO, COLOR_ALWAYS, COLOR_NEVER } ColorMode;
 /* Its strings are those of argv. */
 typedef struct {
     Command command;
-    Strings operands; /* for `record`: the command and its arguments */
+    Strings operands;     /* for `record`: the command and its arguments */
+    Strings diff_command; /* what follows `--` */
     Strings outputs, vms, symbols, fail_if, rule_files, part_globs;
     Strings tags; /* each KEY=VALUE, with a key */
-    const char *json_output, *part_name, *keep;
+    const char *json_output, *part_name, *keep, *setup;
     Selection selection;
     Format format;
     ColorMode color;
     size_t max_bytes, jobs;
-    size_t repeat; /* 0 without the option */
-    bool parts;    /* also set by --part and --part-name */
-    bool repeats, strict, export, help, version;
+    size_t repeat, max_time; /* 0 without the option */
+    bool parts;              /* also set by --part and --part-name */
+    bool bisect, repeats, strict, export, help, version;
 } Options;
 
 typedef enum { VALUE_FLAG, VALUE_STRING, VALUE_LIST, VALUE_COUNT, VALUE_CHOICE } ValueKind;

@@ -90,20 +90,20 @@ Gathering pipeline_gathering(const Pipeline *pipeline)
 {
     const Invocation *invocation = pipeline->invocation;
     const Options *options = &invocation->options;
-    return (Gathering){.registry = &invocation->registry,
-                       .root = pipeline->root,
-                       .is_recording = options->command == COMMAND_RECORD,
-                       .only_registered = options->vms.count > 0,
-                       .parts = options->parts,
-                       .part_globs = options->part_globs,
-                       .part_name = options->part_name,
-                       .repeats = options->repeats,
-                       .compares =
-                           options->command == COMMAND_COMPARE || options->command == COMMAND_TREND,
-                       .jobs = options->jobs,
-                       .standard_input = invocation->console->in,
-                       .outputs = invocation->outputs.existing.items,
-                       .output_count = invocation->outputs.existing.count};
+    return (Gathering){
+        .registry = &invocation->registry,
+        .root = pipeline->root,
+        .is_recording = options->command == COMMAND_RECORD || options->command == COMMAND_DIFF,
+        .only_registered = options->vms.count > 0,
+        .parts = options->parts,
+        .part_globs = options->part_globs,
+        .part_name = options->part_name,
+        .repeats = options->repeats,
+        .compares = options->command == COMMAND_COMPARE || options->command == COMMAND_TREND,
+        .jobs = options->jobs,
+        .standard_input = invocation->console->in,
+        .outputs = invocation->outputs.existing.items,
+        .output_count = invocation->outputs.existing.count};
 }
 
 static void warn_of_saving_among_dumps(const Outputs *outputs, const Plan *plan)
@@ -198,6 +198,7 @@ bool pipeline_build(Pipeline *pipeline)
     Comparison comparison = {.registry = &invocation->registry,
                              .runs = pipeline->plan.runs,
                              .run_count = pipeline->plan.run_count,
+                             .timing = pipeline->timing,
                              .detail = detail_needed(pipeline),
                              .jobs = invocation->options.jobs};
     return report_build(&invocation->report, &comparison, &invocation->error);
@@ -226,7 +227,7 @@ bool pipeline_finish(Pipeline *pipeline)
 {
     Invocation *invocation = pipeline->invocation;
     const Run *saved = pipeline->plan.run_count == 1 ? pipeline->plan.runs : NULL;
-    findings_add_source_lines(&invocation->report, &invocation->registry);
+    findings_add_source_lines(&invocation->report, &invocation->registry, pipeline->root);
     return check_table_globs(&invocation->registry, &invocation->options.selection.tables, false,
                              &invocation->error) &&
            rules_apply(&pipeline->rules, &invocation->report, &invocation->error) &&

@@ -22,6 +22,7 @@ typedef struct {
     Rules rules;
     char
         *root; /* to which source files are relative: the current folder, unless a command set it */
+    const struct Timing *timing; /* as in Comparison */
     SymbolSources symbols;
 } Pipeline;
 

@@ -202,6 +202,13 @@ void time_rank(Section *section, const TimedRun *runs, size_t run, const Timing 
         finding->score = (run ? size : 1) / (double)(1 + i - first);
     }
     join_symptoms(&study, (const Charge *const *)picked.items, picked.count, findings, first);
+    for (size_t i = 0; timing && i < COUNT_OF(timing->overview); i++) {
+        const char *key = timing->overview[i].key;
+        const Row *row = key ? section_find_row(section, "overview", key) : NULL;
+        if (row)
+            memcpy(row_cell(row, "value"), timing->overview[i].cells,
+                   sizeof timing->overview[i].cells);
+    }
     free(picked.items);
     study_release(&study);
 }

@@ -44,6 +44,10 @@ static void add_measured(Buffer *into, const Sides *sides)
     buffer_format(into, " " NAME("%s") " (%s to %s; ", sides->base,
                                  figure_of_time(timing->base, false).text,
                                  figure_of_time(timing->base * timing->ratio, false).text);
+    if (timing->runs == 1) {
+        buffer_add_string(into, "one run a side, which can show no change).");
+        return;
+    }
     buffer_format(into, "between %+.1f%% and %+.1f%%, from %zu runs a side).",
                   100 * (timing->low - 1), 100 * (timing->high - 1), timing->runs);
     if (timing->tone == TONE_NEUTRAL)

@@ -57,17 +57,19 @@ static bool is_of_last_run(const Finding *finding, size_t run_count)
     return false;
 }
 
-void findings_add_source_lines(Report *report, const Registry *registry)
+void findings_add_source_lines(Report *report, const Registry *registry, const char *root)
 {
     for (size_t i = 0; i < report->findings.count; i++) {
         Finding *finding = &report->findings.items[i];
         const Location *place = &finding->place;
-        if (!place->file || !place->line || !is_of_last_run(finding, report->runs.count) ||
-            !is_source_file(registry, place->file))
+        if (!place->file || !place->line || !is_of_last_run(finding, report->runs.count))
             continue;
+        Buffer path = {0};
         Buffer source = {0};
         Error error = {0};
-        if (file_read_text(place->file, LARGEST_SOURCE, &source, &error)) {
+        if (file_path_add(&path, text_of(place->file), root) &&
+            is_source_file(registry, path.bytes) &&
+            file_read_text(path.bytes, LARGEST_SOURCE, &source, &error)) {
             Text line = line_of(buffer_text(&source), place->line);
             if (line.size && line.size <= LONGEST_SHOWN &&
                 may_be_line_of(finding->cited, line, &report->arena)) {
@@ -78,5 +80,6 @@ void findings_add_source_lines(Report *report, const Registry *registry)
             }
         }
         buffer_release(&source);
+        buffer_release(&path);
     }
 }

@@ -4,7 +4,8 @@
 
 #include "vmstats/vm/registry.h"
 
-/* Sets Finding.source_line where the place is one of the last run, in a source file at hand. */
-void findings_add_source_lines(Report *report, const Registry *registry);
+/* Sets Finding.source_line where the place is one of the last run, in a source file at hand.
+ * `root` is the folder from which its name starts. */
+void findings_add_source_lines(Report *report, const Registry *registry, const char *root);
 
 #endif

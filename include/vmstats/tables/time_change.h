@@ -12,6 +12,12 @@ typedef struct Timing {
     size_t runs;             /* of each side */
     bool is_wall;            /* or else it is CPU time */
     Tone tone;               /* neutral unless the change is certain */
+
+    /* Rows of the overview, which take the place of the recorded runs', so that rules test them. */
+    struct {
+        const char *key;
+        Cell cells[2];
+    } overview[3];
 } Timing;
 
 typedef struct TimeChange {

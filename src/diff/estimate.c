@@ -1,0 +1,100 @@
+/* The statistics of `diff`. estimate.h has the method. */
+#include "estimate.h"
+
+#include "vmstats/base/memory.h"
+
+#include <math.h>
+#include <string.h>
+
+/* Wall time also depends on what else the machine does, so it is never known as closely. */
+#define SMALLEST_WALL_CHANGE_TO_WAIT_FOR 0.1
+
+/* The chance that Student's |t| is below sqrt(freedom) * tan(angle): Abramowitz and Stegun,
+ * 26.7.3 and 26.7.4. */
+static double student_within(double angle, size_t freedom)
+{
+    bool is_odd = freedom % 2;
+    double cosine = cos(angle);
+    double term = is_odd ? cosine : 1;
+    double sum = 0;
+    for (size_t power = is_odd; power + 2 <= freedom; power += 2) {
+        sum += term;
+        term *= cosine * cosine * (double)(power + 1) / (double)(power + 2);
+    }
+    return is_odd ? (angle + sin(angle) * sum) / M_PI_2 : sin(angle) * sum;
+}
+
+static double student_quantile(double risk, size_t freedom)
+{
+    enum { HALVINGS = 32 };
+    double low = 0;
+    double high = M_PI_2;
+    for (int i = 0; i < HALVINGS; i++) {
+        double angle = (low + high) / 2;
+        *(student_within(angle, freedom) < 1 - risk ? &low : &high) = angle;
+    }
+    return sqrt((double)freedom) * tan(high);
+}
+
+static int compare_doubles(const void *a, const void *b)
+{
+    return ORDER_OF(*(const double *)a, *(const double *)b);
+}
+
+Interval interval_of(const double *values, size_t count, double risk)
+{
+    if (count == 1)
+        return (Interval){values[0], -INFINITY, INFINITY, 1};
+    double *sorted = memcpy(memory_new(count, sizeof *sorted), values, count * sizeof *sorted);
+    qsort(sorted, count, sizeof *sorted, compare_doubles);
+
+    /* Up to a fifth goes from each end. The first few values are too scarce to lose any. */
+    size_t cut = count < 3 ? 0 : (count - 3) / 5;
+    size_t kept = count - 2 * cut;
+    double sum = 0;
+    for (size_t i = cut; i < cut + kept; i++)
+        sum += sorted[i];
+
+    /* The spread is that of all values, with those cut moved in to the nearest that is kept. */
+    double least = sorted[cut];
+    double most = sorted[cut + kept - 1];
+    double mean = (sum + (double)cut * (least + most)) / (double)count;
+    double squares = 0;
+    for (size_t i = 0; i < count; i++)
+        squares += pow(fmin(fmax(sorted[i], least), most) - mean, 2);
+    free(sorted);
+
+    double middle = sum / (double)kept;
+    double spread = sqrt(squares / (double)kept);
+    double margin = student_quantile(risk, kept - 1) * spread / sqrt((double)(kept - 1));
+    return (Interval){middle, middle - margin, middle + margin,
+                      fmax(0, 1 - student_within(atan2(fabs(middle), spread), kept - 1))};
+}
+
+bool ratios_show_change(const double *logarithms, size_t count, double risk)
+{
+    Interval ratio = interval_of(logarithms, count, risk);
+    return (ratio.low > 0 || ratio.high < 0) && fabs(ratio.middle) >= log1p(SMALLEST_CHANGE);
+}
+
+static bool is_beyond(Interval ratio, double change)
+{
+    return ratio.low > log1p(change) || ratio.high < -log1p(change);
+}
+
+static bool is_within(Interval ratio, double change)
+{
+    return ratio.low > -log1p(change) && ratio.high < log1p(change);
+}
+
+bool rounds_suffice(const double *cpu, const double *wall, size_t count)
+{
+    if (count < FEWEST_ROUNDS)
+        return false;
+    Interval of_cpu = interval_of(cpu, count, EARLY_LOOK_RISK);
+    Interval of_wall = interval_of(wall, count, EARLY_LOOK_RISK);
+    return count >= MOST_ROUNDS || is_beyond(of_cpu, SMALLEST_CHANGE) ||
+           is_beyond(of_wall, SMALLEST_CHANGE) ||
+           (is_within(of_cpu, SMALLEST_CHANGE) &&
+            is_within(of_wall, SMALLEST_WALL_CHANGE_TO_WAIT_FOR));
+}
