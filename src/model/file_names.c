@@ -328,6 +328,21 @@ static void add_bracketed(Buffer *into, Text name, const char *root)
         add_file(into, path, root);
 }
 
+/* A program may name generated code by its own text, as in compile(code, code, "exec"). */
+static bool is_code(Text name, const char *root)
+{
+    bool has_syntax = false;
+    for (size_t i = 1; i < name.size; i++)
+        has_syntax |= strchr("\n\"'=;{?", name.at[i]) || (name.at[i] == '(' && is_word_char(name.at[i - 1]));
+    if (!has_syntax || path_is_absolute(name) || is_url(name) || !is_file(name))
+        return false;
+    Buffer path = {0};
+    file_path_add(&path, name, root);
+    bool is_missing = text_find(name, "\n") || (root && access(path.bytes, F_OK) != 0);
+    buffer_release(&path);
+    return is_missing;
+}
+
 void file_name_add(Buffer *into, Text path, const char *root)
 {
     root = root && strcmp(root, "/") == 0 ? "" : root;
@@ -335,7 +350,7 @@ void file_name_add(Buffer *into, Text path, const char *root)
     const PathRule *rule = match_at(start_rules, path, path).rule;
     if (rule && rule->name)
         buffer_add_string(into, rule->name);
-    else if (text_find(path, "\n") && !path_is_absolute(path))
+    else if (is_code(path, root))
         buffer_add_string(into, "<generated>");
     else if (file_path_add(&full, path, root))
         add_file(into, buffer_text(&full), root);

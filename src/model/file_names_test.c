@@ -27,6 +27,7 @@ static const struct {
     {"data:text/javascript,let key = 'secret'", "<data>", ORIGIN_OWN, NULL},
     {"\"x = 'secret'\"", "<chunk>", ORIGIN_OWN, NULL},
     {"[string \"x = 'secret'\"]", "<chunk>", ORIGIN_OWN, NULL},
+    {"check('secret')", "<generated>", ORIGIN_OWN, NULL},
     {"x = 1\nkey = 'secret'", "<generated>", ORIGIN_OWN, NULL},
 
     {ROOT "/node_modules/a/i.js", "node_modules/a/i.js", ORIGIN_LIBRARY, NULL},
