@@ -111,8 +111,11 @@ static void pair_runs(Joiner *joiner, Table *const *tables, size_t count)
         RowList rows = {0};
         for (size_t i = 0; i < count; i++)
             add_distinct_rows(&rows, &joiner->runs[run], tables[i]);
+        /* From the third run on, the earlier rows are of several versions of the source. */
+        PairingHints hints = {true,
+                              {run == 1 ? joiner->runs->sources : NULL, joiner->runs[run].sources}};
         size_t *partners =
-            rows_can_move(tables[0]->spec) ? pair_rows(&joiner->latest, &rows, true) : NULL;
+            rows_can_move(tables[0]->spec) ? pair_rows(&joiner->latest, &rows, hints) : NULL;
         for (size_t i = 0; i < rows.count; i++)
             add_to_joined(joiner,
                           partners ? partners[i] : names_intern(&keys, text_of(rows.items[i]->key)),

@@ -52,6 +52,8 @@ static void add_sums(Series *series, const TablesWanted *wanted, const Run *run,
 Series series_of(const TablesWanted *wanted, const Run *run, size_t number, Error *error)
 {
     Series series = {.repeated = parts_are_repeated(wanted->parts, number)};
+    const VmData *time = repetition_find(run->total, TIME_VM);
+    series.sources = time ? &time->profile.places : NULL;
     const Part *part = wanted->part;
     if (!part && wanted->parts->count == 1 && wanted->parts->items->in_every_run)
         part = wanted->parts->items;

@@ -333,7 +333,8 @@ static bool is_code(Text name, const char *root)
 {
     bool has_syntax = false;
     for (size_t i = 1; i < name.size; i++)
-        has_syntax |= strchr("\n\"'=;{?", name.at[i]) || (name.at[i] == '(' && is_word_char(name.at[i - 1]));
+        has_syntax |=
+            strchr("\n\"'=;{?", name.at[i]) || (name.at[i] == '(' && is_word_char(name.at[i - 1]));
     if (!has_syntax || path_is_absolute(name) || is_url(name) || !is_file(name))
         return false;
     Buffer path = {0};

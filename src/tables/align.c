@@ -59,7 +59,7 @@ static void find_partners(const Aligner *aligner, const RowList *rows, LatestRow
         if ((latest->section + 1 == aligner->section_count) == in_previous)
             *LIST_APPEND(earlier) = &latest->row;
     }
-    size_t *numbers = pair_rows(&earlier, &later, in_previous);
+    size_t *numbers = pair_rows(&earlier, &later, (PairingHints){.finds_renames = in_previous});
     for (size_t i = 0, at = 0; i < rows->count; i++) {
         size_t number = partners[i] ? NAME_ABSENT : numbers[at++];
         if (number < earlier.count)

@@ -5,7 +5,7 @@
 
 #include "sequences.h"
 #include "vmstats/base/map.h"
-#include "vmstats/model/file_names.h"
+#include "vmstats/model/fingerprint.h"
 
 #include <math.h>
 
@@ -119,12 +119,20 @@ static Entry entry_of(Pairing *pairing, const Row *row, unsigned side, Buffer *k
 
 static bool takes_part(const Entry *entry, const Pass *pass)
 {
-    if (entry->point.partner || (pass->renamed & ~entry->one_run) ||
-        ((pass->unsettled & entry->side) && entry->is_settled && entry->traits[TRAIT_FUNCTION]))
+    if (entry->point.partner)
         return false;
+    if (!pass->renamed)
+        return !(pass->unsettled & entry->side) || !entry->is_settled ||
+               !entry->traits[TRAIT_FUNCTION];
+    if (pass->renamed & ~entry->one_run)
+        return false;
+    /* A function on an unchanged line can only have become the one that is on that line now. */
+    if (entry->is_settled && (pass->renamed & FUNCTION))
+        return pass->same & LINE;
     if (pass->same & SHOWN_LINE)
         return entry->traits[TRAIT_SHOWN_LINE];
-    return !pass->renamed || entry->has_detail || entry->point.figure >= LEAST_TELLING_FIGURE;
+    return !(pass->same & LINE) &&
+           (entry->has_detail || entry->point.figure >= LEAST_TELLING_FIGURE);
 }
 
 static int compare_groups(const Entry *a, const Entry *b)
@@ -154,7 +162,7 @@ static int compare_figures(const void *left, const void *right)
 
 static double tolerance_of(const Pass *pass, const Entry *later)
 {
-    if (!pass->renamed || (pass->same & SHOWN_LINE))
+    if (!pass->renamed || (pass->same & (LINE | SHOWN_LINE)))
         return 1;
     const Table *table = later->row->table;
     for (size_t i = 0; i < table->unlisted.count; i++) {
@@ -243,6 +251,47 @@ static void pair_files(Pairing *pairing)
 }
 
 /* ---- Lines ---- */
+
+typedef struct {
+    const SourceFile *sides[2];
+    LineDiff diff;
+    size_t first_number; /* the TRAIT_LINE of the later version's line 0 */
+} Versions;
+
+/* Where both runs kept the hashes of a file, a line that no edit touched needs no guess. */
+static void settle_unchanged_lines(Pairing *pairing, const Places *const *sources)
+{
+    Map files = {0};
+    for (size_t i = 0; i < pairing->rows.count; i++) {
+        const Entry *row = &pairing->rows.items[i];
+        const Places *places = sources[row->side == LATER];
+        const char *name = row->line ? row->row->place.file : NULL;
+        size_t file = name ? names_find(&places->file_names, text_of(name)) : NAME_ABSENT;
+        Versions *versions = map_get(&files, BYTES_OF(row->traits[TRAIT_FILE]), sizeof *versions);
+        if (file != NAME_ABSENT && places->files.items[file].line_count)
+            versions->sides[row->side == LATER] = &places->files.items[file];
+    }
+    for (size_t i = 0; i < pairing->rows.count; i++) {
+        Entry *row = &pairing->rows.items[i];
+        Versions *versions = map_get(&files, BYTES_OF(row->traits[TRAIT_FILE]), sizeof *versions);
+        if (!versions->sides[0] || !versions->sides[1] || !row->line || row->line > UINT32_MAX)
+            continue;
+        if (!versions->first_number) {
+            versions->diff = line_diff(versions->sides[0], versions->sides[1]);
+            versions->first_number = pairing->lines_numbered + 1;
+            pairing->lines_numbered += versions->sides[1]->line_count + 1UL;
+        }
+        uint32_t partner =
+            line_diff_partner(&versions->diff, row->side == LATER, (uint32_t)row->line);
+        row->is_settled = partner;
+        if (partner)
+            row->traits[TRAIT_LINE] =
+                versions->first_number + (row->side == LATER ? row->line : partner);
+    }
+    for (size_t i = 0; i < files.values.count; i++)
+        line_diff_release(&((Versions *)files.values.items[i])->diff);
+    map_release(&files);
+}
 
 /* Nameless functions differ only by their lines, so this is also what pairs those. */
 static void pair_lines(Pairing *pairing)
@@ -373,7 +422,8 @@ static bool find_renames(Pairing *pairing, Map *uses, Pass pass)
 /* A function was renamed if each name is in one run only, and they share a line or a figure. */
 static void pair_renamed(Pairing *pairing)
 {
-    static const Pass passes[] = {{KIND | IN_FILE | CALLEE | SHOWN_LINE, .renamed = FUNCTION},
+    static const Pass passes[] = {{KIND | IN_FILE | CALLEE | LINE, .renamed = FUNCTION},
+                                  {KIND | IN_FILE | CALLEE | SHOWN_LINE, .renamed = FUNCTION},
                                   {KIND | IN_FILE | CALLEE, .renamed = FUNCTION},
                                   {KIND | IN_FILE | FUNCTION, .renamed = CALLEE},
                                   {KIND | IN_FILE | FUNCTION | SHOWN_LINE, .renamed = CALLEE},
@@ -402,19 +452,21 @@ static bool has_leftovers(const Pairing *pairing)
     return sides == BOTH;
 }
 
-static void pair_entries(Pairing *pairing, const Schema *schema, bool finds_renames)
+static void pair_entries(Pairing *pairing, const Schema *schema, PairingHints hints)
 {
     pair_files(pairing);
+    if (hints.sources[0] && hints.sources[1])
+        settle_unchanged_lines(pairing, hints.sources);
     pair_by_names(pairing);
     if (schema->add_stable_name && has_leftovers(pairing)) {
         stabilize_names(pairing, schema->add_stable_name);
         pair_by_names(pairing);
     }
-    if (finds_renames && has_leftovers(pairing))
+    if (hints.finds_renames && has_leftovers(pairing))
         pair_renamed(pairing);
 }
 
-size_t *pair_rows(const RowList *earlier, const RowList *later, bool finds_renames)
+size_t *pair_rows(const RowList *earlier, const RowList *later, PairingHints hints)
 {
     Pairing pairing = {0};
     Buffer scratch = {0};
@@ -424,7 +476,7 @@ size_t *pair_rows(const RowList *earlier, const RowList *later, bool finds_renam
     for (size_t i = 0; earlier->count && i < later->count; i++)
         *LIST_APPEND(pairing.rows) = entry_of(&pairing, later->items[i], LATER, &scratch);
     if (pairing.rows.count)
-        pair_entries(&pairing, later->items[0]->table->section->schema, finds_renames);
+        pair_entries(&pairing, later->items[0]->table->section->schema, hints);
 
     size_t *partners = memory_new(later->count, sizeof *partners);
     const Entry *entries = pairing.rows.items;

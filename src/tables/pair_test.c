@@ -1,7 +1,9 @@
 /* Which rows of two runs are taken for one. */
 #include "testing/testing.h"
 #include "testing/toy_vm.h"
+#include "vmstats/model/fingerprint.h"
 #include "vmstats/rules/rules.h"
+#include "vmstats/tables/pair.h"
 
 static const struct {
     const char *what, *table, *base, *head, *rows;
@@ -135,4 +137,33 @@ TEST_EACH(thousands_of_blocks_that_moved_are_paired, 2)
     buffer_release(&base);
     buffer_release(&head);
     report_release(&report);
+}
+
+/* The rows are those of a(), which moved, and of b() and c(), which one run each has. */
+TEST_EACH(hashes_of_lines_tell_a_move_from_a_neighbour, 2)
+{
+    static const char *const texts[] = {"a()\nb()\nc()\n", "new()\na()\nb()\nc()\n"};
+    static const char *const counters[] = {"methods/f/a.rb/1=9; methods/f/a.rb/2=2",
+                                           "methods/f/a.rb/2=9; methods/f/a.rb/4=2"};
+    Places places[2] = {0};
+    Report reports[2];
+    RowList rows[2] = {0};
+    for (size_t run = 0; run < 2; run++) {
+        fingerprint_file(&places[run], places_file(&places[run], text_of("a.rb"), text_of("")),
+                         text_of(texts[run]));
+        reports[run] = toy_report(&toy_vm, counters[run], NULL);
+        const Table *table = section_find_table(reports[run].sections.items[0], "methods");
+        for (size_t i = 0; i < table->rows.count; i++)
+            *LIST_APPEND(rows[run]) = table->rows.items[i];
+    }
+    size_t *partners =
+        pair_rows(&rows[0], &rows[1], (PairingHints){true, {each ? places : NULL, places + 1}});
+    ck_assert_uint_eq(partners[0], each ? 0 : 1);
+    ck_assert_uint_eq(partners[1], each ? NAME_ABSENT : 0);
+    free(partners);
+    for (size_t run = 0; run < 2; run++) {
+        free(rows[run].items);
+        report_release(&reports[run]);
+        places_release(&places[run]);
+    }
 }

@@ -13,6 +13,7 @@ typedef struct {
 
 typedef struct {
     LIST(Section *) sections; /* none if the run lacks the part */
+    const Places *sources;    /* the files of the run's profile; may be NULL */
     bool repeated;            /* or else there is one section at most */
 } Series;
 
