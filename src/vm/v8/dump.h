@@ -4,6 +4,7 @@
 #define VMSTATS_VM_V8_DUMP_H
 
 #include "script.h"
+#include "vmstats/base/escapes.h"
 #include "vmstats/base/map.h"
 #include "vmstats/model/run.h"
 
@@ -56,6 +57,15 @@ typedef struct {
     uint64_t misses;
     Shapes shapes;
 } Site;
+
+/* `map` starts with the address of the object's shape. */
+static inline void site_add_event(Site *site, bool is_miss, Text map)
+{
+    uint64_t address = 0;
+    site->misses += is_miss;
+    if (site->shapes.count < MOST_SHAPES && text_take_hex(&map, &address))
+        shapes_add(&site->shapes, address);
+}
 
 /* Empty when zeroed. */
 typedef struct {

@@ -77,6 +77,7 @@ bool v8_parse_code_deopt(Text fields, CodeDeopt *deopt);
 /* An inline cache's change of state, or a miss in its last state. */
 typedef struct {
     uint64_t pc;
+    Text time;
     Text map; /* the address of the object's shape */
     Position position;
     CacheState from, to;

@@ -98,6 +98,7 @@ static EntryResult on_creation(Log *log, Text fields)
         code.name = frame_name(log, &creation);
     }
     code_map_add(&log->code, code);
+    misses_forget(&log->misses);
     return is_function && !code.function ? ENTRY_UNFINISHED : ENTRY_READ;
 }
 
@@ -108,6 +109,7 @@ static EntryResult on_code_move(Log *log, Text fields)
     if (!v8_parse_move(fields, &from, &to))
         return ENTRY_DAMAGED;
     code_map_move(&log->code, from, to);
+    misses_forget(&log->misses);
     return ENTRY_READ;
 }
 
@@ -293,6 +295,8 @@ static Site *update_site(Log *log, JsFunction *function, Access access, const Ca
     site->function = function;
     if (event->to > site->state ||
         (event->to == site->state && position_precedes(event->position, site->position))) {
+        if (event->to == CACHE_MEGAMORPHIC)
+            misses_forget(&log->misses);
         site->state = event->to;
         site->position = event->position;
     }
@@ -309,7 +313,7 @@ static Site *site_in_optimized_code(Log *log, const JsFunction *function, Access
     return site && site->state == CACHE_MEGAMORPHIC ? site : NULL;
 }
 
-static EntryResult on_cache_event(Log *log, Access access, Text fields)
+static EntryResult on_cache_event(Log *log, Access access, Text line, Text fields)
 {
     CacheEvent event;
     if (!v8_parse_cache_event(fields, true, &event) &&
@@ -318,26 +322,23 @@ static EntryResult on_cache_event(Log *log, Access access, Text fields)
     log->dump.cache_events++;
     if (access == ACCESS_GLOBAL || !event.has_feedback)
         return ENTRY_READ;
-    uint64_t misses = event.from == CACHE_MEGAMORPHIC;
-    log->dump.misses += misses;
     const Code *code = code_map_find(&log->code, event.pc);
-    if (!code || !code->function) {
-        log->dump.unplaced_events++;
-        return ENTRY_READ;
-    }
-    Site *site = code->tier < TIER_MAGLEV
-                     ? update_site(log, code->function, access, &event)
-                     : site_in_optimized_code(log, code->function, access, &event);
-    if (!site)
-        return ENTRY_READ;
-    site->misses += misses;
-    uint64_t map = 0;
-    if (site->shapes.count < MOST_SHAPES && text_take_hex(&event.map, &map))
-        shapes_add(&site->shapes, map);
+    MissTarget target = {.is_unplaced = !code || !code->function};
+    if (!target.is_unplaced)
+        target.site = code->tier < TIER_MAGLEV
+                          ? update_site(log, code->function, access, &event)
+                          : site_in_optimized_code(log, code->function, access, &event);
+    bool is_miss = event.from == CACHE_MEGAMORPHIC;
+    log->dump.misses += is_miss;
+    log->dump.unplaced_events += target.is_unplaced;
+    if (target.site)
+        site_add_event(target.site, is_miss, event.map);
+    if (is_miss)
+        misses_remember(&log->misses, line, &event, access >= ACCESS_KEYED_LOAD, target);
     return ENTRY_READ;
 }
 
-/* ---- Records by type ---- */
+/* ---- Entries by type ---- */
 
 typedef struct {
     Text type;
@@ -390,7 +391,7 @@ EntryResult v8_log_entry(Log *log, Text type, Text fields)
     const EntryType *known = find_type(type);
     if (!known)
         return ENTRY_UNKNOWN;
-    return known->handle ? known->handle(log, fields) : on_cache_event(log, known->access, fields);
+    return known->handle ? known->handle(log, fields) : on_cache_event(log, known->access, text_between(type.at, text_end(fields)), fields);
 }
 
 void v8_log_finish(Log *log, const Reader *reader)
@@ -400,6 +401,7 @@ void v8_log_finish(Log *log, const Reader *reader)
     refuse_large_functions(&log->dump);
     dump_finish(&log->dump, KIND_LOG, reader);
     code_map_release(&log->code);
+    misses_release(&log->misses);
     map_release(&log->by_shared_info);
     map_release(&log->by_name);
     names_release(&log->scripts);

@@ -3,6 +3,7 @@
 #define VMSTATS_VM_V8_LOG_H
 
 #include "extents.h"
+#include "misses.h"
 #include "ticks.h"
 
 /* Zeroed, it is ready for v8_log_start(). */
@@ -15,6 +16,7 @@ typedef struct {
     Extents extents;
     uint64_t source_infos;
     Ticks ticks;
+    Misses misses;
     bool may_lack_times; /* of inline caches' events */
 } Log;
 

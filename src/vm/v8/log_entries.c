@@ -221,7 +221,8 @@ static bool parse_symbol(Text key, Text *description)
 /* PC,TIME,LINE,COLUMN,OLD,NEW,MAP,KEY,MODIFIER,SLOW_REASON */
 bool v8_parse_cache_event(Text fields, bool has_time, CacheEvent *event)
 {
-    if (!take_address(&fields, &event->pc) || (has_time && !skip_field(&fields)) ||
+    event->time = (Text){fields.at, 0};
+    if (!take_address(&fields, &event->pc) || (has_time && !take_field(&fields, &event->time)) ||
         !take_coordinate(&fields, &event->position.line) || !text_take(&fields, ",") ||
         !take_coordinate(&fields, &event->position.column) || !text_take(&fields, ",") ||
         !take_state(&fields, &event->from))

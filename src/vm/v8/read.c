@@ -186,7 +186,11 @@ static bool take_line(Reader *reader, Text line)
 
 void v8_read(Reader *reader, Block *block)
 {
-    reader_take_lines(reader, block, take_line);
+    V8Reader *self = (V8Reader *)reader;
+    while (block->rest.size && reader_take_line(reader, block, take_line)) {
+        if (!self->unfinished.size)
+            misses_take(&self->log.misses, &self->log.dump, block);
+    }
 }
 
 void v8_end_file(Reader *reader)

@@ -213,3 +213,23 @@ TEST_EACH(what_a_log_could_not_see_is_unknown, 6)
               cases[each].is_known);
     json_decref(report);
 }
+
+/* From some number on, repeated misses are counted without being parsed. */
+TEST(many_misses_follow_their_code_when_it_is_replaced)
+{
+    Buffer log = {0};
+    buffer_add_string(&log, VERSION TOTAL);
+    for (unsigned i = 0; i < 4000; i++) {
+        if (i == 3000)
+            buffer_add_string(&log, FUNCTION("other /app/shop.js:9:1"));
+        buffer_format(&log, "LoadIC,0x000000000110,%u,4,9,N,N,0x%x,%s,,\n", 1000 + i,
+                      0xb00 + i / 50, i % 10 ? "price" : "grams");
+    }
+    json_t *report = summary_of(buffer_string(&log));
+    ck_assert_int_eq(figure(report, "v8.sites", "total (shop.js): load .price", "misses"), 2700);
+    ck_assert_int_eq(figure(report, "v8.sites", "total (shop.js): load .price", "shapes"), 60);
+    ck_assert_int_eq(figure(report, "v8.sites", "other (shop.js): load .grams", "misses"), 100);
+    ck_assert_int_eq(figure(report, "v8.overview", "ic_events", "value"), 4000);
+    json_decref(report);
+    buffer_release(&log);
+}
