@@ -1,5 +1,5 @@
 // Makes a large V8 log, as a web framework does that gives each request a shape of its own.
-// usage: node --log-deopt --log-ic --log-code --no-log-source-code requests.js [REQUESTS]
+// usage: node --log-deopt --log-ic --prof --no-log-source-code requests.js [REQUESTS]
 'use strict';
 const { EventEmitter } = require('node:events');
 

@@ -32,6 +32,7 @@ void code_map_add(CodeMap *map, Code code)
     Code *added = map->evicted.count ? map->evicted.items[--map->evicted.count]
                                      : arena_new(&map->arena, 1, sizeof *added);
     *added = code;
+    map->changes++;
     added->size = code.size ? code.size : 1;
     for (;;) {
         Code *found = *(Code **)memory_require(tsearch(added, &map->tree, compare_extents));

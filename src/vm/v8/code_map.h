@@ -20,6 +20,7 @@ enum { CODE_CACHE_BITS = 12 };
 
 typedef struct {
     void *tree;
+    uint64_t changes; /* counts whatever may give an address another meaning */
     Arena arena;
     LIST(Code *) evicted;               /* for reuse; their size is 0 */
     Code *recent[1 << CODE_CACHE_BITS]; /* earlier answers, by a hash of the address */

@@ -142,6 +142,7 @@ static EntryResult on_source_info(Log *log, Text fields)
         code->function->script->length = info.end;
     if (log->ticks.interval && info.instructions.size && !code->positions)
         code->positions = positions_new(&info);
+    log->code.changes++;
     log->source_infos++;
     for (uint64_t shared_info = 0; v8_take_inlined(&info.inlined, &shared_info);) {
         JsFunction *inlined = found_in(&log->by_shared_info, BYTES_OF(shared_info));
@@ -391,7 +392,9 @@ EntryResult v8_log_entry(Log *log, Text type, Text fields)
     const EntryType *known = find_type(type);
     if (!known)
         return ENTRY_UNKNOWN;
-    return known->handle ? known->handle(log, fields) : on_cache_event(log, known->access, text_between(type.at, text_end(fields)), fields);
+    return known->handle ? known->handle(log, fields)
+                         : on_cache_event(log, known->access,
+                                          text_between(type.at, text_end(fields)), fields);
 }
 
 void v8_log_finish(Log *log, const Reader *reader)

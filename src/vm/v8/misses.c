@@ -19,7 +19,9 @@ typedef struct KnownMiss {
 static KnownMiss *slot_of(const Misses *misses, const char *line)
 {
     uint64_t digits = 0;
-    memcpy(&digits, line + (*line == 'K' ? strlen("KeyedStoreIC,0x7f00") : strlen("StoreIC,0x7f00")), sizeof digits);
+    memcpy(&digits,
+           line + (*line == 'K' ? strlen("KeyedStoreIC,0x7f00") : strlen("StoreIC,0x7f00")),
+           sizeof digits);
     return &misses->known[digits * 0x9e3779b97f4a7c15U >> (64 - SLOT_BITS)];
 }
 
@@ -28,9 +30,11 @@ static void leave_out(KnownMiss *known, Text line, Text field)
     memset(known->mask + (field.at - line.at), 0, field.size);
 }
 
-void misses_remember(Misses *misses, Text line, const CacheEvent *event, bool any_key, MissTarget target)
+void misses_remember(Misses *misses, Text line, const CacheEvent *event, bool any_key,
+                     MissTarget target)
 {
-    if (++misses->count < MISSES_BEFORE_IT_PAYS || line.size >= LONGEST_LINE || *text_end(line) != '\n')
+    if (++misses->count < MISSES_BEFORE_IT_PAYS || line.size >= LONGEST_LINE ||
+        *text_end(line) != '\n')
         return;
     if (!misses->known)
         misses->known = memory_new(1 << SLOT_BITS, sizeof *misses->known);
@@ -64,7 +68,8 @@ void misses_take(const Misses *misses, V8Dump *dump, Block *block)
     uint64_t count = 0;
     for (;; count++) {
         const KnownMiss *known = slot_of(misses, rest.at);
-        if (known->epoch != misses->epoch || known->size - 1 >= rest.size || !known->size || !fits(known, rest.at))
+        if (known->epoch != misses->epoch || known->size - 1 >= rest.size || !known->size ||
+            !fits(known, rest.at))
             break;
         dump->unplaced_events += known->target.is_unplaced;
         if (known->target.site)

@@ -19,7 +19,8 @@ typedef struct {
 } MissTarget;
 
 /* Remembers a line of a Block, from which `event` was parsed. */
-void misses_remember(Misses *misses, Text line, const CacheEvent *event, bool any_key, MissTarget target);
+void misses_remember(Misses *misses, Text line, const CacheEvent *event, bool any_key,
+                     MissTarget target);
 
 /* For when a line may come to mean something else, as after code has moved. */
 static inline void misses_forget(Misses *misses)

@@ -1,70 +1,11 @@
 /* A stack in the profile has the JavaScript frames of a tick, with the functions that were inlined
- * into them, and at most one frame without a source: what the innermost function was waiting for.
- */
+ * into them, and at most one frame without a source: the built-in or the like that was running. */
 #include "ticks.h"
 
-#include "positions.h"
-
 enum {
-    MOST_INLINED = 32,
     MOST_PLACES = STACK_DEPTH_LIMIT - 2, /* leaves room for a skipped function and a built-in */
     TICKS_OF_A_WAIT = 5,
 };
-
-#define NO_FUNCTION UINT32_MAX
-
-/* Built-ins that only pass control on, and so tell nothing of what the program does. */
-#define TRAMPOLINES                                                                                \
-    "Call_*|CallFunction*|CallBound*|CallApi*|Construct*|JS*Entry*|JSConstruct*|Interpreter*|"     \
-    "Baseline*|Maglev*|*CEntry*|AdaptorWith*|ArgumentsAdaptor*|ResumeGenerator*|RunMicrotasks*"
-
-/* ---- Functions ---- */
-
-static FunctionId function_without_source(Ticks *ticks, const char *name)
-{
-    return places_function(&reader_profile(ticks->reader)->places, text_of(name), NO_FILE, 0);
-}
-
-static FunctionId declare(Ticks *ticks, JsFunction *function)
-{
-    if (function->in_profile)
-        return function->in_profile - 1;
-    Places *places = &reader_profile(ticks->reader)->places;
-    FileId file = script_declare(function->script, ticks->reader, true);
-    Position logged = function->id.position;
-    FunctionId id = places_function(places, text_of(js_function_name(function)), file, logged.line);
-    function->in_profile = id + 1;
-
-    /* Several scripts may have one name, so the text is trusted only where it fits the log. */
-    Position found = script_position(function->script, function->start);
-    function->has_lines = function->end > function->start && found.line == logged.line &&
-                          found.column == logged.column;
-    if (function->has_lines)
-        places_extend(places, id, script_position(function->script, function->end - 1).line);
-    return id;
-}
-
-static Place place_of(Ticks *ticks, SourceFrame frame)
-{
-    Place place = {declare(ticks, frame.function), 0};
-    uint64_t offset = (uint64_t)frame.offset;
-    if (frame.function->has_lines && frame.function->start <= offset &&
-        offset <= frame.function->end)
-        place.line = script_position(frame.function->script, offset).line;
-    return place;
-}
-
-/* Returns NO_FUNCTION for code that is not worth a frame. */
-static FunctionId leaf_of(Ticks *ticks, Code *code)
-{
-    if (code->name && !code->in_profile) {
-        if (glob_matches_any(TRAMPOLINES, code->name))
-            code->name = NULL;
-        else
-            code->in_profile = function_without_source(ticks, code->name) + 1;
-    }
-    return code->in_profile - 1;
-}
 
 /* ---- Stacks ---- */
 
@@ -85,49 +26,49 @@ typedef struct {
     CallSite call;
 } Stack;
 
-static void add_function(Ticks *ticks, Stack *stack, const Code *code, uint64_t offset)
-{
-    SourceFrame frames[MOST_INLINED];
-    size_t count = positions_frames(code->positions, code->function, offset, frames, MOST_INLINED);
-    for (size_t i = 0; i < count && stack->depth < MOST_PLACES; i++) {
-        if (frames[i].function && !frames[i].function->script->is_probe)
-            stack->places[stack->depth++] = place_of(ticks, frames[i]);
-    }
-}
-
 static void walk(Ticks *ticks, CodeMap *map, const Tick *tick, Stack *stack)
 {
     size_t functions = 0;
     for (size_t i = 0; i < tick->depth; i++) {
-        Code *code = code_map_find(map, tick->addresses[i]);
-        if (i == 0)
-            stack->is_in_known_code = code != NULL;
-        if (i == 1)
-            stack->is_in_native_call = !stack->is_in_known_code && code && code->function;
-        if (code && code->function) {
-            /* A return address follows its call, but the interpreter gives the bytecode itself. */
-            uint64_t offset = tick->addresses[i] - code->start;
-            size_t inner = stack->depth;
-            add_function(ticks, stack, code, offset - (i && offset && code->tier != TIER_IGNITION));
-            functions += stack->depth > inner;
-            if (stack->depth > inner && functions == 1) {
-                stack->compiled = stack->places[stack->depth - 1].function;
-                stack->call.address = i + 1 < tick->depth ? tick->addresses[i + 1] : 0;
-            } else if (stack->depth > inner && functions == 2) {
-                stack->call.function = stack->places[inner].function;
-            }
-        } else if (code && functions == 0 && leaf_of(ticks, code) != NO_FUNCTION) {
-            stack->top = i == 0 ? leaf_of(ticks, code) : stack->top;
-            stack->leaf = leaf_of(ticks, code);
+        const Frame *frame =
+            frames_at(&ticks->frames, ticks->reader, map, tick->addresses[i], i > 0);
+        if (i == 0) {
+            stack->is_in_known_code = frame->is_known;
+            stack->top = frame->leaf;
+        } else if (i == 1) {
+            stack->is_in_native_call = !stack->is_in_known_code && frame->count;
         }
+        if (!frame->count) {
+            if (functions == 0 && frame->leaf != NO_FUNCTION)
+                stack->leaf = frame->leaf;
+            continue;
+        }
+        const Place *places = &ticks->frames.places.items[frame->first];
+        if (++functions == 1) {
+            stack->compiled = places[frame->count - 1].function;
+            stack->call.address = i + 1 < tick->depth ? tick->addresses[i + 1] : 0;
+        } else if (functions == 2) {
+            stack->call.function = places[0].function;
+        }
+        for (size_t at = 0; at < frame->count && stack->depth < MOST_PLACES; at++)
+            stack->places[stack->depth++] = places[at];
     }
 }
 
-static uint32_t node_of(Profile *profile, const Stack *stack)
+/* Most of a stack is that of the tick before, whose nodes need no search. */
+static uint32_t node_of(Ticks *ticks, Profile *profile, const Stack *stack)
 {
     uint32_t node = NO_NODE;
-    for (size_t i = stack->depth; i-- > 0;)
-        node = profile_node(profile, node, stack->places[i]);
+    for (size_t level = 0; level < stack->depth; level++) {
+        Place place = stack->places[stack->depth - 1 - level];
+        uint32_t *before = &ticks->last_path[level];
+        const CallNode *known =
+            *before < profile->nodes.count ? &profile->nodes.items[*before] : NULL;
+        if (!known || known->parent != node || known->place.function != place.function ||
+            known->place.line != place.line)
+            *before = profile_node(profile, node, place);
+        node = *before;
+    }
     return node;
 }
 
@@ -234,7 +175,7 @@ static void add_tick(Ticks *ticks, CodeMap *map, const Tick *tick, Weight weight
     stack.call = (CallSite){0};
     stack.is_in_known_code = stack.is_in_native_call = false;
     walk(ticks, map, tick, &stack);
-    uint32_t node = node_of(profile, &stack);
+    uint32_t node = node_of(ticks, profile, &stack);
     ticks->last_caller = node + 1;
     if (stack.call.address)
         note_callee(ticks, &stack);
@@ -242,17 +183,17 @@ static void add_tick(Ticks *ticks, CodeMap *map, const Tick *tick, Weight weight
     bool is_native =
         tick->state == STATE_NATIVE || (tick->state == STATE_RUNNING && stack.is_in_native_call);
     if (is_native && stack.depth) {
-        FunctionId native = function_without_source(ticks, "(native code)");
+        FunctionId native = function_without_source(ticks->reader, "(native code)");
         hold(ticks, tick->addresses[0], child(profile, node, native), weight);
         return;
     }
     release_held(ticks);
     if (tick->state == STATE_COMPILER)
-        stack.leaf = function_without_source(ticks, "(compiler)");
+        stack.leaf = function_without_source(ticks->reader, "(compiler)");
     else if (!stack.depth) /* the event loop, which mostly waits */
         return;
     else if (stack.leaf == NO_FUNCTION && !stack.is_in_known_code)
-        stack.leaf = function_without_source(ticks, "(V8 runtime)");
+        stack.leaf = function_without_source(ticks->reader, "(V8 runtime)");
 
     if (stack.top != NO_FUNCTION && stack.depth) {
         CallSite site = {tick->addresses[1], stack.places[0].function};
@@ -266,7 +207,7 @@ static void add_tick(Ticks *ticks, CodeMap *map, const Tick *tick, Weight weight
 static void add_collection(Ticks *ticks, Weight weight)
 {
     Profile *profile = reader_profile(ticks->reader);
-    FunctionId collector = function_without_source(ticks, "(garbage collector)");
+    FunctionId collector = function_without_source(ticks->reader, "(garbage collector)");
     add_at(profile, child(profile, ticks->last_caller - 1, collector), weight);
 }
 
@@ -292,5 +233,6 @@ void ticks_finish(Ticks *ticks)
         add_builtin_ticks(ticks, ticks->builtin_ticks.values.items[i]);
     map_release(&ticks->builtin_ticks);
     map_release(&ticks->callees);
+    frames_release(&ticks->frames);
     *ticks = (Ticks){0};
 }

@@ -2,7 +2,7 @@
 #ifndef VMSTATS_VM_V8_TICKS_H
 #define VMSTATS_VM_V8_TICKS_H
 
-#include "code_map.h"
+#include "frames.h"
 
 /* Zeroed but for `reader`, it is ready for a log. */
 typedef struct {
@@ -10,6 +10,8 @@ typedef struct {
     uint64_t interval; /* in microseconds; 0 while the log has shown no sign of --prof */
     uint64_t last_time;
     uint32_t last_caller; /* the node of the last tick's innermost JavaScript frame, plus 1 */
+    uint32_t last_path[STACK_DEPTH_LIMIT]; /* its nodes, from the outermost */
+    Frames frames;
     Map callees, builtin_ticks;
 
     /* Equal ticks in a row in native code: work, or a wait if there are many. */
