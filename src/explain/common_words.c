@@ -5,7 +5,6 @@
 #include "vmstats/tables/report.h"
 
 const CommonWord common_words[] = {
-    {"dump", .text = "What one process of a VM printed or logged."},
     {"run",
      .text = "The dumps of one input or label, added up. A comparison has a column for each."},
     {"part", .text = "One benchmark of a suite: with --parts, each child of an input."},
@@ -18,16 +17,9 @@ const CommonWord common_words[] = {
     {"count", .text = "How often the VM counted the row's event, in all dumps of the run."},
     {"share",
      .text = "The row's part of its table's total, or of the whole that the column `of` names."},
-    {"cumulative", .text = "The shares of this row and of those above it, added up."},
     {"value", .text = "The figure that the row names."},
     {"meaning", .text = "What the row stands for, in a few words."},
-    {"delta", .text = "The value in this run, less that in the first."},
     {"change", .text = "The delta as a part of the first run's value."},
-    {"pt", .text = "Percentage points: the delta of two shares."},
-    {"p",
-     .text =
-         "How often chance alone would set repetitions this far apart, by a Mann-Whitney U test. "
-         "Below 0.05, a change counts as significant."},
     {"kind N",
      .text = "A number for which this build's names are not known. --symbols takes them from its "
              "source tree.",

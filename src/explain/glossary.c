@@ -1,6 +1,8 @@
 /* Looks a name up among all that a VM declares, and among the words of every report. */
 #include "search.h"
 
+#include "vmstats/explain/terms.h"
+
 static void list_rows(Search *search, const Symbols *given)
 {
     const Resolver *resolver = search->vm->resolver;
@@ -31,6 +33,21 @@ static void search_borrowed(Search *search)
                      (Definition){name, "a name", meaning->text, resolver->borrowing_note,
                                   meaning->advice, .vm = search->vm},
                      NULL);
+}
+
+/* Those of one VM or, for NULL, those of every report. */
+static void search_terms(Glossary *glossary, const Vm *vm)
+{
+    for (const Term *term = terms; term->name; term++) {
+        bool is_common = strcmp(term->vms, "*") == 0;
+        if (vm ? is_common || !glob_matches_any(term->vms, vm->schema->id) : !is_common)
+            continue;
+        if (glossary_passes(glossary, term->name))
+            glossary_add(glossary,
+                         (Definition){term->name, vm ? "a term" : "a word of any report",
+                                      term->text, .vm = vm},
+                         NULL);
+    }
 }
 
 static bool has_words(const Definition *definition)
@@ -64,6 +81,7 @@ void glossary_search(Glossary *glossary, const Vm *vm, const Symbols *given)
     Search search = {.glossary = glossary, .vm = vm};
     const Schema *schema = vm->schema;
     size_t first = glossary->definitions.count;
+    search_terms(glossary, vm);
     list_rows(&search, given);
     for (const Metric *metric = schema->metrics; metric->key; metric++)
         search_metric(&search, metric);
@@ -89,6 +107,7 @@ void glossary_search(Glossary *glossary, const Vm *vm, const Symbols *given)
 
 void glossary_search_common_words(Glossary *glossary)
 {
+    search_terms(glossary, NULL);
     for (const CommonWord *word = common_words; word->name; word++) {
         bool is_variant = word->also && glob_matches_any(word->also, glossary->name);
         if (glossary_passes(glossary, word->name) || is_variant)

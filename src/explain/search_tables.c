@@ -50,7 +50,7 @@ void search_column(Search *search, const TableSpec *spec, const Column *column)
     Glossary *glossary = search->glossary;
     bool matches =
         glossary_passes(glossary, column->id) || spelling_is_same(column->title, glossary->name);
-    if (!matches || common_word_find(glossary->name))
+    if (!matches || common_word_find(glossary->name) || strcmp(column->id, "cumulative") == 0)
         return;
     Buffer text = {0};
     buffer_format(&text, "%s", column->title);

@@ -8,6 +8,7 @@ enum {
     MARKDOWN_ROWS = 100,
     FEWEST_ROWS = 3,
     FEW_OFFENCES = 5,
+    HTML_OFFENCES = 100,
     FEW_EXPLAINED = 3,
     FEW_EFFECTS = 2,
     MOST_EFFECTS = 6,
@@ -88,6 +89,13 @@ static size_t rows_for_each_table(const Rendering *rendering)
     return view_of(rendering) == VIEW_WHOLE ? MARKDOWN_ROWS : TERMINAL_ROWS;
 }
 
+static size_t offences_for_each_rule(const Rendering *rendering)
+{
+    if (rendering->selection->all)
+        return SIZE_MAX;
+    return rendering->format == FORMAT_HTML ? HTML_OFFENCES : FEW_OFFENCES;
+}
+
 static Extent whole_extent(const Report *report, const Rendering *rendering)
 {
     const Selection *selection = rendering->selection;
@@ -101,7 +109,7 @@ static Extent whole_extent(const Report *report, const Rendering *rendering)
                      .paragraphs = {.warnings = report->warnings.list.count,
                                     .explained = is_short ? FEW_EXPLAINED : FINDING_LIMIT,
                                     .effects = is_short ? FEW_EFFECTS : MOST_EFFECTS,
-                                    .offences = selection->all ? SIZE_MAX : FEW_OFFENCES,
+                                    .offences = offences_for_each_rule(rendering),
                                     .runs = view == VIEW_WHOLE || view == VIEW_OVERVIEW}};
     for (size_t i = 0; i < report->findings.count; i++)
         extent.paragraphs.findings += selection_has_finding(selection, &report->findings.items[i]);

@@ -68,8 +68,9 @@ Figure figure_of(const Cell *cell, Unit unit)
         return figure_of_fraction(cell_number(cell));
     if (unit == UNIT_RATIO)
         return grouped(format("%.2f", cell_number(cell)));
+    /* The median of an even number of counts may end in a half, which matters only in a few. */
     if (cell->kind == CELL_REAL)
-        return figure_of_count(cell->real);
+        return figure_of_count(fabs(cell->real) < 10 ? cell->real : round(cell->real));
     Figure digits = format("%s%" PRIu64, cell->negative ? "-" : "", cell->magnitude);
     return unit == UNIT_NUMBER ? digits : grouped(digits);
 }
@@ -79,7 +80,7 @@ static Figure signed_hundredths(double fraction, const char *suffix)
     if (fraction == 0)
         return format("0");
     if (fabs(fraction) < 0.00005)
-        return format("%c<0.01%s", fraction < 0 ? '-' : '+', suffix);
+        return format("\u22480%s", suffix);
     int decimals = fabs(fraction) < 0.001 ? 2 : fabs(fraction) < 10;
     return grouped(format("%+.*f%s", decimals, 100 * fraction, suffix));
 }

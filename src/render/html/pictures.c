@@ -1,7 +1,6 @@
 /* A table's picture, made of plain elements that report.css draws. It repeats figures of the table.
  */
 
-#include "grid.h"
 #include "html.h"
 
 #include <math.h>
@@ -15,17 +14,17 @@ typedef struct {
     Arena *arena;
 } Canvas;
 
-#define put(canvas, ...) buffer_format((canvas)->out, __VA_ARGS__)
+#define draw(canvas, ...) buffer_format((canvas)->out, __VA_ARGS__)
 
 static void put_label(const Canvas *canvas, const char *class, const char *text)
 {
-    put(canvas, "<span class=\"%s\">%s</span>", class, markup_text(text, canvas->arena));
+    draw(canvas, "<span class=\"%s\">%s</span>", class, markup_text(text, canvas->arena));
 }
 
 static void put_legend_entry(const Canvas *canvas, size_t series, const char *name)
 {
-    put(canvas, "<span><i class=\"s%zu\"></i>%s</span>", series % SERIES_COLOURS,
-        markup_text(name, canvas->arena));
+    draw(canvas, "<span><i class=\"s%zu\"></i>%s</span>", series % SERIES_COLOURS,
+         markup_text(name, canvas->arena));
 }
 
 static void put_change_caption(const Canvas *canvas, size_t run, const char *what)
@@ -49,18 +48,18 @@ static void put_stack(const Canvas *canvas)
     for (size_t run = 0; run < report->runs.count; run++) {
         if (report->runs.count > 1)
             put_label(canvas, "label", report->runs.items[run].label);
-        put(canvas, "<div class=\"stack\">");
+        draw(canvas, "<div class=\"stack\">");
         for (size_t i = 0; i < count; i++) {
             double share = share_of(table->rows.items[i], run);
-            put(canvas, "<span class=\"s%zu\" style=\"--v:%.4f\">%s</span>", i, share,
-                share >= 0.08 ? markup_text(figure_of_fraction(share).text, canvas->arena) : "");
+            draw(canvas, "<span class=\"s%zu\" style=\"--v:%.4f\">%s</span>", i, share,
+                 share >= 0.08 ? markup_text(figure_of_fraction(share).text, canvas->arena) : "");
         }
-        put(canvas, "</div>");
+        draw(canvas, "</div>");
     }
-    put(canvas, "<div class=\"legend\">");
+    draw(canvas, "<div class=\"legend\">");
     for (size_t i = 0; i < count; i++)
         put_legend_entry(canvas, i, table->rows.items[i]->key);
-    put(canvas, "</div>");
+    draw(canvas, "</div>");
 }
 
 static void put_histogram(const Canvas *canvas)
@@ -70,21 +69,21 @@ static void put_histogram(const Canvas *canvas)
     double tallest = 0;
     for (size_t i = 0; i < table->rows.count * runs; i++)
         tallest = fmax(tallest, share_of(table->rows.items[i / runs], i % runs));
-    put(canvas, "<div class=\"histogram\">");
+    draw(canvas, "<div class=\"histogram\">");
     for (size_t i = 0; i < table->rows.count && tallest > 0; i++) {
         const Row *row = table->rows.items[i];
-        put(canvas, "<div><p>");
+        draw(canvas, "<div><p>");
         for (size_t run = 0; run < runs; run++)
-            put(canvas, "<i class=\"s%zu\" style=\"--v:%.3f\"></i>", run % SERIES_COLOURS,
-                share_of(row, run) / tallest);
-        put(canvas, "</p>");
+            draw(canvas, "<i class=\"s%zu\" style=\"--v:%.3f\"></i>", run % SERIES_COLOURS,
+                 share_of(row, run) / tallest);
+        draw(canvas, "</p>");
         put_label(canvas, "label", row->key);
-        put(canvas, "</div>");
+        draw(canvas, "</div>");
     }
-    put(canvas, "</div><div class=\"legend\">");
+    draw(canvas, "</div><div class=\"legend\">");
     for (size_t run = 0; run < runs && runs > 1; run++)
         put_legend_entry(canvas, run, canvas->report->runs.items[run].label);
-    put(canvas, "</div>");
+    draw(canvas, "</div>");
 }
 
 /* ---- Heat maps ---- */
@@ -126,7 +125,7 @@ static void choose_sides(const Canvas *canvas, Strings sides[2])
 static void put_heat_grid(const Canvas *canvas, const Strings sides[2], size_t run, double hottest)
 {
     const Table *table = canvas->table;
-    put(canvas, "<div class=\"heat\" style=\"--n:%zu\"><b></b>", sides[1].count);
+    draw(canvas, "<div class=\"heat\" style=\"--n:%zu\"><b></b>", sides[1].count);
     for (size_t second = 0; second < sides[1].count; second++)
         put_label(canvas, "top", sides[1].items[second]);
     for (size_t first = 0; first < sides[0].count; first++) {
@@ -135,14 +134,14 @@ static void put_heat_grid(const Canvas *canvas, const Strings sides[2], size_t r
             const char *key = arena_format(canvas->arena, "%s%s%s", sides[0].items[first],
                                            table->spec->separator, sides[1].items[second]);
             double heat = heat_of(table_find_row(table, key), run);
-            put(canvas, "<span class=\"%s\" style=\"--v:%.2f\">", heat < 0 ? "cold" : "hot",
-                sqrt(fabs(heat) / hottest));
+            draw(canvas, "<span class=\"%s\" style=\"--v:%.2f\">", heat < 0 ? "cold" : "hot",
+                 sqrt(fabs(heat) / hottest));
             if (fabs(heat) >= 0.0005)
-                put(canvas, run ? "%+.1f" : "%.1f", 100 * heat);
-            put(canvas, "</span>");
+                draw(canvas, run ? "%+.1f" : "%.1f", 100 * heat);
+            draw(canvas, "</span>");
         }
     }
-    put(canvas, "</div>");
+    draw(canvas, "</div>");
 }
 
 static double hottest_in(const Table *table, size_t run)
@@ -192,15 +191,15 @@ static void put_changes_in(const Canvas *canvas, size_t run)
     put_change_caption(
         canvas, run,
         arena_format(canvas->arena, "the change in %s", table->spec->columns[0].title));
-    put(canvas, "<div class=\"changes\">");
+    draw(canvas, "<div class=\"changes\">");
     for (size_t i = 0; i < count; i++) {
         const Row *row = table->rows.items[i];
         double bar = grid_change_bar(&row->cells[0], &row->cells[run], UNIT_COUNT);
         put_label(canvas, "label", row->key);
-        put(canvas, "<span%s></span>", markup_bar(bar / widest, row_tone(row, 0, run), true).text);
+        draw(canvas, "<span%s></span>", markup_bar(bar / widest, row_tone(row, 0, run), true).text);
         put_label(canvas, "label", figure_of_change(&row->cells[0], &row->cells[run]).text);
     }
-    put(canvas, "</div>");
+    draw(canvas, "</div>");
 }
 
 static void put_changes(const Canvas *canvas)

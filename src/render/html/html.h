@@ -1,0 +1,102 @@
+/* The HTML report: one file that loads nothing. C writes all that it says. The scripts beside this
+ * header add sorting, filtering and the like, and only the flame graph needs them to be seen. */
+#ifndef VMSTATS_RENDER_HTML_HTML_H
+#define VMSTATS_RENDER_HTML_HTML_H
+
+#include "render/page.h"
+#include "vmstats/trend/trend.h"
+
+typedef struct {
+    const Page *page;
+    const Report *report;
+    Buffer out;
+    Arena arena;
+
+    /* The keys of the next three are the bytes of pointers. */
+    Names rows;   /* those that the page shows; `row_lines` has an entry for each */
+    Names cited;  /* lines that a sentence links to, and their tables */
+    Names failed; /* lines that fail a rule */
+    LIST(struct RowLines {
+        const GridLine *first;
+        size_t count;
+    }) row_lines;
+    Names meanings; /* the markup of what rows mean, once each */
+} Writer;
+
+#define put(writer, ...) buffer_format(&(writer)->out, __VA_ARGS__)
+
+/* ---- markup.c: whatever came from an input passes through one of these on its way in.
+ * The results live in the arena, or are the argument itself. ---- */
+
+/* For buffer_add_without_ci_commands(). */
+#define MARKUP_BRACKET "&#91;"
+
+/* Safe as an element's content, and as an attribute's value in double quotes. */
+const char *markup_text(const char *text, Arena *arena);
+const char *markup_prose(const char *prose, Arena *arena);
+
+/* Safe as an id and in a link to it, as in "payroll:cpython.families/CALL/miss". It is made of
+ * names, so that a link holds from one report to the next. All but `table` may be NULL. */
+const char *markup_anchor(const char *part, const char *table, const char *row, const char *column,
+                          Arena *arena);
+
+/* The attributes that draw a bar behind a cell, with a space before them. */
+Figure markup_bar(double bar, Tone tone, bool diverges);
+
+static inline const char *text(Writer *writer, const char *plain)
+{
+    return markup_text(plain, &writer->arena);
+}
+
+static inline const char *prose(Writer *writer, const char *marked)
+{
+    return markup_prose(marked, &writer->arena);
+}
+
+/* For our own plain words, in which a name stands between backticks. */
+static inline const char *words(Writer *writer, const char *plain)
+{
+    return prose(writer, prose_of_words(plain, &writer->arena));
+}
+
+/* ---- tables.c ---- */
+
+/* To be called first. */
+void tables_index(Writer *writer);
+
+/* The anchor of the cell's line, or else of its row's first; NULL if the page lacks the row.
+ * A line has its anchor only if this was called before its table was put. */
+const char *tables_cite(Writer *writer, Citation citation);
+
+/* The anchor of the tables of a part, or NULL if the page has none. */
+const char *tables_part_anchor(Writer *writer, const Section *part);
+
+/* Puts the tables that one spec made, starting at this grid. Returns the next grid's number. */
+size_t tables_put_group(Writer *writer, size_t first);
+
+/* Starts a <details>. */
+void put_fold(Writer *writer, const char *class, const char *anchor, GroupHeading heading,
+              bool is_open);
+
+/* A paragraph of plain words, or nothing for NULL. */
+void put_remark(Writer *writer, const char *remark);
+
+/* ---- header.c: the verdict, the findings and the runs ---- */
+
+void header_put(Writer *writer);
+
+/* Puts again the findings that are about one part. */
+void header_put_findings_of(Writer *writer, const Section *part);
+
+/* ---- pictures.c ---- */
+
+/* Adds the picture that the table declares, if any. */
+void picture_add(Buffer *into, const Report *report, const Table *table, Arena *arena);
+
+/* ---- charts.c ---- */
+
+void charts_put(Writer *writer);
+void charts_put_contents(Writer *writer);
+void charts_put_links(Writer *writer, const Finding *finding);
+
+#endif
