@@ -3,25 +3,8 @@
 
 #include <inttypes.h>
 #include <math.h>
-#include <stdio.h>
 
 enum { MOST_CALLEES = 3, MOST_CALLERS = 3, MOST_LINES = 400 };
-
-Figure figure_of_time(double amount, bool is_in_samples)
-{
-    Figure figure;
-    size_t size = sizeof figure.text;
-    if (is_in_samples)
-        snprintf(figure.text, size, "%.40s sample%s", figure_of_count(round(amount)).text,
-                 plural(round(amount)));
-    else if (amount >= 999500)
-        snprintf(figure.text, size, "%.*f s", amount < 1e7 ? 2 : 1, amount / 1e6);
-    else if (amount >= 1000)
-        snprintf(figure.text, size, "%.*f ms", amount < 1e4, amount / 1000);
-    else
-        snprintf(figure.text, size, "%.3g us", amount);
-    return figure;
-}
 
 /* A stack that is charged to the function, with its part in the change: above 0 if it goes the
  * same way as the function's. */

@@ -89,9 +89,6 @@ Finding finding_of_charge(const TimeStudy *study, const Charge *charge, Tone ton
 /* For a change that no function accounts for. */
 Finding finding_of_total(const TimeStudy *study);
 
-/* "310 ms" or "1,200 samples". */
-Figure figure_of_time(double amount, bool is_in_samples);
-
 /* The findings by time are those from `first` on, and belong to these charges in turn. */
 void join_symptoms(const TimeStudy *study, const Charge *const *charges, size_t charge_count,
                    Findings *findings, size_t first);

@@ -71,8 +71,9 @@ static const char *text_of_cell(Layouter *layouter, const Row *row, size_t colum
     if (!cell->has_spread || cell->spread == 0)
         return keep(layouter, figure_of(cell, unit));
     Cell points = cell_of_real(cell->spread * fabs(cell_number(cell)));
-    Figure spread =
-        unit_is_fraction(unit) ? figure_of_delta(&points, unit) : figure_of_fraction(cell->spread);
+    Figure spread = figure_of_fraction(cell->spread);
+    if (unit_is_fraction(unit))
+        spread = points.real < 0.00005 ? (Figure){"<0.01 pt"} : figure_of_delta(&points, unit);
     return arena_format(layouter->arena, "%s \u00b1%s", figure_of(cell, unit).text,
                         spread.text + (spread.text[0] == '+'));
 }

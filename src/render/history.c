@@ -25,8 +25,9 @@ double scale_position(const Scale *scale, double value)
 Figure series_figure(const TrendSeries *series, double value)
 {
     Cell cell = cell_of_real(value);
-    return unit_is_amount(series->unit) && isfinite(value) ? figure_rounded(value)
-                                                           : figure_of(&cell, series->unit);
+    return unit_is_amount(series->unit) && series->unit != UNIT_MICROSECONDS && isfinite(value)
+               ? figure_rounded(value)
+               : figure_of(&cell, series->unit);
 }
 
 void describe_trend_change(const Report *report, const TrendChange *change, Buffer *into)

@@ -1,6 +1,6 @@
 /* A page as GitHub's Markdown, escaped by cmark. cmark has no tables, so those are custom nodes.
  * A custom node's markup goes out verbatim; what came from an input is a text or code node. */
-#include "html.h"
+#include "markup.h"
 #include "page.h"
 
 #include <cmark.h>

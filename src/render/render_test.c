@@ -42,7 +42,8 @@ TEST_EACH(another_output_does_not_change_the_terminal_view, EXAMPLE_COUNT)
 /* A line for each row of the tables in some HTML, with the texts of its cells. */
 static Buffer rows_in(const char *command)
 {
-    return shell("%s | sed 's/<noscript class=\"rest\">.*//' | tr -d '\\n' | awk '{ gsub(/<tr/, "
+    return shell("%s | sed '/^<script/,$d; s/<noscript class=\"rest\">.*//' | tr -d '\\n' | awk '{ "
+                 "gsub(/<tr/, "
                  "\"\\n&\"); gsub(/<\\/table>/, \"\\n\"); "
                  "print }' | grep '^<tr' |"
                  "sed -E 's/<t[dh]( [^>]*)?>/\t/g; s/<[^>]*>//g; s/&#91;/[/g'",

@@ -1,5 +1,5 @@
 /* vmstats never sets LC_NUMERIC, so printf's decimal point is always a dot. */
-#include "vmstats/tables/report.h"
+#include "vmstats/tables/time_change.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -60,12 +60,26 @@ Figure figure_rounded(double count)
     return figure_of_count(fabs(count) < 100 ? count : round(count));
 }
 
+Figure figure_of_time(double amount, bool is_in_samples)
+{
+    double size = fabs(amount);
+    if (is_in_samples)
+        return format("%s sample%s", figure_of_count(round(amount)).text, plural(round(size)));
+    if (size >= 999500)
+        return grouped(format("%.*f s", size < 1e7 ? 2 : 1, amount / 1e6));
+    if (size >= 999.5)
+        return format("%.*f ms", size < 1e4, amount / 1000);
+    return format(size ? "%.3g us" : "%.0f", amount);
+}
+
 Figure figure_of(const Cell *cell, Unit unit)
 {
     if (cell->kind == CELL_NULL || cell->kind == CELL_TEXT)
         return format("-");
     if (unit_is_fraction(unit))
         return figure_of_fraction(cell_number(cell));
+    if (unit == UNIT_MICROSECONDS)
+        return figure_of_time(cell_number(cell), false);
     if (unit == UNIT_RATIO)
         return grouped(format("%.2f", cell_number(cell)));
     /* The median of an even number of counts may end in a half, which matters only in a few. */

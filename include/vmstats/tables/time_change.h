@@ -39,4 +39,7 @@ typedef struct TimeChange {
 /* The section of the whole's time, or NULL. */
 const Section *report_time_section(const Report *report);
 
+/* Of samples, or else of microseconds: 1.25 s, 310 ms, 12 samples. */
+Figure figure_of_time(double amount, bool is_in_samples);
+
 #endif

@@ -46,10 +46,10 @@ static void put_notes(Writer *writer, const Paragraph *paragraph)
 
 static void put_share(Writer *writer, const Finding *finding)
 {
-    if (finding->share >= 0.005)
-        put(writer, " <small class=\"share\">%s%.0f%% of the %s</small>",
-            finding->rank_class == RANK_TIMED ? "" : "about ", 100 * fmin(1, finding->share),
-            writer->report->runs.count == 1 ? "whole" : "change");
+    bool says_it = finding->microseconds > 0 || finding->rank_class == RANK_TIMED;
+    if (finding->share >= 0.005 && !says_it)
+        put(writer, " <small class=\"share\">about %.0f%% of the %s</small>",
+            100 * fmin(1, finding->share), writer->report->runs.count == 1 ? "whole" : "change");
 }
 
 /* A verdict says its tone itself, and a finding's becomes a badge. */

@@ -149,7 +149,6 @@ class Table {
         cell.dataset.label = titles[cell.cellIndex];
         cell.classList.toggle("empty", !cell.textContent.trim());
       }
-      if (row.dataset.at) row.cells[0].dataset.line = /\d+$/.exec(row.dataset.at)[0];
     }
   }
 

@@ -103,9 +103,8 @@ static GridTraits traits_of(const Grid *grid, Arena *arena)
 
 static bool is_foreign(const GridTraits *traits, const Row *row)
 {
-    bool knows_origins = row->table->section->schema->foreign_code;
     return !row->own && strcmp(row->table->spec->id, PARTS_TABLE) != 0 &&
-           (traits->has_own_rows || (knows_origins && (row->place.file || row->place.function)));
+           (traits->has_own_rows || row->place.origin != ORIGIN_OWN);
 }
 
 static void put_meaning(Writer *writer, const Row *row)

@@ -4,7 +4,7 @@
 #define COUNT(id, title) id, title, UNIT_COUNT, BETTER_NEITHER, .detail = false
 #define COST(id, title) id, title, UNIT_COUNT, BETTER_LOWER, .detail = false
 #define DETAIL(id, title, unit) id, title, unit, BETTER_NEITHER, .detail = true
-#define LINE "line", "Line", UNIT_NUMBER, BETTER_NEITHER, .detail = false
+#define LINE "line", "First line", UNIT_NUMBER, BETTER_NEITHER, .detail = false
 #define SHARE "share", "Share", UNIT_SHARE, BETTER_NEITHER, .detail = false
 
 static const Column located_columns[] = {{COST("count", "Count")}, {LINE}, {0}};
@@ -38,8 +38,8 @@ static const Column specialization_columns[] = {
     {DETAIL("size_before", "Size before", UNIT_BYTES)},
     {"size", "Size", UNIT_BYTES, BETTER_NEITHER, .detail = false},
     {DETAIL("inlined_size", "Inlined size", UNIT_BYTES)},
-    {DETAIL("spesh_us", "Spesh us", UNIT_MICROSECONDS)},
-    {DETAIL("jit_us", "JIT us", UNIT_MICROSECONDS)},
+    {DETAIL("spesh_us", "Spesh time", UNIT_MICROSECONDS)},
+    {DETAIL("jit_us", "JIT time", UNIT_MICROSECONDS)},
     {DETAIL("frames", "Frames", UNIT_COUNT)},
     {LINE},
     {0}};
@@ -60,7 +60,7 @@ static const Column file_columns[] = {{COUNT("hits", "Hits")},
                                       {COUNT("osr_hits", "OSR hits")},
                                       {COUNT("frames", "Frames")},
                                       {COUNT("specializations", "Specializations")},
-                                      {DETAIL("spesh_us", "Spesh us", UNIT_MICROSECONDS)},
+                                      {DETAIL("spesh_us", "Spesh time", UNIT_MICROSECONDS)},
                                       {0}};
 
 static const Column seen_columns[] = {
@@ -118,7 +118,8 @@ static const TableSpec tables[] = {
      .main = true},
     {.id = "not_inlined",
      .title = "Not inlined",
-     .help = "Calls that stayed calls, and why. The log omits some refusals.",
+     .help = "Calls that stayed calls, and why. The line is the caller's first. The log omits "
+             "some refusals, and all callees that are `<anon>` share a row.",
      .key_title = "Caller -> callee: reason",
      .key = FRAME_KEY " -> {callee}: {reason_text}",
      .sources = SOURCES({.counters = "not_inlined\t" FRAME "\t{callee}\t{reason_text}"}),
@@ -202,10 +203,9 @@ static const Metric metrics[] = {
      .prominence = METRIC_HEADLINE},
     {"polymorphic_sites", "Sites that saw several values", UNIT_COUNT, BETTER_LOWER,
      .prominence = METRIC_NORMAL},
-    {"spesh_us", "Microseconds specializing", UNIT_MICROSECONDS, BETTER_NEITHER,
+    {"spesh_us", "Time specializing", UNIT_MICROSECONDS, BETTER_NEITHER,
      .prominence = METRIC_NORMAL},
-    {"jit_us", "Microseconds in the JIT", UNIT_MICROSECONDS, BETTER_NEITHER,
-     .prominence = METRIC_NORMAL},
+    {"jit_us", "Time in the JIT", UNIT_MICROSECONDS, BETTER_NEITHER, .prominence = METRIC_NORMAL},
     {"batches", "Updates of the statistics", UNIT_COUNT, BETTER_NEITHER,
      .prominence = METRIC_DETAIL},
     {"snapshots", "Snapshots of a frame", UNIT_COUNT, BETTER_NEITHER, .prominence = METRIC_DETAIL},
@@ -235,12 +235,11 @@ static const Metric metrics[] = {
     {"spesh_slots", "Spesh slots", UNIT_COUNT, BETTER_NEITHER, .prominence = METRIC_DETAIL},
     {"log_slots", "Log slots, before 2017.08", UNIT_COUNT, BETTER_NEITHER,
      .prominence = METRIC_DETAIL},
-    {"wait_us", "Microseconds waiting for logs", UNIT_MICROSECONDS, BETTER_NEITHER,
+    {"wait_us", "Time waiting for logs", UNIT_MICROSECONDS, BETTER_NEITHER,
      .prominence = METRIC_DETAIL},
-    {"stats_us", "Microseconds on statistics", UNIT_MICROSECONDS, BETTER_LOWER,
+    {"stats_us", "Time on statistics", UNIT_MICROSECONDS, BETTER_LOWER,
      .prominence = METRIC_DETAIL},
-    {"plan_us", "Microseconds planning", UNIT_MICROSECONDS, BETTER_LOWER,
-     .prominence = METRIC_DETAIL},
+    {"plan_us", "Time planning", UNIT_MICROSECONDS, BETTER_LOWER, .prominence = METRIC_DETAIL},
     {"truncated", "Logs that are cut off", UNIT_COUNT, BETTER_NEITHER, .prominence = METRIC_DETAIL},
     {0}};
 

@@ -1,5 +1,5 @@
 /* Escapes text, prose and anchors for HTML. */
-#include "html.h"
+#include "markup.h"
 
 #include <math.h>
 #include <stdio.h>
