@@ -1,3 +1,5 @@
+/* Finds the lines that may belong to a VM by its markers, takes a log's prefixes off them, and
+ * offers them to the readers. */
 #include "scanner.h"
 
 #include "sources.h"
@@ -22,7 +24,8 @@ struct Scanner {
     Prefixes prefixes;
     Buffer name; /* of the source of the latest line */
 
-    uint64_t saved_run_line; /* where a report of vmstats stands among other text, or 0 */
+    Reports *reports;
+    ptrdiff_t open_braces; /* of the last of them, until it ends */
 };
 
 Scanner *scanner_new(const Registry *registry, const char *root)
@@ -107,20 +110,62 @@ static Text without_prefixes(Scanner *scanner, Text line, Text before_stamp)
     return start ? text_between(start, text_end(line)) : rest;
 }
 
+static void add_to_report(Scanner *scanner, Text line)
+{
+    bool in_string = false;
+    for (size_t i = 0; i < line.size; i++) {
+        char c = line.at[i];
+        i += in_string && c == '\\';
+        in_string ^= c == '"';
+        scanner->open_braces += in_string ? 0 : (c == '{') - (c == '}');
+    }
+    Buffer *json = &scanner->reports->items[scanner->reports->count - 1].json;
+    buffer_add(json, line);
+    buffer_add_string(json, "\n");
+}
+
+/* The marker is the value of a report's first member, whose brace may be on the line before. */
+static bool start_report(Scanner *scanner, Text line, uint64_t number)
+{
+    const char *start = text_find(line, SAVED_RUN_MARKER) ? text_find(line, "\"format\":") : NULL;
+    if (!start)
+        return false;
+    prefixes_learn(&scanner->prefixes, text_between(line.at, start), PREFIX_BEFORE_MARKER);
+    *LIST_APPEND(*scanner->reports) = (ReportInLog){.line = number};
+    add_to_report(scanner, text_of("{"));
+    add_to_report(scanner, text_between(start, text_end(line)));
+    return true;
+}
+
+/* A line that JSON cannot have ends the report, since one that was cut must hide no dump. */
+static void continue_report(Scanner *scanner, Block *block)
+{
+    Text after = block->rest;
+    Text line = text_take_field(&after, '\n');
+    buffer_truncate(&scanner->name, 0);
+    prefixes_take(&scanner->prefixes, &line, &scanner->name);
+    if (line.size && !strchr(" \"{}[]", line.at[0])) {
+        scanner->open_braces = 0;
+        return;
+    }
+    add_to_report(scanner, line);
+    block->rest = after;
+    block->line++;
+}
+
 /* Reads the next line. If it has no prefix, its reader may take those after it too. */
 static void read_line(Scanner *scanner, Block *block)
 {
     Text after = block->rest;
     Text whole = text_take_field(&after, '\n');
+    if (start_report(scanner, whole, block->line)) {
+        block_skip(block, block->rest.size - after.size);
+        return;
+    }
     Text line = without_prefixes(scanner, whole, block->before_stamp);
     LogSource *source = sources_find(&scanner->sources, buffer_text(&scanner->name));
     if (!source && (scanner->hits.count || scanner->has_undetectable))
         source = sources_open(&scanner->sources, buffer_text(&scanner->name));
-
-    for (size_t i = 0; i < scanner->hits.count && !scanner->saved_run_line; i++) {
-        if (scanner->uses.items[scanner->hits.items[i].word].vm == NO_VM)
-            scanner->saved_run_line = block->line;
-    }
 
     Block alone = *block;
     alone.rest = text_between(line.at, after.at);
@@ -138,7 +183,7 @@ static void read_line(Scanner *scanner, Block *block)
 
 static bool wants_every_line(const Scanner *scanner)
 {
-    return scanner->sources.in_dump || scanner->has_undetectable;
+    return scanner->sources.in_dump || scanner->has_undetectable || scanner->open_braces > 0;
 }
 
 static void skip_to_marker(const Scanner *scanner, Block *block)
@@ -155,6 +200,10 @@ static void skip_to_marker(const Scanner *scanner, Block *block)
 static void read_block(Scanner *scanner, Block *block)
 {
     while (block->rest.size && !scanner->sources.full) {
+        if (scanner->open_braces > 0) {
+            continue_report(scanner, block);
+            continue;
+        }
         bool has_prefixes = scanner->prefixes.shapes.count || block->before_stamp.size;
         if (!has_prefixes &&
             sources_offer_to_open_dumps(&scanner->sources,
@@ -174,12 +223,13 @@ static LinesWanted lines_wanted(const Scanner *scanner)
 }
 
 bool scanner_read(Scanner *scanner, Stream *text, size_t input, Repetition *repetition,
-                  Warnings *warnings)
+                  Warnings *warnings, Reports *reports)
 {
     sources_start_file(&scanner->sources, (InputPosition){input, text->name, 0}, repetition,
                        warnings, text->error);
     sources_offer_file(&scanner->sources, stream_peek(text));
-    scanner->saved_run_line = 0;
+    scanner->reports = reports;
+    scanner->open_braces = 0;
     lines_start(scanner->lines, text, input, warnings);
     Block block = {.line = 1};
     while (!scanner->sources.full && !text->error->failed &&
@@ -190,10 +240,6 @@ bool scanner_read(Scanner *scanner, Stream *text, size_t input, Repetition *repe
     prefixes_release(&scanner->prefixes);
     if (scanner->sources.full)
         counters_check(&scanner->sources.full->counters, text->name, text->error);
-    if (!scanner->sources.found && scanner->saved_run_line)
-        warnings_add(warnings, (InputPosition){input, text->name, scanner->saved_run_line},
-                     "a saved run stands among other text, and was not read; save it with -o "
-                     "FILE.json, or take the other text off");
     return scanner->sources.found;
 }
 

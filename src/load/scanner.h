@@ -6,12 +6,19 @@
 
 typedef struct Scanner Scanner;
 
+/* A JSON report of vmstats that stands among other text, without the prefixes of its lines. */
+typedef struct {
+    uint64_t line;
+    Buffer json;
+} ReportInLog;
+typedef LIST(ReportInLog) Reports;
+
 Scanner *scanner_new(const Registry *registry, const char *root);
 
 /* Reads a text into the repetition and warnings, which must be the same ones until the next
- * scanner_flush(). Returns whether it held anything of any VM. */
+ * scanner_flush(). Returns whether it held anything of any VM. The reports are the caller's. */
 bool scanner_read(Scanner *scanner, Stream *text, size_t input, Repetition *repetition,
-                  Warnings *warnings);
+                  Warnings *warnings, Reports *reports);
 
 /* Completes the repetition: until now, readers may have kept counts to themselves. */
 void scanner_flush(Scanner *scanner);

@@ -213,7 +213,26 @@ static bool scan(Worker *worker, Stream *text)
                       &worker->warnings);
         return true;
     }
-    return scanner_read(worker->scanner, text, input, &worker->repetition, &worker->warnings);
+    Reports reports = {0};
+    bool has_dumps = scanner_read(worker->scanner, text, input, &worker->repetition,
+                                  &worker->warnings, &reports);
+    bool found = has_dumps;
+    for (ReportInLog *report = reports.items; report < LIST_END(reports); report++) {
+        /* Beside dumps, a saved run is most likely their sum. */
+        Error error = {0};
+        Buffer why_not = {0};
+        if (!has_dumps &&
+            !read_document(worker, &report->json, text->name, &found, &why_not, &error))
+            warnings_add(&worker->warnings, (InputPosition){input, text->name, report->line},
+                         "this report of vmstats is no saved run, or is cut or mixed with other "
+                         "text; save a run with -o FILE.json");
+        else if (error.failed)
+            error_set(text->error, "%s", error.text);
+        buffer_release(&why_not);
+        buffer_release(&report->json);
+    }
+    free(reports.items);
+    return found;
 }
 
 static bool read_json(Worker *worker, Stream *text, Buffer *why_not)
