@@ -4,7 +4,9 @@
 #include "vmstats/compare/run_notes.h"
 #include "vmstats/findings/findings.h"
 #include "vmstats/findings/time.h"
+#include "vmstats/findings/timed_parts.h"
 #include "vmstats/findings/verdict.h"
+#include "vmstats/profile/timings.h"
 #include "vmstats/findings/work_change.h"
 #include "vmstats/tables/align.h"
 #include "vmstats/tables/tabulate.h"
@@ -139,6 +141,15 @@ static bool is_at_time(const Builder *builder)
     return strcmp(id_of(builder), TIME_VM) == 0;
 }
 
+/* A harness's timings have no profile, and are judged once all parts are known. */
+static bool is_at_timings(const Builder *builder)
+{
+    bool has_timings = false;
+    for (size_t run = 0; run < builder->run_count && is_at_time(builder); run++)
+        has_timings |= repetition_is_timing(builder->runs[run].total);
+    return has_timings;
+}
+
 /* Returns an entry for each run, in the section's arena: of one part or, for NULL, of all. */
 static TimedRun *timed_runs(const Builder *builder, Section *section, const Part *part)
 {
@@ -159,6 +170,8 @@ static TimedRun *timed_runs(const Builder *builder, Section *section, const Part
  * so it meets the findings of all others. */
 static bool rank(Builder *builder, Section *section, const Part *part)
 {
+    if (is_at_timings(builder))
+        return false;
     size_t known = builder->findings.count;
     const TimedRun *timed = is_at_time(builder) ? timed_runs(builder, section, part) : NULL;
     for (size_t run = builder->run_count > 1; run < builder->run_count; run++) {
@@ -215,7 +228,7 @@ static void check_parts_match(const Builder *builder)
 static void warn_of_whole(Builder *builder, size_t run, const Series *series)
 {
     RepetitionCounts counts = parts_count_repetitions(&builder->parts, run);
-    if (counts.fewest < counts.most)
+    if (counts.fewest < counts.most && !is_at_timings(builder))
         warnings_add(&builder->report->warnings, (InputPosition){0},
                      "the parts of " NAME("%s") " differ in their number of repetitions, so the "
                                                 "whole uses only the first %zu of each",
@@ -249,13 +262,15 @@ static void add_whole(Builder *builder, bool has_parts)
     if (summarizes_repetitions)
         add_lists_of_dumps(builder, section);
     if (has_parts)
-        parts_add_table(section, &builder->parts);
+        parts_add_table(section, &builder->parts, is_at_timings(builder) ? builder->report : NULL);
     if (has_parts || summarizes_repetitions)
         section_finish(section);
     if (builder->error->failed)
         return;
 
-    if (builder->run_count == 1 || !has_parts)
+    if (is_at_timings(builder))
+        timed_parts_rank(builder->report, &builder->findings);
+    else if (builder->run_count == 1 || !has_parts)
         rank(builder, section, has_parts ? NULL : builder->parts.items);
     else if (is_at_time(builder))
         time_add_call_tree(section, timed_runs(builder, section, NULL));

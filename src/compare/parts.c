@@ -1,6 +1,8 @@
 /* Sorts the runs' repetitions by part, and makes the table of parts. */
 #include "vmstats/compare/parts.h"
 
+#include "vmstats/profile/time.h"
+
 #include <math.h>
 
 static int compare_parts(const void *a, const void *b)
@@ -90,19 +92,21 @@ void part_keep_overview(Part *part, const Section *section)
     }
 }
 
-/* The work comes first, then the other headline metrics; only those are shown by default. */
-static const TableSpec *make_spec(Section *section)
+/* The leading metric comes first, then the other headline ones; only those are shown by default. */
+static const TableSpec *make_spec(Section *section, const char *leading, const Table *of_work)
 {
     const Schema *schema = section->schema;
-    Column *columns = arena_new(&section->arena, count_metrics(schema) + 1, sizeof *columns);
+    Column *columns = arena_new(&section->arena, count_metrics(schema) + 2, sizeof *columns);
     Column *column = columns;
     for (int turn = 0; turn < 3; turn++) {
         for (const Metric *metric = schema->metrics; metric->key; metric++) {
             bool is_detail = metric->prominence != METRIC_HEADLINE;
-            if ((strcmp(metric->key, WORK_KEY) == 0 ? 0 : 1 + is_detail) == turn)
+            if ((strcmp(metric->key, leading) == 0 ? 0 : 1 + is_detail) == turn)
                 *column++ = (Column){metric->key, metric->key, metric->unit, metric->better,
                                      .detail = is_detail};
         }
+        if (turn == 0 && of_work)
+            *column++ = of_work->spec->columns[0];
     }
     TableSpec *spec = arena_new(&section->arena, 1, sizeof *spec);
     *spec = (TableSpec){.id = PARTS_TABLE,
@@ -147,9 +151,20 @@ bool dumps_differ(const Section *section, size_t run, Buffer *into)
     return uneven || (whole && add_if_uneven(whole->cells, run, into));
 }
 
-void parts_add_table(Section *section, const Parts *parts)
+static const Table *parts_with_work(const Report *report)
 {
-    Table *table = section_table_of(section, make_spec(section), NULL);
+    for (size_t i = 0; report && i < report->sections.count; i++) {
+        const Table *table = section_find_table(report->sections.items[i], PARTS_TABLE);
+        if (table && table_column(table, WORK_KEY) == 0)
+            return table;
+    }
+    return NULL;
+}
+
+void parts_add_table(Section *section, const Parts *parts, const Report *beside)
+{
+    const Table *of_work = parts_with_work(beside);
+    Table *table = section_table_of(section, make_spec(section, beside ? TIME_WALL : WORK_KEY, of_work), NULL);
     const Metric *metrics = section->schema->metrics;
     size_t runs = section->run_count;
     for (size_t i = 0; i < parts->count; i++) {
@@ -158,6 +173,9 @@ void parts_add_table(Section *section, const Parts *parts)
         for (size_t metric = 0; metrics[metric].key; metric++)
             memcpy(row_cell(row, metrics[metric].key), &part->overview[metric * runs],
                    runs * sizeof(Cell));
+        const Row *work = table_find_row(of_work, row->key);
+        if (work)
+            memcpy(row_cell(row, WORK_KEY), work->cells, runs * sizeof(Cell));
         row->rank = part->in_every_run ? -row_size(row) : INFINITY;
     }
 }

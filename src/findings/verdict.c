@@ -3,6 +3,7 @@
 #include "vmstats/findings/verdict.h"
 
 #include "vmstats/findings/time.h"
+#include "vmstats/findings/timed_parts.h"
 #include "vmstats/findings/work_change.h"
 #include "vmstats/tables/template.h"
 
@@ -284,11 +285,13 @@ static void add_counters(Verdict *verdict)
 static const char *add_run(Verdict *verdict)
 {
     const Report *report = verdict->report;
-    if (!add_time(verdict))
+    bool has_timings = timed_parts_add_verdict(report, verdict->run, verdict->text, verdict->seen);
+    if (!has_timings && !add_time(verdict))
         add_counters(verdict);
     bool is_known = false;
     for (size_t i = 0; i < report->sections.count; i++) {
-        add_worse_parts(verdict, report->sections.items[i]);
+        if (!has_timings)
+            add_worse_parts(verdict, report->sections.items[i]);
         add_dumps(verdict, report->sections.items[i]);
         is_known |=
             !coverage_describe(report, report->sections.items[i], verdict->run, verdict->text);

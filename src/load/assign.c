@@ -105,7 +105,7 @@ static Destination destination_of(Assigner *assigner, PendingRepetition *from)
     const Repetition *own = &from->repetition;
     if (gathering->parts && !own->part && level < levels.count)
         name = levels.items[level++];
-    if (gathering->parts || assigner->keeps_saved_parts || from->is_timing)
+    if (gathering->parts || assigner->keeps_saved_parts || (from->is_timing && own->part))
         to.part = arena_copy(&assigner->arena,
                              own->part ? text_of(own->part) : part_of(&from->address, name));
     if (gathering->repeats || (own->name && (gathering->compares || from->is_timing))) {
@@ -331,7 +331,7 @@ static void find_timed_parts(Assigner *assigner)
     for (size_t i = 0; i < assigner->pending->repetitions.count; i++) {
         const PendingRepetition *from = assigner->pending->repetitions.items[i];
         const char *part = from->repetition.part;
-        if (!from->is_timing)
+        if (!from->is_timing || !part)
             continue;
         const char **name =
             map_get(&assigner->timed_parts, benchmark_key(text_of(part), &key), sizeof *name);

@@ -1,5 +1,7 @@
+/* Parses a JSON input, and hands it to the reader of saved runs or to the VMs that claim it. */
 #include "json_input.h"
 
+#include "vmstats/profile/timings.h"
 #include "vmstats/vm/hash.h"
 
 enum { ALWAYS_FITTING_DIGITS = 18 };
@@ -93,6 +95,7 @@ static bool read_native(const Gathering *gathering, json_t *document, InputPosit
 {
     const Registry *registry = gathering->registry;
     bool claimed = false;
+    timings_choose(document, run->label ? run->label : "");
     for (size_t i = 0; i < registry->count; i++) {
         const Vm *vm = registry->items[i];
         const NativeJson *native = vm->native_json;

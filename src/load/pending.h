@@ -26,7 +26,7 @@ typedef struct {
     Warnings warnings;
     LIST(Field) tags;
     bool is_later_part; /* its saved run has another part before it */
-    bool is_timing;     /* see Run.is_timings */
+    bool is_timing;     /* it is one of a harness's values: see timings.h */
 } PendingRepetition;
 
 /* How an archive's dumps lie in it. */

@@ -1,6 +1,8 @@
 /* Reads a JSON file of sums, and fits what it holds to the command in hand. */
 #include "sums_file.h"
 
+#include "vmstats/profile/timings.h"
+
 enum { JSON_LIMIT = 256 << 20 };
 
 bool sums_file_read(Stream *stream, uint64_t size, Buffer *text)
@@ -15,10 +17,12 @@ bool sums_file_read(Stream *stream, uint64_t size, Buffer *text)
     return !stream->error->failed;
 }
 
-static bool has_repetitions(const Run *run)
+static bool has_repetitions_that_add_up(const Run *run)
 {
     for (size_t i = 1; i < run->repetitions.count; i++) {
-        if (!run_starts_part(run, i) && run->repetitions.items[i]->name)
+        const Repetition *repetition = run->repetitions.items[i];
+        if (!run_starts_part(run, i) && repetition->name && !repetition_is_timing(repetition) &&
+            !repetition_is_timing(run->repetitions.items[i - 1]))
             return true;
     }
     return false;
@@ -65,11 +69,11 @@ static void drop_repeated_symbols(const Run *loaded)
 }
 
 /* So that the first repetitions of two files in one folder do not add up. */
-static void name_repetitions_by_file(const Run *loaded, const char *file)
+static void name_repetitions_by_file(const Run *loaded, const char *file, bool compares)
 {
     for (size_t i = 0; i < loaded->repetitions.count; i++) {
         Repetition *repetition = loaded->repetitions.items[i];
-        if (!repetition->name)
+        if (!repetition->name || !(compares || repetition_is_timing(repetition)))
             continue;
         Buffer name = {0};
         buffer_format(&name, "%s/%s", file, repetition->name);
@@ -80,9 +84,8 @@ static void name_repetitions_by_file(const Run *loaded, const char *file)
 
 bool sums_file_adapt(Run *loaded, InputPosition position, const Gathering *gathering, Error *error)
 {
-    if (gathering->compares || loaded->is_timings)
-        name_repetitions_by_file(loaded, position.file);
-    else if (!gathering->repeats && has_repetitions(loaded))
+    name_repetitions_by_file(loaded, position.file, gathering->compares);
+    if (!gathering->compares && !gathering->repeats && has_repetitions_that_add_up(loaded))
         warnings_add(&loaded->warnings, position,
                      "the repetitions of this saved run are added up; give --repeats for medians");
     for (size_t i = 0; i < loaded->repetitions.count; i++) {

@@ -7,6 +7,7 @@
 #include "json_input.h"
 #include "scanner.h"
 #include "sums_file.h"
+#include "vmstats/profile/timings.h"
 
 #include <unistd.h>
 
@@ -165,8 +166,17 @@ static void leave_archive(void *context, const char *name, const ArchiveContents
 
 /* ---- Texts ---- */
 
+static char *part_named_by(const char *file)
+{
+    Text path = text_of(file);
+    Buffer name = {0};
+    buffer_add_printable(&name, without_extensions(path_take_last(&path)), "");
+    return buffer_detach(&name);
+}
+
 static bool add_sums(Worker *worker, Run *loaded, const char *name)
 {
+    const Gathering *gathering = worker->pool->gathering;
     Address address = worker->address;
     address.input = worker->job->input;
     address.of_loose_files = false;
@@ -175,11 +185,16 @@ static bool add_sums(Worker *worker, Run *loaded, const char *name)
     bool found = false;
     pthread_mutex_lock(&worker->pool->lock);
     for (size_t i = 0; i < loaded->repetitions.count; i++) {
-        if (!repetition_has_dumps(loaded->repetitions.items[i]))
+        Repetition *repetition = loaded->repetitions.items[i];
+        if (!repetition_has_dumps(repetition))
             continue;
-        PendingRepetition *pending =
-            pending_add(&worker->pool->pending, &address, loaded->repetitions.items[i]);
-        pending->is_timing |= loaded->is_timings;
+        bool is_timing = repetition_is_timing(repetition);
+        /* Nameless timings in a folder may each be of another benchmark. */
+        if (is_timing && !repetition->part && worker->path.size && !gathering->children &&
+            !gathering->parts)
+            repetition->part = part_named_by(name);
+        PendingRepetition *pending = pending_add(&worker->pool->pending, &address, repetition);
+        pending->is_timing |= is_timing;
         if (!found)
             pending_add_tags(&worker->pool->pending, pending, loaded);
         pending->is_later_part |= i > 0 && run_starts_part(loaded, i);
@@ -196,7 +211,7 @@ static bool read_document(Worker *worker, Buffer *json, const char *name, bool *
 {
     const Gathering *gathering = worker->pool->gathering;
     InputPosition position = {worker->job->input, name, 0};
-    Run loaded = {0};
+    Run loaded = {.label = memory_copy_string(worker->pool->inputs[position.input].run->label)};
     saved_run_drop_tables(json);
     bool is_ours = json_input_load(gathering, buffer_text(json), position, &loaded, why_not, error);
     *found |= is_ours && sums_file_adapt(&loaded, position, gathering, error) &&

@@ -1,5 +1,6 @@
 /* Rolls a profile up into the tables of functions, lines and calls. */
 #include "readers.h"
+#include "vmstats/profile/timings.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -156,6 +157,7 @@ void time_tabulate(Section *section, const VmData *data, const Symbols *symbols)
     (void)symbols;
     const Profile *profile = &data->profile;
     tabulate_counters(section, &data->counters);
+    timings_tabulate(section, data);
     if (profile->nodes.count)
         tabulate_profile(section, profile);
 

@@ -1,5 +1,6 @@
 /* Declares the `time` VM: its tables, and which reader gets an input. */
 #include "readers.h"
+#include "vmstats/profile/timings.h"
 
 #define PLACE "{function}[ ({file}[:{line}])]"
 
@@ -82,15 +83,25 @@ static void close_reader(Reader *reader)
     names_release(&self->frames);
 }
 
+static bool claims_json(const json_t *document)
+{
+    return cpuprofile_claims(document) || timings_claims(document);
+}
+
+static void read_json(Reader *reader, json_t *document)
+{
+    (cpuprofile_claims(document) ? cpuprofile_read : timings_read)(reader, document);
+}
+
 static const NativeJson native_json = {
-    .markers = (const char *const[]){"\"callFrame\"", NULL},
-    .claims = cpuprofile_claims,
-    .read = cpuprofile_read,
+    .markers = (const char *const[]){"\"callFrame\"", "\"warmups\"", "\"warmup\"", "\"stddev\"", NULL},
+    .claims = claims_json,
+    .read = read_json,
 };
 
 const Vm time_vm = {
     .schema = &schema,
-    .how_to_get = "run `vmstats record`, or give a .cpuprofile or folded stacks",
+    .how_to_get = "run `vmstats record`, or give a .cpuprofile, folded stacks or a harness's JSON",
     .markers = (const char *const[]){"^" TIME_DUMP_START, NULL},
     .claims_file = folded_claims,
     .reader_size = sizeof(TimeReader),

@@ -173,7 +173,7 @@ static void add_section(Builder *builder, const Parts *parts)
         section_free(section);
     }
     if (has_parts)
-        parts_add_table(whole, parts);
+        parts_add_table(whole, parts, NULL);
     section_finish(whole);
 }
 

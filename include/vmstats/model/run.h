@@ -88,7 +88,6 @@ typedef struct {
     bool has_summed_parts; /* a saved run had several parts, which another input lacks */
     LIST(Field) tags;      /* by name; printable and NUL-terminated */
     int saved_version;     /* of the file that saved_run_load() read it from, or else 0 */
-    bool is_timings;       /* it was read from a harness's timings, which never add up */
     Arena arena;
 } Run;
 
