@@ -6,8 +6,8 @@
 #include "vmstats/findings/time.h"
 #include "vmstats/findings/timed_parts.h"
 #include "vmstats/findings/verdict.h"
-#include "vmstats/profile/timings.h"
 #include "vmstats/findings/work_change.h"
+#include "vmstats/profile/timings.h"
 #include "vmstats/tables/align.h"
 #include "vmstats/tables/tabulate.h"
 

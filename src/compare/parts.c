@@ -164,7 +164,8 @@ static const Table *parts_with_work(const Report *report)
 void parts_add_table(Section *section, const Parts *parts, const Report *beside)
 {
     const Table *of_work = parts_with_work(beside);
-    Table *table = section_table_of(section, make_spec(section, beside ? TIME_WALL : WORK_KEY, of_work), NULL);
+    Table *table =
+        section_table_of(section, make_spec(section, beside ? TIME_WALL : WORK_KEY, of_work), NULL);
     const Metric *metrics = section->schema->metrics;
     size_t runs = section->run_count;
     for (size_t i = 0; i < parts->count; i++) {

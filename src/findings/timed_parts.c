@@ -48,8 +48,8 @@ static void add_benchmark(Benchmarks *all, Row *row, const char *column, size_t 
     bool is_real = cells[run].has_p
                        ? cells[run].p < SIGNIFICANCE && fabs(expm1(size)) >= LEAST_CHANGE
                        : fabs(size) >= log(PLAIN_FACTOR);
-    Tone tone = is_real && cell_is_judged(&cells[run], size) ? tone_of(BETTER_LOWER, size)
-                                                             : TONE_NEUTRAL;
+    Tone tone =
+        is_real && cell_is_judged(&cells[run], size) ? tone_of(BETTER_LOWER, size) : TONE_NEUTRAL;
     *LIST_APPEND(*all) = (Benchmark){row, row->metric ? NULL : row->key, column, cells, size, tone};
 }
 
@@ -164,9 +164,13 @@ static Finding finding_of(const Report *report, const Findings *findings,
     if (cause) {
         buffer_format(&text, ". %s", cause->text);
         Finding own = finding;
-        finding = (Finding){.advice = cause->advice, .effects = cause->effects,
-                            .effect_count = cause->effect_count, .place = cause->place,
-                            .table = own.table, .row = own.row, .column = own.column,
+        finding = (Finding){.advice = cause->advice,
+                            .effects = cause->effects,
+                            .effect_count = cause->effect_count,
+                            .place = cause->place,
+                            .table = own.table,
+                            .row = own.row,
+                            .column = own.column,
                             .cited = own.cited};
         cause->is_minor = true;
     }
@@ -245,15 +249,21 @@ bool timed_parts_add_verdict(const Report *report, size_t run, Buffer *into, boo
               report->runs.items[0].label);
     if (all.count == 1) {
         add_change(into, all.items, run);
-        buffer_add_string(into, slower + faster || !cell_is_judged(&all.items->cells[run], all.items->size) ? "." : ", which may be noise.");
+        buffer_add_string(into, slower + faster ||
+                                        !cell_is_judged(&all.items->cells[run], all.items->size)
+                                    ? "."
+                                    : ", which may be noise.");
     } else {
-        buffer_format(into, "of %zu benchmarks, %zu got slower and %zu faster, significantly and by %.0f%% "
-                            "or more. The geometric mean of the times is %+.1f%%.",
-                      all.count, slower, faster, 100 * LEAST_CHANGE, 100 * expm1(totals.sizes / (double)all.count));
+        buffer_format(
+            into,
+            "of %zu benchmarks, %zu got slower and %zu faster, significantly and by %.0f%% "
+            "or more. The geometric mean of the times is %+.1f%%.",
+            all.count, slower, faster, 100 * LEAST_CHANGE,
+            100 * expm1(totals.sizes / (double)all.count));
     }
     if (totals.with_work && all.count > 1)
-        buffer_format(into, " Of the %zu that have counters, those explain %zu.",
-                      totals.with_work, totals.explained);
+        buffer_format(into, " Of the %zu that have counters, those explain %zu.", totals.with_work,
+                      totals.explained);
     if (totals.untested)
         buffer_format(into, " With fewer than four values a side, only a change of %.0f%% counts.",
                       100 * (PLAIN_FACTOR - 1));

@@ -49,11 +49,11 @@ static void flush(Worker *worker)
         return;
     scanner_flush(worker->scanner);
     const Gathering *gathering = worker->pool->gathering;
-    for (size_t i = 0; gathering->is_recording && i < gathering->registry->count; i++) {
-        const Vm *vm = gathering->registry->items[i];
-        if (repetition_find(&worker->repetition, vm->schema->id))
-            vm_name_files(vm, &repetition_data(&worker->repetition, vm->schema->id)->counters,
-                          gathering->root);
+    for (size_t i = 0; gathering->is_recording && i < worker->repetition.vms.count; i++) {
+        VmData *data = worker->repetition.vms.items[i];
+        const Vm *vm = registry_find(gathering->registry, data->vm);
+        if (vm)
+            vm_name_files(vm, &data->counters, gathering->root);
     }
     pthread_mutex_lock(&worker->pool->lock);
     PendingRepetition *pending =

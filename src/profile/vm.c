@@ -94,7 +94,8 @@ static void read_json(Reader *reader, json_t *document)
 }
 
 static const NativeJson native_json = {
-    .markers = (const char *const[]){"\"callFrame\"", "\"warmups\"", "\"warmup\"", "\"stddev\"", NULL},
+    .markers =
+        (const char *const[]){"\"callFrame\"", "\"warmups\"", "\"warmup\"", "\"stddev\"", NULL},
     .claims = claims_json,
     .read = read_json,
 };

@@ -38,7 +38,8 @@ RepetitionCounts parts_count_repetitions(const Parts *parts, size_t run);
 void part_keep_overview(Part *part, const Section *section);
 
 /* Adds the table PARTS_TABLE, with a column for each metric of the overview. For a harness's
- * timings, `beside` is the report: the wall time then comes first, and next to it each part's work. */
+ * timings, `beside` is the report: the wall time then comes first, and next to it each part's work.
+ */
 void parts_add_table(Section *section, const Parts *parts, const Report *beside);
 
 #endif

@@ -1,5 +1,5 @@
-/* Timings: the JSON in which pyperf, hyperfine or ruby-bench keep their results. Each benchmark is a
- * part, and each of its values a repetition that holds only a wall time. They never add up. */
+/* Timings: the JSON in which pyperf, hyperfine or ruby-bench keep their results. Each benchmark is
+ * a part, and each of its values a repetition that holds only a wall time. They never add up. */
 #ifndef VMSTATS_PROFILE_TIMINGS_H
 #define VMSTATS_PROFILE_TIMINGS_H
 
