@@ -7,7 +7,7 @@ check_diff() {
     cd project || return
     mkdir src
     touch pyproject.toml
-    printf 'import shop\nfor i in range(100_000):\n    shop.has(i % 400)\n' >bench.py
+    printf 'import shop\nfor i in range(100_000):\n    shop.has(i %% 400)\n' >bench.py
     for kind in set set list list; do
         printf '\n\n' >>notes
         printf 'KEYS = {"set": set(range(200)), "list": list(range(200))}\n\n' >src/shop.py

@@ -176,10 +176,11 @@ TEST(keeps_a_good_report_from_a_command_that_fails)
 TEST(keeps_dumps_that_were_not_reported)
 {
     write_program("python3", LEAVE_SITE "exit 1\n");
-    assert_prints("vmstats record --strict -o a.json -- python3 2>err; echo $?\n"
-                  "$(sed -n 's/.*read them with: //p' err) -f json | jq '.runs[0].vms[0].dumps'\n"
-                  "rm -r tmp/vmstats-dumps-*",
-                  "2\n1\n");
+    assert_prints(
+        "vmstats record --strict -o a.json -- python3 2>err; echo $?\n"
+        "$(sed -n 's/.*read them with: //p' err) -f json 2>log | jq '.runs[0].vms[0].dumps'\n"
+        "rm -r tmp/vmstats-dumps-*",
+        "2\n1\n");
 }
 
 TEST(notices_a_dump_that_lacked_room)

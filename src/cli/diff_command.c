@@ -43,7 +43,9 @@ static void say(void *context, const char *line)
 static bool read_side(Pipeline *pipeline, const Diff *diff, size_t side)
 {
     Run *run = &pipeline->plan.runs[side];
-    run->label = arena_copy_printable(&run->arena, text_of(diff_label(diff, side)));
+    Buffer label = {0};
+    buffer_add_printable(&label, text_of(diff_label(diff, side)), "");
+    run->label = buffer_detach(&label);
     Recording *recording = diff_recording(diff, side);
     Gathering gathering = pipeline_gathering(pipeline);
     gathering.root = diff_folder(diff, side);
