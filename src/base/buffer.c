@@ -1,3 +1,4 @@
+/* A string that grows as text is added. */
 #include "vmstats/base/buffer.h"
 
 #include <stdio.h>

@@ -1,3 +1,4 @@
+/* Compresses an output with gzip or zstd, as its name asks. */
 #include "vmstats/base/compress.h"
 
 #define ZLIB_CONST

@@ -1,3 +1,4 @@
+/* Keeps the first error of a command, without allocating. */
 #include "vmstats/base/error.h"
 
 #include <stdarg.h>

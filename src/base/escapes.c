@@ -1,3 +1,4 @@
+/* Decodes escapes such as \x41 and \u00e9 into UTF-8. */
 #include "vmstats/base/escapes.h"
 
 #include <utf8proc.h>

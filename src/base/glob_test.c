@@ -1,3 +1,4 @@
+/* Shell patterns, and the shortcuts that rule them out. */
 #include "testing/testing.h"
 
 #include <fnmatch.h>

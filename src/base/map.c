@@ -1,3 +1,4 @@
+/* A map is a table of names, with a value for each name's number. */
 #include "vmstats/base/map.h"
 
 void *map_get(Map *map, Text key, size_t size)

@@ -1,3 +1,4 @@
+/* Allocation that never fails, growing lists, and arenas. */
 #include "vmstats/base/memory.h"
 
 #include <cmark.h>

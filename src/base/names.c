@@ -1,3 +1,4 @@
+/* The name table: a hash table with open addressing, whose keys are in an arena. */
 #include "vmstats/base/names.h"
 
 #define XXH_INLINE_ALL

@@ -1,3 +1,4 @@
+/* Runs work on several threads, and can hand on its results in order. */
 #include "vmstats/base/parallel.h"
 
 #include "vmstats/base/memory.h"

@@ -1,3 +1,4 @@
+/* Matches a counter's name against a pattern, and captures its fields. */
 #include "vmstats/base/pattern.h"
 
 const Text *fields_find(const Field *fields, size_t count, Text name)

@@ -1,3 +1,4 @@
+/* What a pattern matches, and what its fields capture. */
 #include "testing/testing.h"
 #include "vmstats/base/pattern.h"
 

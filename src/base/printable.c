@@ -1,3 +1,4 @@
+/* Makes text from a dump safe to show, and marks the names in a sentence. */
 #include "vmstats/base/printable.h"
 
 #include <utf8proc.h>
@@ -25,7 +26,8 @@ static bool is_printable(int32_t character)
 
 static Text after_printable_ascii(Text text)
 {
-    /* Eight bytes at a time, while adding 1 and taking 32 away leave each within ASCII. */
+    /* Checks eight bytes at once: a byte is printable ASCII if its top bit stays clear both when 1
+     * is added and when 32 is taken away. */
     const uint64_t ones = UINT64_MAX / UINT8_MAX;
     for (uint64_t word = 0; text.size >= sizeof word; text = text_after(text, sizeof word)) {
         memcpy(&word, text.at, sizeof word);

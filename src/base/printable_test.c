@@ -1,3 +1,4 @@
+/* Which characters count as printable. */
 #include "testing/testing.h"
 #include "vmstats/base/printable.h"
 

@@ -1,4 +1,5 @@
-/* Vectors only pass over what is of no interest, so each answer comes from the portable loop. */
+/* Searches a block of text for the bytes that matter to readers. Vectors only skip ahead, so every
+ * answer comes from the portable loop. */
 #include "vmstats/base/scan.h"
 
 #include "vmstats/base/vector.h"

@@ -1,3 +1,4 @@
+/* The fast searches of a block give the same answers as plain loops. */
 #include "testing/testing.h"
 #include "vmstats/base/scan.h"
 

@@ -1,3 +1,4 @@
+/* Quotes a word for a POSIX shell. */
 #include "vmstats/base/shell.h"
 
 void buffer_add_shell_word(Buffer *buffer, Text word)

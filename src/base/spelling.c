@@ -1,3 +1,4 @@
+/* Suggests the names that a mistyped word may have meant. */
 #include "vmstats/base/spelling.h"
 
 #include "vmstats/base/names.h"
@@ -59,7 +60,8 @@ static size_t edit_distance(Text a, Text b)
     return rows[a.size % 3][b.size];
 }
 
-/* SIZE_MAX for a name that is not near. One that merely holds the word comes after any slip. */
+/* SIZE_MAX for a name that is not near. A name that only contains the word ranks after those that
+ * differ from it by a typing error. */
 static size_t distance_of(Text word, Text name)
 {
     size_t allowed = least(MOST_SLIPS, 1 + word.size / LETTERS_PER_SLIP);

@@ -1,3 +1,4 @@
+/* Which names are suggested for a mistyped word, and in what order. */
 #include "testing/testing.h"
 #include "vmstats/base/spelling.h"
 

@@ -1,3 +1,4 @@
+/* Searching, splitting and parsing slices of text, and matching globs. */
 #include "vmstats/base/text.h"
 
 #include <fnmatch.h>
@@ -123,8 +124,9 @@ static const char *seek_after_star(const char *after_star, const char *rest)
     return is_literal(*after_star) ? strchr(rest, *after_star) : rest;
 }
 
-/* Every row meets hundreds of a schema's globs, and fnmatch() first widens both of its strings.
- * So it gets only the rare glob with a bracket or a backslash. The pattern ends at `separator`. */
+/* fnmatch() converts both strings to wide characters, which is too slow where each row meets
+ * hundreds of globs. So it is used only for a glob with a bracket or a backslash. The pattern ends
+ * at `separator`. */
 static bool matches(const char *pattern, char separator, const char *name)
 {
     const char *at = pattern;

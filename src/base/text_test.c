@@ -1,3 +1,4 @@
+/* The small parsers of text. */
 #include "testing/testing.h"
 
 static const struct {

@@ -30,7 +30,7 @@ static void search_end_of_key(Glossary *glossary, const Registry *registry,
     }
 }
 
-/* Says so if the constants' places are not shown. */
+/* Adds where the VM's source uses the constants, or else says why that is not shown. */
 static void find_uses(Invocation *invocation, Glossary *glossary, const SymbolSources *sources)
 {
     Names constants = {0};
@@ -91,7 +91,7 @@ bool command_explain(Invocation *invocation)
             check_spelling(&glossary, error);
         Output *output = invocation_text_output(invocation);
         Rendering rendering = invocation_rendering(invocation, output);
-        render_senses(&glossary, &rendering, &output->content);
+        render_definitions(&glossary, &rendering, &output->content);
     }
     symbol_sources_release(&sources);
     glossary_release(&glossary);

@@ -1,3 +1,4 @@
+/* Prints --help and --version, from the tables of commands and options. */
 #include "commands.h"
 
 /* The Makefile reads the version from this line. */

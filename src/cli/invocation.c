@@ -1,3 +1,4 @@
+/* The steps that all commands share: messages, the terminal's settings, and rendering. */
 #include "invocation.h"
 
 #include "vmstats/trend/trend.h"

@@ -1,3 +1,4 @@
+/* Every command and option, as data for the parser, --help and the completions. */
 #include "options.h"
 
 const CommandSpec command_specs[COMMAND_COUNT] = {

@@ -240,7 +240,8 @@ bool outputs_write(Outputs *outputs, FILE *out, Error *error)
         if (before[i].sa_handler != SIG_IGN)
             signal(ending_signals[i], end_by_signal);
     }
-    /* What can still be taken back comes first, and standard output last. */
+    /* Files come first, since they can still be removed if a later output fails. Standard output is
+     * last. */
     for (int destination = TO_FILE; destination >= TO_STANDARD_OUTPUT; destination--) {
         for (size_t i = 0; i < outputs->list.count && !error->failed; i++) {
             Output *output = &outputs->list.items[i];

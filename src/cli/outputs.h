@@ -1,4 +1,5 @@
-/* Writes all reports or none: each file is staged beside its place, and renamed at the end. */
+/* Writes all reports or none: each file is written under another name in its folder, and renamed at
+ * the end. */
 #ifndef VMSTATS_CLI_OUTPUTS_H
 #define VMSTATS_CLI_OUTPUTS_H
 

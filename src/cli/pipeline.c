@@ -1,6 +1,6 @@
+/* The steps from inputs to reports: pipeline.h shows their order. */
 #include "pipeline.h"
 
-#include "progress.h"
 #include "vmstats/render/source_lines.h"
 
 enum { RULES_FILE_LIMIT = 1 << 20 };
@@ -38,7 +38,8 @@ static bool is_of_unknown_vm(const Registry *registry, const char *table_id)
     return is_unknown;
 }
 
-/* A table may well be empty in one run, but one that no VM has is a slip of the pen. */
+/* A glob that matches only empty tables is fine, but one that no VM could match is a typing
+ * error. */
 static bool check_table_globs(const Registry *registry, const Strings *globs, bool may_grow,
                               Error *error)
 {

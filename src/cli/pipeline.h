@@ -11,9 +11,47 @@
 #define VMSTATS_CLI_PIPELINE_H
 
 #include "invocation.h"
-#include "plan.h"
+#include "options.h"
 #include "symbol_sources.h"
+#include "vmstats/input/input.h"
+#include "vmstats/load/load.h"
 #include "vmstats/rules/rules.h"
+#include "vmstats/vm/registry.h"
+
+#include <stdio.h>
+
+/* ---- plan.c ----
+ * From a command's operands to its runs: which inputs each has, its label and its --symbols. */
+
+/* Empty when zeroed. */
+typedef struct {
+    Run *runs;
+    size_t run_count;
+    LIST(Input) inputs;
+    const char *default_folder; /* set if that is what will be read */
+} Plan;
+
+/* For `summarize` and `compare`. */
+bool plan_make(Plan *plan, const Options *options, const Registry *registry, int standard_input,
+               Error *error);
+
+/* One run, as yet without inputs. Copies the label. */
+void plan_one_run(Plan *plan, const char *label);
+void plan_release(Plan *plan);
+
+/* ---- progress.c ----
+ * Shows how much has been read, once the work has taken a second. */
+
+typedef struct Progress Progress;
+
+/* Returns NULL, which the other two accept, unless the stream is a terminal. */
+Progress *progress_start(FILE *terminal);
+Meter *progress_meter(Progress *progress);
+
+/* Erases the display, and frees it. */
+void progress_stop(Progress *progress);
+
+/* ---- pipeline.c ---- */
 
 /* Starts zeroed, but for the invocation. */
 typedef struct {
@@ -34,7 +72,7 @@ bool pipeline_start(Pipeline *pipeline);
 Gathering pipeline_gathering(const Pipeline *pipeline);
 
 /* Makes a finished run ready for its report: the registry gets the VMs that its saved runs
- * describe, and its records get their symbols. */
+ * describe, and each VM's data gets its symbols. */
 bool pipeline_resolve(Pipeline *pipeline, Run *run);
 
 /* Reads the plan's inputs into its runs, with progress on a terminal, and resolves them. */

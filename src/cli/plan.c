@@ -1,4 +1,5 @@
-#include "plan.h"
+/* Sorts a command's operands into runs, and gives each run a label. */
+#include "pipeline.h"
 
 #include <unistd.h>
 

@@ -1,4 +1,5 @@
-#include "progress.h"
+/* A line on the terminal that shows how much has been read. A thread of its own draws it. */
+#include "pipeline.h"
 
 #include <poll.h>
 #include <pthread.h>

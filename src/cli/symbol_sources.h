@@ -21,7 +21,7 @@ bool symbol_sources_load(SymbolSources *sources, const Registry *registry, const
 /* The names for one VM in the run of that label, for the caller to release. May be SYMBOLS_NONE. */
 Symbols symbol_sources_join(const SymbolSources *sources, const Vm *vm, const char *label);
 
-/* Leaves in each record of a settled run's total the names to read it with. */
+/* Gives each VM's data in a finished run's total the symbols to read it with. */
 void symbol_sources_resolve(const SymbolSources *sources, const Registry *registry, Run *run);
 
 /* Adds where the VM's sources use a constant. The strings go into the arena. */

@@ -1,3 +1,4 @@
+/* `symbols`: lists the names that a VM's source gives to its numbers. */
 #include "commands.h"
 #include "symbol_sources.h"
 

@@ -1,7 +1,6 @@
 /* `trend`: from operands to a history of labelled runs in order. */
 #include "commands.h"
 #include "pipeline.h"
-#include "progress.h"
 #include "vmstats/render/source_lines.h"
 #include "vmstats/trend/trend.h"
 
@@ -98,7 +97,8 @@ static void replace_by_children(Plan *plan, Runs *children, bool keeps_gaps)
     free(children->items);
 }
 
-/* Its job may have failed, and if it is the last, the rules would test the run before it. */
+/* An empty folder may be that of a failed job. If it is the last, the rules would test the run
+ * before it. */
 static void warn_of_empty_folders(const char *history, const Runs *children, Warnings *warnings)
 {
     Names runs = {0};
@@ -143,15 +143,15 @@ static bool gather_history(Pipeline *pipeline)
         warn_of_empty_folders(plan->inputs.items->path, &children, &plan->runs->warnings);
         replace_by_children(plan, &children, gathering.part_globs.count > 0);
     }
-    size_t with_samples = 0;
+    size_t with_data = 0;
     for (size_t i = 0; i < plan->run_count && !invocation->error.failed; i++) {
-        with_samples += plan->runs[i].repetitions.count > 0;
+        with_data += plan->runs[i].repetitions.count > 0;
         pipeline_resolve(pipeline, &plan->runs[i]);
     }
-    if (with_samples < 2 && gathering.part_globs.count)
+    if (with_data < 2 && gathering.part_globs.count)
         error_set(&invocation->error,
                   "--part: fewer than two runs have a part that matches; `--parts` lists them");
-    if (with_samples < 2)
+    if (with_data < 2)
         error_set(&invocation->error, "`trend` needs two runs or more; name them, or one folder or "
                                       "archive that has a file or folder for each");
     return !invocation->error.failed;

@@ -1,4 +1,5 @@
-#include "vm_choice.h"
+/* Makes the registry of VMs that --vm asks for, or that saved runs describe. */
+#include "invocation.h"
 
 #include "vmstats/profile/time.h"
 

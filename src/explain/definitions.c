@@ -1,3 +1,4 @@
+/* Collects the definitions that a search finds, and merges those that say the same. */
 #include "search.h"
 #include "vmstats/base/spelling.h"
 
@@ -18,7 +19,7 @@ bool glossary_passes(Glossary *glossary, const char *name)
     return name && spelling_is_same(name, glossary->name);
 }
 
-void sense_release(Definition *definition)
+void definition_release(Definition *definition)
 {
     free(definition->tables.items);
     free(definition->constants.items);

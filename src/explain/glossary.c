@@ -55,8 +55,8 @@ static bool has_words(const Definition *definition)
     return definition->text || definition->note || definition->advice;
 }
 
-/* One that only tells of a constant is dropped if another has that constant too. */
-static void drop_senses_without_words(Glossary *glossary, size_t first)
+/* Drops a definition that only names a constant, if another one names that constant too. */
+static void drop_definitions_without_words(Glossary *glossary, size_t first)
 {
     Definition *definitions = glossary->definitions.items;
     Names explained = {0};
@@ -68,7 +68,7 @@ static void drop_senses_without_words(Glossary *glossary, size_t first)
     for (size_t i = first; i < glossary->definitions.count; i++) {
         if (!has_words(&definitions[i]) && definitions[i].constants.count == 1 &&
             names_has(&explained, text_of(definitions[i].constants.items[0])))
-            sense_release(&definitions[i]);
+            definition_release(&definitions[i]);
         else
             definitions[kept++] = definitions[i];
     }
@@ -100,7 +100,7 @@ void glossary_search(Glossary *glossary, const Vm *vm, const Symbols *given)
                                   "It is among this VM's symbols, but vmstats has no words on it.",
                                   .vm = vm},
                      NULL);
-    drop_senses_without_words(glossary, first);
+    drop_definitions_without_words(glossary, first);
     free(search.rows.list.items);
     arena_release(&search.rows.arena);
 }
@@ -130,7 +130,7 @@ bool glossary_is_sure(const Glossary *glossary)
 void glossary_release(Glossary *glossary)
 {
     for (size_t i = 0; i < glossary->definitions.count; i++)
-        sense_release(&glossary->definitions.items[i]);
+        definition_release(&glossary->definitions.items[i]);
     free(glossary->definitions.items);
     free(glossary->uses.items);
     free(glossary->known.items);

@@ -11,7 +11,7 @@ typedef struct {
     const char *listed_name; /* the name looked up, if the symbols list it for no table */
 } Search;
 
-/* ---- senses.c ---- */
+/* ---- definitions.c ---- */
 
 /* Returns a copy that lasts as long as the glossary, or NULL for NULL. */
 const char *glossary_keep(Glossary *glossary, const char *string);
@@ -19,9 +19,9 @@ const char *glossary_keep(Glossary *glossary, const char *string);
 /* Notes a name that reports print, and returns whether it is the one looked up. It may be NULL. */
 bool glossary_passes(Glossary *glossary, const char *name);
 
-/* What means the same in several tables is one sense, which is returned. `table` may be NULL. */
+/* Adds a definition, or returns an equal one that another table gave. `table` may be NULL. */
 Definition *glossary_add(Glossary *glossary, Definition definition, const char *table);
-void sense_release(Definition *definition);
+void definition_release(Definition *definition);
 
 /* Ignores NULL. */
 void strings_add_once(Strings *strings, const char *string);

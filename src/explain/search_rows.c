@@ -1,11 +1,12 @@
-/* The names of rows, which the symbols list or the meanings match. */
+/* Looks a name up among a VM's rows: those that its symbols list, and those that a Meaning
+ * matches. */
 #include "search.h"
 #include "vmstats/base/spelling.h"
 #include "vmstats/tables/tabulate.h"
 #include "vmstats/tables/template.h"
 
-/* A glob with fewer letters and underscores than this takes in whatever is left, and says nothing
- * of one name. */
+/* A glob with fewer letters and underscores than this is a catch-all, so its meaning is not shown
+ * for one name. */
 enum { LEAST_LETTERS = 3 };
 
 /* Matches only a meaning that holds for any name. */
@@ -87,7 +88,8 @@ static const char *telling_glob(Glossary *glossary, const Meaning *meaning, cons
     return NULL;
 }
 
-/* Tables that share their meanings do not tell which of them has a row. */
+/* Where several tables have one list of meanings, a match does not show which of them has the
+ * row. */
 static bool shares_meanings(const Schema *schema, const TableSpec *spec)
 {
     for (const TableSpec *other = schema->tables; other->id; other++) {
@@ -176,7 +178,7 @@ static void search_sources(Search *search, const TableSpec *spec)
     }
 }
 
-/* A table whose rows the symbols list has no others. */
+/* Where the symbols list a table's rows, a name that they lack is no row of it. */
 void search_rows(Search *search, const TableSpec *spec)
 {
     bool is_listed = false;

@@ -1,4 +1,4 @@
-/* The names that a schema spells out: tables, columns and the overview's figures. */
+/* Looks a name up among a VM's tables, their columns and the figures of its overview. */
 #include "search.h"
 #include "vmstats/base/spelling.h"
 #include "vmstats/tables/tabulate.h"

@@ -1,5 +1,6 @@
-/* The formats that libarchive reads. All are read front to back, so pipes and nested archives
- * need no temporary file; what the end of a tar or zip would have told is checked here. */
+/* Unpacks xz, bzip2, tar and zip with libarchive. All are read front to back, so pipes and nested
+ * archives need no temporary file. Read so, libarchive misses some damage, which is checked
+ * here. */
 #include "layers.h"
 
 #include <archive.h>
@@ -57,7 +58,7 @@ static void read_to_end(ArchiveLayer *layer)
         continue;
 }
 
-/* libarchive stops in silence at what is no further stream, as a damaged one is. */
+/* libarchive takes a damaged second stream for the end of the file, and reports no error. */
 static bool compression_is_whole(ArchiveLayer *layer)
 {
     read_to_end(layer);
@@ -183,7 +184,7 @@ static bool open_compressed(ArchiveLayer *layer)
     struct archive_entry *entry = NULL;
     archive_read_support_format_raw(layer->archive);
     archive_read_support_format_empty(layer->archive);
-    /* A stub too short for its filter would come back unchanged, as if it were text. */
+    /* A file too short to be compressed data would come back unchanged, as if it were text. */
     return archive_read_open(layer->archive, layer, NULL, supply, NULL) == ARCHIVE_OK &&
            archive_read_next_header(layer->archive, &entry) >= ARCHIVE_OK &&
            archive_filter_code(layer->archive, 0) != ARCHIVE_FILTER_NONE;

@@ -1,3 +1,4 @@
+/* Cuts a stream into chunks of whole lines, with a second thread for a long one. */
 #include "chunks.h"
 
 #include "vmstats/base/scan.h"
@@ -8,7 +9,7 @@ enum {
     READ_SIZE = 128 << 10, /* small enough to be parsed while still in the cache */
     MEMORY_SIZE = BLOCK_MARGIN + LINE_LIMIT + READ_SIZE + 1 + BLOCK_MARGIN,
     SLOT_COUNT = 8,
-    CHUNKS_BEFORE_THREAD = 16, /* for less, it would not pay */
+    CHUNKS_BEFORE_THREAD = 16, /* a shorter stream is not worth a thread */
 };
 
 typedef struct {
@@ -82,7 +83,7 @@ static bool fill(Chunks *chunks, Slot *slot)
         size_t first_size = first_end ? (size_t)(first_end - start) : size;
         chunk->shortened |= first_size > LINE_LIMIT;
         if (first_end) {
-            /* What is kept of a long line moves up to its line end. */
+            /* Move the start that is kept of an overlong line next to its newline. */
             if (chunk->shortened)
                 start = memmove(start + first_size - LINE_LIMIT, start, LINE_LIMIT);
             chunk->lines = text_between(start, fresh.at + complete);

@@ -1,7 +1,6 @@
 /* Takes off what CI services, terminals and editors add to a line. */
 #include "decoration.h"
 
-#include "stamp.h"
 #include "vmstats/base/scan.h"
 #include "vmstats/input/input.h"
 

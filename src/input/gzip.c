@@ -1,4 +1,4 @@
-/* gzip goes through zlib, because libarchive does not verify its checksum. */
+/* A stream that unpacks gzip. It uses zlib, because libarchive does not verify the checksum. */
 #include "layers.h"
 
 #include <zlib.h>

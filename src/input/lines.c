@@ -1,4 +1,5 @@
-/* Hands out plain stretches of a stream in place, and each decorated line as a cleaned copy. */
+/* Gives readers the lines of a stream. Clean lines are lent from the buffer; a line with a
+ * timestamp, a colour code or the like is copied without them. */
 #include "vmstats/input/lines.h"
 
 #include "chunks.h"
@@ -68,7 +69,7 @@ static bool refill(Lines *lines, bool keeps_long_lines)
     lines->plain_end = chunk.lines.at + chunk.plain;
     lines->unterminated = chunk.unterminated;
     lines->shortened = chunk.shortened && keeps_long_lines;
-    /* Of a skipped line the end is kept, so that it still counts as an empty line. */
+    /* An overlong line becomes an empty one, so that the lines after it keep their numbers. */
     if (chunk.shortened && !keeps_long_lines) {
         warn_of_long_line(lines, lines->position.line);
         lines->whole = text_after(lines->whole, LINE_LIMIT);
@@ -208,7 +209,8 @@ bool lines_next(Lines *lines, LinesWanted wanted, Block *block)
         lines->position.line = block->line;
     lines->lent_plain = false;
     while (lines->whole.size || refill(lines, wanted.long_lines)) {
-        /* The first line tells a GitLab log, where a marker may be split over two lines. */
+        /* The first line is never skipped: it shows whether this is GitLab's log, which may split a
+         * marker over two lines. */
         bool may_skip = wanted.markers && lines->position.line > 1 && !lines->has_channels &&
                         !lines->unterminated;
         if (may_skip && !skip_to_marker(lines, wanted.markers))

@@ -1,3 +1,4 @@
+/* A dump reads the same whatever a terminal, an editor or a CI service did to its lines. */
 #include "testing/testing.h"
 #include "vmstats/input/lines.h"
 

@@ -1,6 +1,7 @@
-/* A word of eight bytes holds five overlapping runs of four, so looking up every fifth run of the
- * text in a table of the words' runs cannot miss one. The time does not grow with the number of
- * words; a shorter word makes the stride, and then the runs, shorter for all. */
+/* Searches text for many words at once. A word of eight bytes holds five overlapping runs of four
+ * bytes. So it is enough to look up every fifth run of the text in a hash table of the words' runs.
+ * The time does not grow with the number of words, but one short word shortens the stride for
+ * all. */
 #include "vmstats/base/vector.h"
 #include "vmstats/input/lines.h"
 

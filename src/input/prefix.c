@@ -186,7 +186,7 @@ static void add_shape_like(Text example, Buffer *shape)
     }
 }
 
-/* Other output that lacked its newline, such as a test runner's dots, does not end like this. */
+/* Tells a prefix from other output that lacked its newline, such as a test runner's dots. */
 static bool ends_like_a_prefix(Text text)
 {
     return text.size && text.size <= LONGEST_EXAMPLE && strchr(" :|>]", text.at[text.size - 1]);

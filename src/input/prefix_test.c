@@ -1,3 +1,4 @@
+/* Which starts of a line are taken for a log's prefix. */
 #include "testing/testing.h"
 #include "vmstats/input/lines.h"
 

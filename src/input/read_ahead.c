@@ -1,3 +1,4 @@
+/* A stream that reads its source on a second thread, so that unpacking and parsing overlap. */
 #include "layers.h"
 
 #include <pthread.h>

@@ -1,3 +1,4 @@
+/* A stream that converts another encoding, such as UTF-16, to UTF-8. */
 #include "layers.h"
 
 #include <errno.h>

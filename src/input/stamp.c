@@ -1,4 +1,5 @@
-#include "stamp.h"
+/* Recognizes the timestamp at the start of a log's line. */
+#include "decoration.h"
 
 /* In a shape, 0 is any digit, _ a digit or a space, a any letter, and + either sign.
  * The first date with the first zone is STAMP_UTC. */

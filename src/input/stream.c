@@ -1,3 +1,4 @@
+/* Reading and peeking, for any stream; and the streams of a file and of memory. */
 #include "layers.h"
 
 #include <errno.h>
@@ -86,7 +87,8 @@ void text_stream_init(TextStream *stream, Text text, const char *name, Error *er
 
 static bool has_shrunk(const FileStream *file)
 {
-    /* Fewer bytes than the size is no proof: standard input need not start at the beginning. */
+    /* To have read less than the file's size proves no loss, as standard input may start in the
+     * middle. */
     struct stat now;
     return S_ISREG(file->status.st_mode) && file->bytes_read < (uint64_t)file->status.st_size &&
            fstat(file->descriptor, &now) == 0 && now.st_size != file->status.st_size;

@@ -53,8 +53,8 @@ typedef struct {
     /* Bytes given out at each level; a .tar.gz has two, with the same bytes. */
     uint64_t unpacked[2 * ARCHIVE_DEPTH_LIMIT + 2];
 
-    /* Of the outermost archive, while all its files are hidden: the folders around them. A second
-     * reading takes those for the folder that was packed, and hides only what is below. */
+    /* If every file of the outermost archive is hidden, as in .cache/run/a.txt, it is read again,
+     * and the folders that all share no longer count as hiding them. */
     bool has_visible_file, has_hidden_file, reads_again;
     Buffer top_folder;
 } Unpacker;
@@ -224,7 +224,8 @@ static void peel_members(Unpacker *unpacker, Stream *archive, const Magic *magic
         if (!hidden && admit(options, &listing, &member, path, archive->name)) {
             peel_guarded(unpacker, archive, archive->name, nesting);
         } else {
-            /* Skipping would unpack it too, but out of the guard's sight. */
+            /* A member that is skipped is still read through the guard, or libarchive would unpack
+             * it without any limit. */
             Guard guard = {.source = archive, .unpacker = unpacker};
             guard.unpacked = &unpacker->unpacked[nesting.levels];
             stream_init(&guard.stream, fill_guarded, archive_name, archive->error);

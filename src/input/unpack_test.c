@@ -1,3 +1,4 @@
+/* Unpacking of compressed files and archives. */
 #include "testing/testing.h"
 
 static const char *const packers[] = {"gzip <dump",

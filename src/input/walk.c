@@ -1,3 +1,4 @@
+/* Lists the files below a folder, each only once even where links lead to it. */
 #include "vmstats/input/input.h"
 
 #include <dirent.h>

@@ -1,4 +1,5 @@
-/* zstd goes through its own library, because libarchive refuses the windows of `zstd --long`. */
+/* A stream that unpacks zstd. It uses libzstd, because libarchive refuses the output of `zstd
+ * --long`. */
 #include "layers.h"
 
 #include <zstd.h>

@@ -1,3 +1,4 @@
+/* Counters merge to the same result in any order, shared, packed or neither. */
 #include "testing/testing.h"
 #include "vmstats/model/run.h"
 

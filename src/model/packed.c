@@ -1,5 +1,5 @@
-/* A packed counter is two numbers, seven bits to a byte: how far its name's number is from the one
- * before, with its rule; and its value. */
+/* Packs counters to save memory in a large suite. Each becomes two varints: the step from the
+ * previous name's number, with the merge rule; and the value. */
 #include "vmstats/model/counters.h"
 
 enum { BITS = 7, MORE = 1 << BITS, LONGEST_NUMBER = 10 };

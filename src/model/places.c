@@ -15,7 +15,8 @@ FileId places_file(Places *places, Text name, Text path)
     if (number == places->files.count)
         LIST_APPEND(places->files)->name = places->file_names.keys.items[number].at;
 
-    /* Of several paths with one name the least is kept, whichever came first. */
+    /* Of several paths with one name, keep the first in the alphabet, so that the order of the
+     * inputs does not matter. */
     SourceFile *file = &places->files.items[number];
     if (path.size && (!file->path || strncmp(path.at, file->path, path.size) < 0))
         file->path = arena_copy(&places->arena, path);

@@ -1,3 +1,4 @@
+/* One repetition's data for each VM: how two merge, and what makes that an error. */
 #include "vmstats/model/run.h"
 
 void symbols_merge(Symbols *into, const Symbols *from)

@@ -1,3 +1,4 @@
+/* A run's repetitions and tags, and the total that is made of them. */
 #include "vmstats/model/run.h"
 
 #include "vmstats/base/printable.h"

@@ -46,7 +46,7 @@ static void write_heading(Terminal *terminal, const Definition *definition, Buff
     buffer_truncate(prose, 0);
 }
 
-static void write_sense(Terminal *terminal, const Definition *definition)
+static void write_definition(Terminal *terminal, const Definition *definition)
 {
     Buffer prose = {0};
     write_heading(terminal, definition, &prose);
@@ -77,7 +77,7 @@ static void write_use(Terminal *terminal, const ConstantUse *use)
     buffer_release(&place);
 }
 
-void render_senses(const Glossary *glossary, const Rendering *rendering, Buffer *into)
+void render_definitions(const Glossary *glossary, const Rendering *rendering, Buffer *into)
 {
     Terminal terminal = {.out = into, .rendering = rendering};
     bool is_sure = glossary_is_sure(glossary);
@@ -86,7 +86,7 @@ void render_senses(const Glossary *glossary, const Rendering *rendering, Buffer 
             continue;
         if (into->size)
             terminal_end_line(&terminal);
-        write_sense(&terminal, &glossary->definitions.items[i]);
+        write_definition(&terminal, &glossary->definitions.items[i]);
     }
     if (glossary->uses.count)
         terminal_end_line(&terminal);

@@ -1,3 +1,4 @@
+/* A row keeps one key through a history, however it moves. */
 #include "testing/testing.h"
 #include "testing/toy_vm.h"
 #include "vmstats/tables/align.h"

@@ -1,3 +1,4 @@
+/* Arithmetic on cells, which may be exact integers, reals or unknown. */
 #include "vmstats/tables/report.h"
 
 #include <math.h>

@@ -61,8 +61,7 @@ void row_copy_fields(Row *row, const Row *from)
     row->place = location_copy(&from->place, &row->table->section->arena);
 }
 
-/* An absolute path is from a dump that vmstats did not record, and keys spell it as the dump does.
- */
+/* Only a dump that the user made has absolute paths, and keys spell those as the dump does. */
 void table_add_key(Buffer *into, const Table *table, const Fields *fields)
 {
     Fields spelt = *fields;

@@ -1,4 +1,5 @@
-/* vmstats never sets LC_NUMERIC, so printf's decimal point is always a dot. */
+/* Formats numbers for people. vmstats never sets LC_NUMERIC, so the decimal point is always a
+ * dot. */
 #include "vmstats/tables/time_change.h"
 
 #include <inttypes.h>

@@ -1,3 +1,4 @@
+/* What concerns a whole report: its rules' results, and which tables a glob can name. */
 #include "vmstats/tables/report.h"
 
 size_t report_failed_rules(const Report *report)
@@ -83,7 +84,8 @@ bool spec_may_match(const Schema *schema, const TableSpec *spec, const char *glo
     buffer_format(&id, "%s.%s", schema->id, spec->id);
     bool matches = glob_matches(glob, buffer_string(&id));
 
-    /* A subject can be any name, so the glob need only spell out what comes before it. */
+    /* The * of an id such as "failures.*" stands for any name, so only the text before it must
+     * fit. */
     if (text_ends(buffer_text(&id), "*"))
         matches |= glob_matches(buffer_string(&id), glob);
     buffer_release(&id);

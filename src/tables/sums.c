@@ -1,3 +1,4 @@
+/* Adds up counters or cells exactly, as a Sum of a schema asks. */
 #include "sums.h"
 
 /* A sum, which one unknown term makes unknown. */

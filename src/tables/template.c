@@ -1,3 +1,4 @@
+/* Fills a template from a row: template.h has the syntax. */
 #include "vmstats/tables/template.h"
 
 #include <inttypes.h>

@@ -1,3 +1,4 @@
+/* The costs of every built-in VM refer to cells that its schema has. */
 #include "testing/testing.h"
 #include "vmstats/vm/registry.h"
 

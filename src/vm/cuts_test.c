@@ -1,3 +1,4 @@
+/* A dump that was cut anywhere gets a warning, or else has lost no count. */
 #include "testing/testing.h"
 
 #include <regex.h>

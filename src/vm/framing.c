@@ -1,3 +1,4 @@
+/* Follows the starts and ends of dumps, and warns of those that are cut or interleaved. */
 #include "vmstats/vm/framing.h"
 
 #include "vmstats/vm/vm.h"

@@ -1,3 +1,4 @@
+/* Finds a printed hash of counters among the lines of a log, and takes it apart. */
 #include "vmstats/vm/hash.h"
 
 /* Takes one character, or a whole quoted string. */
@@ -85,7 +86,8 @@ static const char *brace_before(Text line, const char *key)
     return NULL;
 }
 
-/* Lines without a marker are not seen, so a brace on a line of its own has gone by. */
+/* A reader is only offered lines with a marker, so it has missed an opening brace that stood on a
+ * line of its own. */
 static bool open_at_entry(HashText *hash, const HashKind *kind, Text *line, const char *key_at)
 {
     const char *start = key_at;

@@ -1,3 +1,4 @@
+/* Finds the hashes of counters in a JSON file, such as a benchmark suite's results. */
 #include "vmstats/vm/hash.h"
 
 /* One step on the way from the document down to a value. */
@@ -132,7 +133,7 @@ static void add_benchmark(Reader reader, const Benchmark *benchmark, bool names_
     arena_release(&names);
 }
 
-/* The keys on the way to the hash. Its place in an array does not name it. */
+/* Names a hash by the keys that lead to it. Positions in arrays are left out. */
 static void add_name(const Path *path, Names *names)
 {
     Buffer name = {0};

@@ -1,3 +1,4 @@
+/* The cache of lines adds up what a plain reader would. */
 #include "testing/testing.h"
 
 #include <inttypes.h>

@@ -1,3 +1,4 @@
+/* The VMs that one command knows. */
 #include "vmstats/vm/registry.h"
 
 Registry registry_of_built_in_vms(void)

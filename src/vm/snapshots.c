@@ -1,4 +1,6 @@
-/* Nothing marks a reset, so a snapshot counts unless its process's next dump goes on from it. */
+/* Decides which of a process's dumps count. A dump may include the one before it, or follow a reset
+ * of the counters, and nothing says which. So an earlier dump is dropped only if no count has
+ * fallen since. */
 #include "vmstats/vm/framing.h"
 
 #include "vmstats/base/printable.h"

@@ -1,3 +1,4 @@
+/* How the sources, sums and metrics of a schema become cells. */
 #include "testing/testing.h"
 #include "testing/toy_vm.h"
 #include "vmstats/tables/tabulate.h"

@@ -20,7 +20,7 @@ typedef struct {
     const char *name;
     LIST(Definition) definitions;
     Strings known;     /* every name that was passed on the way, for near matches */
-    ConstantUses uses; /* of the senses' constants; left to the caller */
+    ConstantUses uses; /* of the definitions' constants; left to the caller */
     const char *hint;  /* a last line, left to the caller; may be NULL */
     Arena arena;
 } Glossary;
@@ -29,7 +29,7 @@ typedef struct {
 void glossary_search(Glossary *glossary, const Vm *vm, const Symbols *given);
 void glossary_search_common_words(Glossary *glossary);
 
-/* Whether any sense is more than a guess. */
+/* Whether any definition is more than a guess. */
 bool glossary_is_sure(const Glossary *glossary);
 void glossary_release(Glossary *glossary);
 

@@ -68,7 +68,7 @@ const VmData *repetition_find(const Repetition *repetition, const char *vm);
 bool repetition_has_dumps(const Repetition *repetition);
 void repetition_merge(Repetition *into, const Repetition *from);
 
-/* As repetition_merge(), but leaves `from` without records, and copies nothing that it can move. */
+/* As repetition_merge(), but leaves `from` without data, and copies nothing that it can move. */
 void repetition_absorb(Repetition *into, Repetition *from);
 
 /* Puts lists in the order of the inputs, and fails on overflow or dumps of different versions. */

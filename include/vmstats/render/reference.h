@@ -6,7 +6,7 @@
 #include "vmstats/render/render.h"
 
 /* Of the rendering, these use the width and the colour. */
-void render_senses(const Glossary *glossary, const Rendering *rendering, Buffer *into);
+void render_definitions(const Glossary *glossary, const Rendering *rendering, Buffer *into);
 
 /* The ids of a VM's tables and columns; `in_full` adds what they hold. */
 void render_table_list(const Schema *schema, bool in_full, const Rendering *rendering,

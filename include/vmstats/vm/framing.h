@@ -27,7 +27,8 @@ void framing_start(Framing *framing, const Reader *reader);
 /* The same, for a line from the middle of a dump. */
 void framing_start_late(Framing *framing, const Reader *reader);
 
-/* Warns, and tells the record, if a dump is cut at either end. Returns whether all are whole. */
+/* Warns, and notes a gap in the reader's data, if a dump is cut at either end. Returns whether all
+ * are whole. */
 bool framing_check(const Framing *framing, Reader *reader);
 
 /* For a format in which a line's meaning depends on those before it: warns if dumps overlap. */
@@ -43,7 +44,7 @@ typedef struct {
     int64_t pid;
     bool is_final;   /* printed at exit, so no later dump includes it */
     bool hands_down; /* if a later dump includes it, that gets the counters that it lacks */
-    char *reason;    /* owned; if there is one, the dump is listed in the record, as below */
+    char *reason;    /* owned; if there is one, the dump is listed as a counter: see below */
     size_t sequence;
 } Dump;
 typedef LIST(Dump) Dumps;
@@ -69,10 +70,11 @@ typedef struct {
     bool has_pid;
 } Snapshots;
 
-/* Takes over the dump. It reaches the reader's record unless its process's next one includes it. */
+/* Takes over the dump. It is added to the reader's data unless its process's next dump includes
+ * it. */
 void snapshots_add(Snapshots *snapshots, Reader *reader, Dump dump);
 
-/* Adds what is left to the record, and empties the snapshots. */
+/* Adds what is left to the reader's data, and empties the snapshots. */
 void snapshots_finish(Snapshots *snapshots, Reader *reader);
 
 #endif

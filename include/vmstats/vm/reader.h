@@ -66,7 +66,7 @@ Profile *reader_profile(Reader *reader);
 /* Adds a file to that profile, by the path that the VM gave. An empty path gives NO_FILE. */
 FileId reader_source_file(Reader *reader, Text path);
 
-/* While JSON is read: makes the record that of this repetition. Either name may be NULL. */
+/* While JSON is read: sends the counts that follow to this repetition. Either name may be NULL. */
 void reader_enter_repetition(Reader *reader, const char *part, const char *repetition);
 
 /* For a VM whose own tools keep sums in JSON. */

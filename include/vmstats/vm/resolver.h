@@ -35,7 +35,7 @@ struct Resolver {
     /* Adds the names as text. Texts may be joined, and the earlier then has precedence. */
     void (*from_source)(const Resolver *resolver, const CSource *source, Buffer *into);
 
-    /* Leaves in record->symbols the names to read it with. `given` may have SYMBOLS_NONE. */
+    /* Leaves in data->symbols the names to read it with. `given` may have SYMBOLS_NONE. */
     void (*resolve)(VmData *data, const Symbols *given);
 
     /* For `vmstats explain`: adds the rows that a text of from_source() names. */

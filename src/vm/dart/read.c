@@ -1,4 +1,5 @@
-#include "read.h"
+/* Reads the lines that Dart's compiler prints about the size of its code. */
+#include "dart.h"
 
 const char *const dart_markers[] = {"bytes/entry", "unaccounted", "return-constant",
                                     "wasteful",    "(CodeSize)",  NULL};

@@ -1,5 +1,6 @@
+/* How `record` makes a Dart build print the sizes of its code. */
 #include "vmstats/vm/recorder.h"
-#include "sizes.h"
+#include "dart.h"
 
 #define STATISTICS "--print_instruction_stats"
 #define SIZES "--print_instructions_sizes_to={dumps}/sizes-{unique}.json"

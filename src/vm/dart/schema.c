@@ -1,5 +1,5 @@
+/* Dart's tables, what their rows mean, and which changes are findings. */
 #include "dart.h"
-#include "sizes.h"
 
 #define BYTES_COLUMN "bytes", "Bytes", UNIT_BYTES, BETTER_LOWER, .detail = false
 #define SHARE_COLUMN "share", "Share", UNIT_SHARE, BETTER_NEITHER, .detail = false
@@ -24,7 +24,8 @@ static const Column snapshot_columns[] = {{BYTES_COLUMN}, {0}};
 static const char give_types[] =
     "Values of type dynamic, as from JSON, cause this; give them a class where they enter.";
 
-/* The topic is the instruction's group. Totals are what grows with any new code. */
+/* An instruction's topic is its group. Those that grow with any new code have ROLE_TOTAL, so they
+ * are no cause. */
 static const Meaning instruction_meanings[] = {
     {"SlowPath:*|<slow-path:*", "slow_path", .role = ROLE_NONE,
      .text = "out-of-line code, perhaps misnamed: see dart.slow_paths"},

@@ -1,4 +1,5 @@
-#include "sizes.h"
+/* Reads the bytes of each function from the JSON of --print_instructions_sizes_to. */
+#include "dart.h"
 
 /* The file is an array of {"l": library, "c": class, "n": name, "s": bytes}. */
 static bool is_entry(const json_t *entry)

@@ -1,6 +1,5 @@
 /* Dart as a VM: its reader, tables and recorder, put together. */
 #include "dart.h"
-#include "sizes.h"
 
 const Vm dart_vm = {
     .schema = &dart_schema,

@@ -1,4 +1,5 @@
-#include "check.h"
+/* Finds the mistakes in the description of a VM, and names the member that has one. */
+#include "description.h"
 
 #include "vmstats/base/spelling.h"
 #include "vmstats/tables/report.h"
@@ -49,7 +50,7 @@ static const Member top_members[] = {{"$schema", TYPE_TEXT, .required = false},
                                      {"tables", TYPE_OBJECTS, .members = table_members},
                                      {0}};
 
-/* The tables of a description are compared in pairs. */
+/* Each table is checked against every other, so their number has a limit. */
 enum { MOST_ITEMS = 1000 };
 
 typedef struct {

@@ -1,4 +1,5 @@
-#include "counter_line.h"
+/* Finds a counter's name and value in a line of any program's output. */
+#include "description.h"
 
 static Text take_token(Text *text)
 {

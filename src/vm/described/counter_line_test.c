@@ -1,4 +1,5 @@
-#include "counter_line.h"
+/* Which lines hold a counter, and how its value is read. */
+#include "description.h"
 #include "testing/testing.h"
 
 static const struct {

@@ -1,3 +1,4 @@
+/* A described VM's dump gets a warning wherever it was cut. */
 #include "testing/testing.h"
 
 #define SUMMARIZE "summarize --vm testdata/examples/pypy.json "

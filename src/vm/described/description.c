@@ -1,6 +1,5 @@
 /* From a checked description to a schema. */
-#include "check.h"
-#include "names.h"
+#include "description.h"
 #include "words.h"
 
 /* Returns a copy of the member, or else the fallback. */

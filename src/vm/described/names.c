@@ -1,4 +1,5 @@
-#include "names.h"
+/* Names the rows that are numbers, by the constants in the VM's C source. */
+#include "description.h"
 
 #include <inttypes.h>
 
@@ -41,7 +42,8 @@ static void resolve(VmData *data, const Symbols *given)
                               memory_copy_string(given->text), false};
 }
 
-/* Without a run the subjects are not known, so each is taken to end at its first chance. */
+/* With no run to tell the subjects, one is taken to end at the first match of the text that follows
+ * it in the template. */
 static void list_rows(const Resolver *resolver, const char *names, KnownRows *rows)
 {
     const Description *description = DESCRIPTION_OF(resolver, resolver);

@@ -1,5 +1,4 @@
 /* The reader of described VMs, for text and for JSON. */
-#include "counter_line.h"
 #include "description.h"
 
 /* JSON repeats a long key in the name of all that is below it, which could fill the memory. */
@@ -19,7 +18,8 @@ static const Description *description_of(const Reader *reader)
     return DESCRIPTION_OF(reader->vm, vm);
 }
 
-/* Where the description says what matters, any other fraction is no loss. */
+/* A value that is no whole number is left out. That deserves a warning unless the description
+ * declares other counters and not this one. */
 static bool would_be_missed(const Description *description, Text name)
 {
     bool is_declared = false;
@@ -81,7 +81,8 @@ static void open_dump(DescribedReader *self, Text line)
 
 typedef enum { EDGE_NONE, EDGE_START, EDGE_END } Edge;
 
-/* Where one text holds the other, the longer decides; where they are the same, they alternate. */
+/* Whether the line starts or ends a dump. If it has both `starts` and `ends`, the longer text
+ * decides; if those are the same, such lines start and end dumps in turn. */
 static Edge edge_of(const DescribedReader *self, Text line)
 {
     const Description *description = description_of(&self->reader);
@@ -198,7 +199,8 @@ static void read_json(Reader *reader, json_t *document)
     buffer_release(&path);
 }
 
-/* With a marker that all JSON has, a broken file is an error and is not searched for lines. */
+/* Every JSON file has this marker, so a broken one is an error, and is not searched for counters as
+ * text. */
 static const NativeJson any_json = {
     .markers = (const char *const[]){"\"", NULL}, .claims = claims_any, .read = read_json};
 

@@ -1,5 +1,5 @@
 /* Fills the tables of a description, whose rows may need names. The tabulator does the rest. */
-#include "names.h"
+#include "description.h"
 #include "vmstats/tables/tabulate.h"
 #include "vmstats/tables/template.h"
 #include "words.h"

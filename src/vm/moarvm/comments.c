@@ -1,4 +1,5 @@
-/* The comments that the specializer and the JIT leave in the graph after. */
+/* Counts the comments that the specializer and the JIT leave in the graph of a frame after
+ * specializing it. */
 #include "graph.h"
 
 /* The texts are those of src/spesh/disp.c and optimize.c. */

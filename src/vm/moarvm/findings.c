@@ -50,15 +50,15 @@ const Meaning moarvm_bails[] = {
      .advice = "Move the code that compiles to this op into a sub of its own."},
     {0}};
 
-/* A bail that left with its code is no improvement. */
+/* If the JIT no longer gives up on a frame because the frame is gone, that is no improvement. */
 static bool code_stayed(const Row *row, size_t higher, size_t lower)
 {
     PeerQuery frames = {"frames", .same = "function file"};
     return lower < higher || peers_of(row, lower, &frames).most > 0;
 }
 
-/* Nor is a refusal whose callee left. One of the library may run elsewhere, and only seem to stay.
- */
+/* Likewise for a call that was not inlined, if its callee is gone. A library's callee may still be
+ * in the log only because other code calls it. */
 static bool call_stayed(const Row *row, size_t higher, size_t lower)
 {
     Peers callees = moarvm_callees(row, lower);
@@ -66,7 +66,7 @@ static bool call_stayed(const Row *row, size_t higher, size_t lower)
            (callees.has_own && callees.most > 0 && code_stayed(row, higher, lower));
 }
 
-/* A site that vanished from a frame whose bytecode changed may have left with its code. */
+/* If a frame's bytecode changed, a polymorphic site that is gone may just have been deleted. */
 static bool site_stayed(const Row *row, size_t higher, size_t lower)
 {
     PeerQuery sizes = {"specializations", "topic", .column = "size_before"};

@@ -1,9 +1,10 @@
+/* Reads the graphs of one specialization: its sizes, its guards and its comments. */
 #include "graph.h"
 
 #include "vmstats/base/scan.h"
 
-/* String literals are not escaped and may imitate any record, so no line between these two is
- * taken for one. */
+/* A string literal in the code is printed unescaped, and may look like any entry of the log. So no
+ * line between these two markers starts an entry. */
 #define CODE_OPENS "    Instructions:"
 #define CODE_CLOSES "    Successors:"
 #define INSTRUCTION_INDENT "      "

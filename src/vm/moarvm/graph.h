@@ -12,7 +12,7 @@ typedef struct {
     uint64_t size, inlined_size;
 } Graph;
 
-/* Empty when zeroed. Nothing reaches the log until the record is complete. */
+/* Empty when zeroed. Nothing reaches the log until the entry is complete. */
 typedef struct {
     LIST(Graph) graphs;
     GraphRole next_role;
@@ -31,7 +31,7 @@ void specialization_take_body(Specialization *specialization, Block *block);
 /* Takes such an unindented line, unless it is none of a graph's. */
 bool specialization_take_heading(Specialization *specialization, Log *log, Text line);
 
-/* Adds the complete record to the log. Returns its frame, or NULL if it had no graph. */
+/* Adds the complete entry to the log. Returns its frame, or NULL if it had no graph. */
 Frame *specialization_commit(const Specialization *specialization, Log *log, uint64_t microseconds);
 void specialization_release(Specialization *specialization);
 

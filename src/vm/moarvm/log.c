@@ -1,3 +1,4 @@
+/* Keeps the frames of one spesh log, and writes their counters at its end. */
 #include "log.h"
 
 /* The VM frees a frame's statistics once this many batches in a row have not touched it. */

@@ -1,5 +1,5 @@
-/* Saved runs of version 1 name a frame by its key, "name (file)" or "<anon> (file:line)", and have
- * a counter "place KEY FILE" for each. */
+/* Migrates MoarVM's counters from saved runs of version 1. Those name a frame by its key, "name
+ * (file)" or "<anon> (file:line)", and have a counter "place KEY FILE" for each. */
 #include "tables.h"
 
 void moarvm_migrate(VmData *data)

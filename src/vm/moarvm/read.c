@@ -1,4 +1,5 @@
-/* The records of a spesh log. Each counts only once it is complete. */
+/* Reads the entries of a spesh log: statistics, plans and specializations. Each counts only once it
+ * is complete. */
 #include "read.h"
 
 #include "vmstats/base/scan.h"
@@ -48,7 +49,7 @@ static void start_log(SpeshReader *self)
 static void warn_of_gap(SpeshReader *self)
 {
     reader_warn(&self->reader,
-                "a batch of this spesh log does not hold the records that it announces, so "
+                "a batch of this spesh log does not hold the entries that it announces, so "
                 "figures may be wrong; give each log as the VM wrote it, in a file of its own");
 }
 
@@ -114,7 +115,7 @@ static bool take_specialization_line(SpeshReader *self, Text line)
     Log *log = &self->log;
     if (specialization_take_heading(&self->specialization, log, line))
         return true;
-    /* Before 2017.08 there is no line of times, and only the rule ends the record. */
+    /* Before 2017.08 there is no line of times, and only the rule ends the entry. */
     uint64_t microseconds = 0;
     bool timed =
         text_take(&line, "Specialization took ") && take_microseconds(&line, &microseconds);
@@ -235,7 +236,7 @@ static bool take_line_between_entries(SpeshReader *self, Text line)
 }
 
 /* Logs that were joined into one stream are counted each by itself. A log ends in a wait that no
- * batch follows, or is cut off inside a record. */
+ * batch follows, or is cut off inside an entry. */
 static void take_batch_start(SpeshReader *self)
 {
     const Announced *due = &self->due;
@@ -261,7 +262,7 @@ static bool take_line_before_start(SpeshReader *self, Text line)
 static bool take_line(Reader *reader, Text line)
 {
     SpeshReader *self = (SpeshReader *)reader;
-    /* After a cut, the next log's heading is glued to a line of a record, and may be skipped. */
+    /* After a cut, the next log's heading is glued to a line of an entry, and may be skipped. */
     bool underlines =
         (self->after_heading || self->state != BETWEEN_ENTRIES) && text_is(line, HEADING_RULE);
     if (self->after_heading && !underlines && text_ends(line, HEADING_RULE) && line.at[0] != '=')
@@ -290,7 +291,7 @@ static bool take_line(Reader *reader, Text line)
     return true;
 }
 
-/* Passes over the indented bulk of a record with block searches. */
+/* Passes over the indented bulk of an entry with block searches. */
 static void take_body(SpeshReader *self, Block *block)
 {
     if (self->state == IN_SPECIALIZATION) {

@@ -1,3 +1,4 @@
+/* How `record` makes MoarVM write a spesh log. */
 #include "vmstats/vm/recorder.h"
 
 /* Without %d, its process id, a child would write over its parent's log. */

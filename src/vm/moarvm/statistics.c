@@ -1,5 +1,5 @@
-/* What the VM logged at each bytecode offset. A site is a frame and an offset; its values are
- * pooled over the frame's runs and type tuples. */
+/* Counts the types and callees that the VM logged at each site, which is a frame and a bytecode
+ * offset. A site's values are pooled over all of the frame's type tuples. */
 #include "log.h"
 #include "vmstats/base/map.h"
 

@@ -1,3 +1,4 @@
+/* MoarVM's tables, and the VM that they make with its reader and recorder. */
 #include "read.h"
 #include "tables.h"
 
