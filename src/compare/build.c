@@ -330,7 +330,7 @@ bool report_build(Report *report, const Comparison *comparison, Error *error)
             holders += repetition_find(runs[run].total, id_of(&builder)) != NULL;
         if (holders == run_count)
             add_section(&builder);
-        else if (holders)
+        else if (holders && !is_at_time(&builder)) /* of which the verdict tells */
             warnings_add(&report->warnings, (InputPosition){0},
                          "not every run has counters of %s, so those are not compared",
                          builder.vm->schema->name);

@@ -162,7 +162,7 @@ static uint32_t follow_main_caller(const TimeStudy *study, Stacks *stacks)
     return caller;
 }
 
-static void add_place(Buffer *into, const Location *place)
+void time_add_place(Buffer *into, const Location *place)
 {
     buffer_format(into, QUOTED("%s"), place->function);
     if (place->file && place->line)
@@ -184,7 +184,7 @@ static void add_callers(const TimeStudy *study, Stacks *stacks, Finding *finding
     if (finding->caller_count == 0)
         return;
     buffer_add_string(into, into->size ? " Called from " : "Called from ");
-    add_place(into, callers);
+    time_add_place(into, callers);
     buffer_add_string(into, ".");
 }
 
@@ -208,7 +208,7 @@ static const char *sentence_of(const TimeStudy *study, const Charge *charge, con
     const CallTree *tree = study->tree;
     const TreeFunction *function = &tree->functions[charge->function];
     Buffer text = {0};
-    add_place(&text, &finding->place);
+    time_add_place(&text, &finding->place);
     if (finding->changed == SOURCE_CHANGED)
         buffer_add_string(&text, ", which changed,");
     Figure amount = figure_of_time(fabs(charge->rise), tree->is_in_samples);
@@ -216,14 +216,14 @@ static const char *sentence_of(const TimeStudy *study, const Charge *charge, con
     if (tree->has_base)
         buffer_add_string(&text, charge->rise > 0 ? " more" : " less");
     if (finding->is_lead)
-        buffer_add_string(&text, ", which is too little to show in the total");
+        buffer_add_string(&text, ", though the total is within the noise");
     else if (finding->share > 0 && tree->has_base)
         buffer_format(&text, ": %.0f%% of the %s", 100 * finding->share,
                       charge->rise > 0 ? "rise" : "fall");
     else if (finding->share > 0)
         buffer_format(&text, ": %.0f%% of the sampled time", 100 * finding->share);
     if (tree->has_base && function->source == SOURCE_SAME && finding->changed == SOURCE_SAME)
-        buffer_add_string(&text, ", though its code did not change");
+        buffer_add_string(&text, CODE_DID_NOT_CHANGE);
     return buffer_move_to(&text, &study->section->arena);
 }
 
@@ -259,12 +259,14 @@ Finding finding_of_total(const TimeStudy *study)
 {
     const TimeChange *change = study->change;
     bool is_timed_apart = change->timing.ratio > 0;
-    double rise = is_timed_apart ? change->timing.base * (change->timing.ratio - 1)
-                                 : change->head - change->speed * change->base;
+    double rise = is_timed_apart
+                      ? change->timing.base * (change->timing.ratio - 1)
+                      : change->head - (change->is_all_code ? 1 : change->speed) * change->base;
     const char *where = "no stacks were sampled, so it is not known where";
     if (change->is_sampled) {
         double sampled = study->tree->total[HEAD] - change->speed * study->tree->total[BASE];
-        where = change->is_short ? "the runs were too short to tell where"
+        where = change->is_all_code ? "nearly all functions moved alike"
+                : change->is_short  ? "the runs were too short to tell where"
                 : study->tree->is_in_samples == change->is_in_samples && sampled / rise < 0.5
                     ? "most of that is outside the sampled code: in waiting, in the VM's own "
                       "threads or in other programs"

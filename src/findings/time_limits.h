@@ -15,6 +15,10 @@
 #define ODD_SPEED_NOISE 0.25
 #define MOST_SPEED_FACTOR 1.6
 
+/* Where all code is slower by more than that, up to this factor, no one function is to blame. */
+#define ALL_CODE_CHANCE 0.002
+#define MOST_ALL_CODE_FACTOR 8
+
 /* Caches and a JIT's decisions move one function's time more than sampling does. */
 #define FUNCTION_NOISE 0.1
 
@@ -32,6 +36,11 @@
 /* A verdict needs this certainty that the time moved by at least this much. */
 #define CERTAINTY 0.95
 #define LEAST_TIME_CHANGE 0.03
+
+/* Where there are samples, it needs this certainty that some function changed too. A function that
+ * is as good as certain makes up for a total that is only that likely. */
+#define LESSER_CERTAINTY 0.75
+#define GREATER_CERTAINTY 0.99
 
 /* Once the total has changed, a function needs less certainty to be named for it. */
 #define CERTAINTY_OF_FUNCTION 0.5

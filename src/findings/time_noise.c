@@ -8,9 +8,10 @@
 #include "time_steps.h"
 #include "vmstats/profile/time.h"
 
+#include <float.h>
 #include <math.h>
 
-enum { SPEED_STEPS = 121 };
+enum { SPEED_STEPS = 417 };
 
 /* Functions with fewer samples say little alone, and are tried as one. */
 #define FEW_SAMPLES 12
@@ -60,6 +61,11 @@ static Total total_of(const TimeStudy *study)
     return (Total){means[HEAD] - means[BASE], sqrt(squares / freedom * inverse_counts)};
 }
 
+static double sampling_noise(const TimeStudy *study)
+{
+    return sqrt(1 / fmax(1, study->samples[BASE]) + 1 / fmax(1, study->samples[HEAD]));
+}
+
 /* The noise of the total that a known speed of the machine would leave. */
 static double own_noise(const TimeStudy *study)
 {
@@ -67,7 +73,7 @@ static double own_noise(const TimeStudy *study)
     const TimeChange *change = study->change;
     double fewest = fmin((double)study->runs[BASE]->count, (double)study->runs[HEAD]->count);
     if (strcmp(change->figure->key, TIME_SAMPLES) == 0)
-        return sqrt(1 / fmax(1, study->samples[BASE]) + 1 / fmax(1, study->samples[HEAD]));
+        return sampling_noise(study);
     double unsampled = 0;
     if (tree && !tree->is_in_samples)
         unsampled =
@@ -143,15 +149,16 @@ typedef struct {
     double weights[SPEED_STEPS]; /* logarithms until speeds_finish(), and then chances */
 } Speeds;
 
-static Speeds usual_speeds(double noise)
+static Speeds usual_speeds(double noise, double most_factor)
 {
     Speeds speeds;
     for (size_t i = 0; i < SPEED_STEPS; i++) {
-        double speed = log(MOST_SPEED_FACTOR) * (2.0 * (double)i / (SPEED_STEPS - 1) - 1);
+        double speed = log(most_factor) * (2.0 * (double)i / (SPEED_STEPS - 1) - 1);
         speeds.speeds[i] = speed;
         speeds.angles[i] = angle_of_speed(speed);
         speeds.weights[i] = log((1 - ODD_SPEED_CHANCE) * normal_density(speed, noise) +
-                                ODD_SPEED_CHANCE * normal_density(speed, ODD_SPEED_NOISE));
+                                ODD_SPEED_CHANCE * normal_density(speed, ODD_SPEED_NOISE) +
+                                ALL_CODE_CHANCE / (2 * log(MOST_ALL_CODE_FACTOR)));
     }
     return speeds;
 }
@@ -182,38 +189,57 @@ static bool has_few_samples(const TimeStudy *study, const Charge *charge)
            FEW_SAMPLES * (total[BASE] + total[HEAD]);
 }
 
-static void weigh_by_functions(const TimeStudy *study, Speeds *speeds)
+typedef struct {
+    Evidence evidence;
+    Charge *charge; /* NULL for a group of functions with few samples */
+} Observation;
+
+typedef LIST(Observation) Observations;
+
+static Observations observations_of(const TimeStudy *study)
 {
+    Observations observations = {0};
     Charge rests[2] = {{0}}; /* of the unedited functions, and of the edited ones */
     for (size_t i = 0; i < study->tree->function_count; i++) {
-        const Charge *charge = &study->charges[i];
+        Charge *charge = &study->charges[i];
         Charge *rest = &rests[study->tree->functions[i].source == SOURCE_CHANGED];
         if (!has_few_samples(study, charge)) {
-            speeds_weigh(speeds, evidence_of(study, charge, prior_of(study, charge)));
+            *LIST_APPEND(observations) = (Observation){
+                evidence_of(study, charge, prior_of(study, charge)), .charge = charge};
             continue;
         }
         rest->time[BASE] += charge->time[BASE];
         rest->time[HEAD] += charge->time[HEAD];
     }
     for (size_t is_edited = 0; is_edited < COUNT_OF(rests); is_edited++) {
+        double prior = is_edited ? CHANCE_IF_EDITED : CHANCE_IF_UNEDITED;
         if (rests[is_edited].time[BASE] + rests[is_edited].time[HEAD] > 0)
-            speeds_weigh(speeds, evidence_of(study, &rests[is_edited],
-                                             is_edited ? CHANCE_IF_EDITED : CHANCE_IF_UNEDITED));
+            LIST_APPEND(observations)->evidence = evidence_of(study, &rests[is_edited], prior);
     }
+    return observations;
 }
 
-static void judge_functions(TimeStudy *study, const Speeds *speeds)
+/* Sets each function's chance. Returns the chance that any changed in this direction. */
+static double judge_functions(const Observations *observations, const Speeds *speeds,
+                              double direction)
 {
-    for (size_t i = 0; i < study->tree->function_count; i++) {
-        Charge *charge = &study->charges[i];
-        charge->rise = charge->time[HEAD] - study->change->speed * charge->time[BASE];
-        if (has_few_samples(study, charge))
-            continue;
-        Evidence evidence = evidence_of(study, charge, prior_of(study, charge));
-        for (size_t at = 0; at < SPEED_STEPS; at++)
-            charge->chance += speeds->weights[at] * evidence.if_changed /
-                              (evidence.if_changed + if_unchanged(&evidence, speeds->angles[at]));
+    double any = 0;
+    for (size_t at = 0; at < SPEED_STEPS; at++) {
+        double none = 1;
+        for (size_t i = 0; i < observations->count && speeds->weights[at] > DBL_EPSILON; i++) {
+            const Evidence *evidence = &observations->items[i].evidence;
+            double chance = evidence->if_changed /
+                            (evidence->if_changed + if_unchanged(evidence, speeds->angles[at]));
+            if (observations->items[i].charge)
+                observations->items[i].charge->chance += speeds->weights[at] * chance;
+
+            /* Among many functions, some change a little by the prior alone. */
+            if (direction * (evidence->angle - speeds->angles[at]) > 2 * evidence->noise)
+                none *= 1 - chance;
+        }
+        any += speeds->weights[at] * (1 - none);
     }
+    return any;
 }
 
 /* The chance that the total moved in this direction by more than the machine's speed explains. */
@@ -236,18 +262,30 @@ static double least_visible(const Speeds *speeds, double speed, double noise)
     return expm1(rise);
 }
 
+/* Whether the time outside the sampled code moved, beyond the machine's speed. */
+static bool unsampled_time_changed(const TimeStudy *study, double ratio, double noise)
+{
+    const double *total = study->tree->total;
+    double beyond = ratio - log(total[HEAD] / total[BASE]);
+    return copysign(1, ratio) * beyond >
+           LEAST_TIME_CHANGE + 3 * hypot(noise, sampling_noise(study));
+}
+
 void study_noise(TimeStudy *study, const Timing *timing)
 {
     TimeChange *change = study->change;
     Total total = total_of(study);
     double machine_noise = hypot(total.run_noise, MACHINE_DRIFT);
-    Speeds speeds = usual_speeds(machine_noise);
     bool has_samples = study->tree && study->samples[BASE] > 0 && study->samples[HEAD] > 0;
-    if (has_samples)
-        weigh_by_functions(study, &speeds);
+    Speeds speeds =
+        usual_speeds(machine_noise, has_samples ? MOST_ALL_CODE_FACTOR : MOST_SPEED_FACTOR);
+    Observations observations = has_samples ? observations_of(study) : (Observations){0};
+    for (size_t i = 0; i < observations.count; i++)
+        speeds_weigh(&speeds, observations.items[i].evidence);
 
     /* The plain runs have shown how much of the difference is real. */
-    for (size_t i = 0; timing && i < SPEED_STEPS; i++) {
+    for (size_t i = 0; timing && isfinite(timing->high) && timing->low > 0 && i < SPEED_STEPS;
+         i++) {
         double real = log(timing->ratio);
         double noise = hypot(log(timing->high / timing->low) / 4, real / 2) + LEAST_TIME_CHANGE;
         speeds.weights[i] -= pow((total.ratio - speeds.speeds[i] - real) / noise, 2) / 2;
@@ -257,12 +295,24 @@ void study_noise(TimeStudy *study, const Timing *timing)
     for (size_t i = 0; i < SPEED_STEPS; i++)
         speed += speeds.weights[i] * speeds.speeds[i];
     change->speed = exp(speed);
-    if (has_samples)
-        judge_functions(study, &speeds);
+    for (size_t i = 0; has_samples && i < study->tree->function_count; i++) {
+        Charge *charge = &study->charges[i];
+        charge->rise = charge->time[HEAD] - change->speed * charge->time[BASE];
+    }
 
     double noise = own_noise(study);
-    double chance = chance_of_change(&speeds, total.ratio, noise, total.ratio > speed ? 1 : -1);
-    change->tone = chance < CERTAINTY ? TONE_NEUTRAL : tone_of(BETTER_LOWER, total.ratio - speed);
+    double direction = total.ratio > speed ? 1 : -1;
+    double of_total = chance_of_change(&speeds, total.ratio, noise, direction);
+    double of_any = judge_functions(&observations, &speeds, direction);
+    free(observations.items);
+    bool needs_no_function = !has_samples || unsampled_time_changed(study, total.ratio, noise);
+    if ((of_total >= CERTAINTY && (needs_no_function || of_any >= LESSER_CERTAINTY)) ||
+        (of_total >= LESSER_CERTAINTY && of_any >= GREATER_CERTAINTY))
+        change->tone = tone_of(BETTER_LOWER, direction);
+    change->is_all_code = !timing && !change->tone && fabs(total.ratio) > log(MOST_SPEED_FACTOR) &&
+                          has_samples && !change->is_short;
+    if (change->is_all_code)
+        change->tone = tone_of(BETTER_LOWER, total.ratio);
     change->least_visible = least_visible(&speeds, speed, noise);
     change->is_machine_speed = has_samples && fabs(speed) > machine_noise;
     if (timing) {

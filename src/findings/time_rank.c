@@ -161,6 +161,17 @@ void time_add_call_tree(Section *section, const TimedRun *runs)
     }
 }
 
+/* A table would mark any difference of a few percent, of which most are noise. */
+static void unmark_noise(const TimeStudy *study)
+{
+    static const char *const keys[] = {TIME_CPU, TIME_WALL};
+    for (size_t i = 0; i < COUNT_OF(keys) && study->section->run_count == 2; i++) {
+        Row *row = section_find_row(study->section, "overview", keys[i]);
+        if (row && (study->change->tone == TONE_NEUTRAL || row != study->change->figure))
+            row->better = &neither_is_better;
+    }
+}
+
 void time_rank(Section *section, const TimedRun *runs, size_t run, const Timing *timing,
                Findings *findings)
 {
@@ -174,6 +185,8 @@ void time_rank(Section *section, const TimedRun *runs, size_t run, const Timing 
         study_noise(&study, timing);
         cancel_moved_work(&study);
     }
+    if (run && !timing)
+        unmark_noise(&study);
     for (size_t i = 0; run == 0 && study.tree && i < study.tree->function_count; i++) {
         study.charges[i].rise = study.charges[i].time[HEAD];
         study.charges[i].chance = 1;
@@ -181,7 +194,8 @@ void time_rank(Section *section, const TimedRun *runs, size_t run, const Timing 
 
     Charges picked = {0};
     double sign = change->tone == TONE_BETTER ? -1 : 1;
-    pick(&study, sign, &picked);
+    if (!change->is_all_code)
+        pick(&study, sign, &picked);
     bool is_explained = picked.count > 0;
     if (is_explained || change->tone == TONE_NEUTRAL)
         pick(&study, -sign, &picked);
@@ -190,7 +204,7 @@ void time_rank(Section *section, const TimedRun *runs, size_t run, const Timing 
         Tone tone = change->tone ? tone_of(BETTER_LOWER, picked.items[i]->rise) : TONE_NEUTRAL;
         *LIST_APPEND(*findings) = finding_of_charge(&study, picked.items[i], tone);
     }
-    if (change->tone != TONE_NEUTRAL && !is_explained)
+    if (change->tone != TONE_NEUTRAL && !is_explained && (section->part || !change->is_all_code))
         *LIST_APPEND(*findings) = finding_of_total(&study);
     for (size_t i = first; i < findings->count; i++) {
         Finding *finding = &findings->items[i];

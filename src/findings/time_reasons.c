@@ -61,26 +61,41 @@ static void add_spot(Map *spots, Spot spot)
     *known = spot;
 }
 
-/* The lines and functions that much of the charge passes through: in the charged frame, inside it,
- * or at the line that calls it. The caller frees `items`. */
+static void add_frame(Map *spots, const TimeStudy *study, uint32_t node, Spot spot)
+{
+    const TreeNode *frame = &study->tree->nodes[node];
+    spot.function = study->owners[frame->function];
+    if (!spot.is_caller)
+        add_spot(spots, spot);
+    spot.function = frame->function;
+    spot.line = frame->line;
+    if (spot.line)
+        add_spot(spots, spot);
+}
+
+/* The lines and functions in which much of the charge is spent. A symptom slows the code at its
+ * place or a call from there, and not all that lies below. So a stack counts for its innermost
+ * frame with a source, and for the line that calls that. The caller frees `items`. */
 static Spots hot_spots(const TimeStudy *study, const Charge *charge)
 {
-    const TreeNode *nodes = study->tree->nodes;
+    const CallTree *tree = study->tree;
     Map spots = {0};
-    for (uint32_t leaf = 0; leaf < study->tree->node_count; leaf++) {
+    for (uint32_t leaf = 0; leaf < tree->node_count; leaf++) {
         uint32_t charged = study->charged[leaf];
-        double part = node_rise(study, &nodes[leaf]) / charge->rise;
+        double part = node_rise(study, &tree->nodes[leaf]) / charge->rise;
         if (part == 0 || node_owner(study, charged) != charge->function)
             continue;
-        for (uint32_t at = leaf; at != nodes[charged].parent; at = nodes[at].parent) {
-            add_spot(&spots, (Spot){study->owners[nodes[at].function], 0, leaf + 1, false, part});
-            if (nodes[at].line)
-                add_spot(&spots, (Spot){nodes[at].function, nodes[at].line, leaf + 1, false, part});
-        }
-        uint32_t caller = caller_of(study, charged);
-        if (caller != NO_NODE && nodes[caller].line && study->tree->has_base)
-            add_spot(&spots,
-                     (Spot){nodes[caller].function, nodes[caller].line, leaf + 1, true, part});
+        uint32_t frame = leaf;
+        while (frame != charged && !tree->functions[tree->nodes[frame].function].place.file)
+            frame = tree->nodes[frame].parent;
+        if (frame != charged &&
+            tree->functions[tree->nodes[frame].function].origin == ORIGIN_RUNTIME)
+            continue;
+        add_frame(&spots, study, frame, (Spot){.last_leaf = leaf + 1, .part = part});
+        uint32_t caller = caller_of(study, frame);
+        if (caller != NO_NODE && tree->has_base)
+            add_frame(&spots, study, caller,
+                      (Spot){.last_leaf = leaf + 1, .is_caller = true, .part = part});
     }
     Spots hot = {0};
     for (size_t i = 0; i < spots.values.count; i++) {
@@ -115,10 +130,22 @@ static Fit fit_of(const TimeStudy *study, const Spots *spots, const Finding *sym
 
 typedef LIST(Finding *) Symptoms;
 
+/* A symptom's sentence mostly starts with its place, which need not be said twice. Where the code
+ * was edited, the edit may cost more than the symptom, so the sentence claims no cause. */
 static void give_reason(Section *section, Finding *finding, const Finding *symptom)
 {
-    finding->text =
-        arena_format(&section->arena, "%s. The VM's reason: %s", finding->text, symptom->text);
+    Buffer place = {0};
+    time_add_place(&place, &finding->place);
+    Text rest = text_of(symptom->text);
+    bool is_at_place = text_take(&rest, place.bytes) && text_take(&rest, " ");
+    buffer_release(&place);
+    const char *joint = !is_at_place                      ? ". At the same time: "
+                        : finding->changed == SOURCE_SAME ? ", as it "
+                                                          : ". There it ";
+    Text text = text_of(finding->text);
+    text_take_suffix(&text, CODE_DID_NOT_CHANGE);
+    finding->text = arena_format(&section->arena, "%.*s%s%s", TEXT_ARGS(text), joint,
+                                 is_at_place ? rest.at : symptom->text);
     finding->reason = symptom->reason ? symptom->reason : symptom->cited;
     finding->advice = symptom->advice;
 }
@@ -194,10 +221,13 @@ static bool stands_by_work(const TimeStudy *study, const Finding *symptom)
         return false;
     if (study->run == 0)
         return !has_place(symptom) || !change->is_sampled;
-    if (!change->has_edits || change->tone != TONE_NEUTRAL)
-        return !change->has_edits || (symptom->tone == change->tone && !has_place(symptom));
     WorkChange work = work_change_of(section, study->run);
-    return symptom->tone == work_change_tone(&work, section->schema);
+    if (work.base > 0 && !change->has_edits)
+        return true;
+    if (change->tone != TONE_NEUTRAL)
+        return symptom->tone == change->tone && !has_place(symptom);
+    return symptom->tone != TONE_NEUTRAL &&
+           symptom->tone == work_change_tone(&work, section->schema);
 }
 
 static void judge(const TimeStudy *study, Finding *symptom, bool is_explained)

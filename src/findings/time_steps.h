@@ -79,10 +79,17 @@ static inline uint32_t node_owner(const TimeStudy *study, uint32_t node)
     return study->owners[study->tree->nodes[node].function];
 }
 
-/* The nearest frame outside that node's function that has a source file, or NO_NODE. */
+/* The nearest frame outside that node's function, or NO_NODE. The runtime's frames between two of
+ * the program's are passed over. */
 uint32_t caller_of(const TimeStudy *study, uint32_t node);
 
 /* ---- Findings ---- */
+
+/* How a finding's sentence ends while it has no reason. */
+#define CODE_DID_NOT_CHANGE ", though its code did not change"
+
+/* Adds prose: `total` in cart.py:18. */
+void time_add_place(Buffer *into, const Location *place);
 
 Finding finding_of_charge(const TimeStudy *study, const Charge *charge, Tone tone);
 

@@ -173,14 +173,17 @@ static void finish_tree(Joiner *joiner)
     free(visits);
 }
 
+static bool is_of_program(const TimeStudy *study, uint32_t node)
+{
+    return study->tree->functions[study->tree->nodes[node].function].origin != ORIGIN_RUNTIME;
+}
+
 uint32_t caller_of(const TimeStudy *study, uint32_t node)
 {
-    const CallTree *tree = study->tree;
-    uint32_t caller = tree->nodes[node].parent;
+    uint32_t caller = study->tree->nodes[node].parent;
     while (caller != NO_NODE && (node_owner(study, caller) == node_owner(study, node) ||
-                                 (!tree->functions[tree->nodes[caller].function].place.file &&
-                                  tree->functions[tree->nodes[node].function].place.file)))
-        caller = tree->nodes[caller].parent;
+                                 is_of_program(study, node) > is_of_program(study, caller)))
+        caller = study->tree->nodes[caller].parent;
     return caller;
 }
 

@@ -73,12 +73,12 @@ static void add_recorded(Buffer *into, const Sides *sides)
                                  change->was_counted ? ", with counters on that distort it" : "");
     if (is_suite) {
         buffer_add_string(into, ", over all parts.");
-    } else if (change->tone != TONE_NEUTRAL) {
+    } else if (change->tone != TONE_NEUTRAL && !change->is_all_code) {
         if (change->is_machine_speed)
             buffer_format(into, ", or %+.0f%% beside the code that ran as before",
                           100 * (real - 1));
         buffer_add_string(into, ".");
-    } else if (change->is_machine_speed && !is_alike) {
+    } else if (change->is_all_code || (change->is_machine_speed && !is_alike)) {
         buffer_add_string(into, ". Nearly all functions moved alike, as they do when the machine's "
                                 "speed or the whole workload changes; `vmstats diff` can tell "
                                 "which.");

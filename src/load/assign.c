@@ -182,9 +182,11 @@ static void warn_of_parts_not_renamed(Group group)
 static uint64_t checksum_of(const Repetition *repetition)
 {
     Counters all = {0};
-    for (size_t i = 0; i < repetition->vms.count; i++)
-        counters_merge(&all, &repetition->vms.items[i]->counters);
     uint64_t sum = 0;
+    for (size_t i = 0; i < repetition->vms.count; i++) {
+        counters_merge(&all, &repetition->vms.items[i]->counters);
+        sum += repetition->vms.items[i]->profile.total.samples;
+    }
     for (size_t i = 0; i < counters_count(&all); i++)
         sum += all.values.items[i].rule == MERGE_SUM ? counters_value(&all, i) : 0;
     counters_release(&all);

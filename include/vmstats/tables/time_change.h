@@ -29,6 +29,7 @@ typedef struct TimeChange {
     double least_visible;  /* the smallest relative rise that would have been called one */
     double speed;          /* the factor by which all of the head's code seems slower */
     bool is_machine_speed; /* that factor is more than the usual noise */
+    bool is_all_code;      /* it is too large for that, but no function changed beside the others */
     Timing timing;         /* what decided the tone, or zeroed */
 
     bool is_sampled, is_short; /* both runs have a profile; it is too small to price a symptom */
