@@ -6,3 +6,18 @@ check_java() {
     record run -- java Cart
     expect run hotspot.methods '^Cart::addFee$'
 }
+
+check_java_samples() {
+    javac Busy.java
+    record run -- java Busy
+    expect run time.lines '^Busy::spin \(Busy.java:7\)' '.samples > 0'
+    expect run hotspot.overview '^exceptions$' '.value >= 1000 and .value < 1100'
+    # The recorder's own start compiles a thousand methods.
+    expect run hotspot.overview '^c1_compilations$' '.value < 300'
+}
+
+check_java_banner() {
+    script='java -version 2>&1 | head -n 1'
+    "$vmstats" record -o run.json --vm hotspot -- sh -c "$script" >out 2>err
+    sh -c "$script" | cmp - out
+}

@@ -136,7 +136,8 @@ static const Aspect *find_aspect(const Aspect *aspects, Text id)
 void coverage_apply(Section *section, const Aspect *aspects, const Gaps *gaps, uint64_t dumps)
 {
     for (const Aspect *aspect = aspects; aspect && aspect->id; aspect++) {
-        if (aspect->evidence && !(section_metric_value(section, aspect->evidence) > 0))
+        if (aspect->evidence && !(section_metric_value(section, aspect->evidence) > 0) &&
+ (!aspect->despite || section_metric_value(section, aspect->despite) > 0))
             add_gap(section, (RunGap){0, aspect, GAP_UNSEEN, .why = aspect->why});
     }
     size_t *order = counters_sorted(gaps);

@@ -223,7 +223,7 @@ static void fill_metrics(Section *section, const VmData *data)
         if (sum_is_given(&metric->value))
             value = sum_of(section, &data->counters, &metric->value);
         if (value.kind == CELL_NULL && section->schema->measure == MEASURE_EVENTS &&
-            unit_is_amount(metric->unit))
+            unit_is_amount(metric->unit) && !metric->is_optional)
             value = cell_of_count(0);
         if (sum_is_given(&metric->over)) {
             Cell over = sum_of(section, &data->counters, &metric->over);

@@ -97,6 +97,15 @@ void samples_add(Samples *samples, const LiveThread *thread, const Place *frames
 
 /* ---- The dump ---- */
 
+FILE *dump_create(const char *dumps, const char *kind)
+{
+    Buffer path = {0};
+    buffer_format(&path, "%s/%s-XXXXXX", dumps, kind);
+    int descriptor = mkstemp(path.bytes);
+    buffer_release(&path);
+    return descriptor < 0 ? NULL : fdopen(descriptor, "w");
+}
+
 static void write_frames(FILE *file, const Profile *profile, uint32_t number)
 {
     const CallNode *node = &profile->nodes.items[number];
@@ -139,14 +148,11 @@ void samples_finish(Samples *samples, const char *dumps)
         share_out(&samples->profile, samples->threads.values.items[i], INTERVAL);
     if (samples->unsampled || samples->profile.places.files.count ||
         samples->profile.total.samples) {
-        Buffer path = {0};
-        buffer_format(&path, "%s/samples-XXXXXX", dumps);
-        FILE *file = fdopen(mkstemp(path.bytes), "w");
+        FILE *file = dump_create(dumps, "samples");
         if (file) {
             write_dump(file, samples);
             fclose(file);
         }
-        buffer_release(&path);
     }
     profile_release(&samples->profile);
     map_release(&samples->threads);

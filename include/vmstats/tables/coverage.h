@@ -20,8 +20,8 @@ typedef struct Aspect {
     const char *figures;
 
     /* Optional, where the counters themselves tell: the aspect is unseen, for this reason, in a
-     * run in which that metric is not above 0. */
-    const char *evidence, *why;
+     * run in which that metric is not above 0, though the metric `despite`, if one is given, is. */
+    const char *evidence, *why, *despite;
 } Aspect;
 
 typedef struct RunGap {

@@ -173,6 +173,7 @@ typedef struct {
         METRIC_DETAIL
     } prominence;
     Sum value, over; /* both optional: the overview may have sources like any table */
+    bool is_optional; /* unknown without a value, even in a log of events */
 } Metric;
 
 /* The estimate of a run's work. A schema with costs lists it after the metrics that they name. */

@@ -7,6 +7,8 @@
 #include "vmstats/model/profile.h"
 #include "vmstats/vm/sampler.h"
 
+#include <stdio.h>
+
 typedef struct {
     uint64_t address; /* in the other process */
     void *into;
@@ -31,6 +33,9 @@ void thread_displace(const LiveThread *thread);
 /* Replaces the buffer's bytes by those of a file. Returns false, and leaves them, if it is absent.
  */
 bool file_read_bytes(const char *path, Buffer *into);
+
+/* Opens a new file among the dumps, whose name starts with `kind`. May return NULL. */
+FILE *dump_create(const char *dumps, const char *kind);
 
 /* The samples of one process. Empty when zeroed. */
 typedef struct {

@@ -156,9 +156,7 @@ static void convert_jvm(const char *dumps, const char *log_path, SourceTree *sou
     mark_start(log, flight.start);
     flight.samples.overhead = flight.start ? cpu_log_of_all(&flight.cpu, flight.start) : 0;
 
-    Buffer path = {0};
-    buffer_format(&path, "%s/extras-%" PRIu64 "-XXXXXX", dumps, pid);
-    FILE *file = fdopen(mkstemp(path.bytes), "w");
+    FILE *file = dump_create(dumps, "extras");
     if (file) {
         if (has_ended && flight.has_exceptions)
             fprintf(file, EXTRAS_MARKER "exceptions %" PRIu64 "\n",
@@ -166,7 +164,6 @@ static void convert_jvm(const char *dumps, const char *log_path, SourceTree *sou
         write_places(file, &flight, log);
         fclose(file);
     }
-    buffer_release(&path);
     samples_finish(&flight.samples, dumps);
     flight_release(&flight);
     unmap_file(log);

@@ -1,3 +1,4 @@
+/* Parses an element's attributes, and undoes the log's escapes in names. */
 #include "element.h"
 
 #include "vmstats/base/escapes.h"

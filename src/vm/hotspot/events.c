@@ -42,10 +42,12 @@ static void on_giving_up(Log *log, const Element *element)
 
 static void on_trap(Log *log, const Element *element)
 {
-    /* Builds with JVMCI share some reasons with it, as in bimorphic_or_optimized_type_check. */
+    /* C2 and Graal share some reasons: A_or_B means A for C2, and B for Graal. */
     Text reason = element_text(element, "reason");
     Text alternative;
-    text_split(reason, "_or_", &reason, &alternative);
+    if (text_split(reason, "_or_", &reason, &alternative) &&
+        text_is(element_text(element, "compiler"), "jvmci"))
+        reason = alternative;
     log->in_trap = element_has(element, "thread");
     log->trap = (Trap){.reason = tally_name(&log->tally, reason, hotspot_add_text),
                        .compilation = element_number(element, "compile_id")};

@@ -6,8 +6,6 @@
 #include "vmstats/base/pattern.h"
 #include "vmstats/model/file_names.h"
 
-#define EXCEPTIONS "exceptions"
-
 bool hotspot_take_extra(Reader *reader, Text line)
 {
     if (!text_take(&line, EXTRAS_MARKER))
@@ -47,9 +45,8 @@ static uint64_t line_of_index(const Row *row, const Counters *counters, Buffer *
     return counters_get(counters, name->bytes);
 }
 
-void hotspot_tabulate_extras(Section *section, const Counters *counters)
+void hotspot_add_places(Section *section, const Counters *counters)
 {
-    section_metric(section, EXCEPTIONS, sum_of(section, counters, &(Sum){.counters = EXCEPTIONS}));
     Map places = {0};
     for (size_t i = 0; i < counters_count(counters); i++) {
         Text name = counters_name(counters, i);

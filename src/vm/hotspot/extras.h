@@ -12,6 +12,7 @@
 #include "vmstats/vm/vm.h"
 
 #define EXTRAS_MARKER "vmstats-hotspot-"
+#define EXCEPTIONS "exceptions" /* a kind of line, its counter and its metric */
 
 /* Where, below {dumps}, the Flight Recorder keeps its chunks while the JVM runs. */
 #define FLIGHT_REPOSITORY ".flight"
@@ -20,7 +21,7 @@ void hotspot_convert(const Conversion *conversion);
 
 bool hotspot_take_extra(Reader *reader, Text line);
 
-/* Gives rows their files and lines, and the overview its exceptions. */
-void hotspot_tabulate_extras(Section *section, const Counters *counters);
+/* Gives rows their files and lines. */
+void hotspot_add_places(Section *section, const Counters *counters);
 
 #endif

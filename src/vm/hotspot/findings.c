@@ -1,10 +1,10 @@
-/* Totals, tiers, code sizes and single traps differ between equal runs, so none is a finding. */
+/* Which of HotSpot's figures are symptoms. Totals, tiers, code sizes and single traps differ between equal runs, so none is a finding. */
 #include "findings.h"
 
 #include "vmstats/tables/figures.h"
 #include "vmstats/tables/peers.h"
 
-enum { HOT_CALLS = 1000, TRAP_STORM = 100, MANY_DISCARDS = 5, C2_TIER = 4 };
+enum { MANY_FAILURES = 10, HOT_CALLS = 1000, TRAP_STORM = 100, MANY_DISCARDS = 5, C2_TIER = 4 };
 
 static double tier_of(const Row *row, size_t run)
 {
@@ -46,9 +46,14 @@ static bool has_no_c2_tasks(const Row *row, size_t run)
     return metric_figure(row->table->section, "c2_tasks", run) == 0;
 }
 
+static bool lacks_c2(const Section *section, size_t run)
+{
+    return metric_figure(section, "c2_tasks", run) + metric_figure(section, "c2_compilations", run) == 0;
+}
+
 static bool c2_never_ran(const Row *row, size_t run)
 {
-    return has_no_c2_tasks(row, run) && metric_figure(row->table->section, "truncated", run) == 0;
+    return lacks_c2(row->table->section, run) && metric_figure(row->table->section, "truncated", run) == 0;
 }
 
 static bool has_tasks(const Row *row, size_t higher, size_t lower)
@@ -122,8 +127,7 @@ const Symptom hotspot_symptoms[] = {
     {"failures", .kind = SYMPTOM_STATE, .most = 2, .peers = "function cause", .is_news = has_tasks,
      .is = "A compiler gave up on {row}: {cause}",
      .became = "A compiler now gives up on {row}: {cause}",
-     .ceased = "No compiler gives up on {row} any more ({cause})",
-     .advice = "The method stays in a slower tier. Split it into smaller methods."},
+     .ceased = "No compiler gives up on {row} any more ({cause})"},
     {"deopts", "burst", .kind = SYMPTOM_STATE, .at_least = TRAP_STORM, .most = 2,
      .peers = "function cause", .factor = 10,
      .is = "{row} trapped {burst} times without being recompiled: {cause}",
@@ -132,12 +136,12 @@ const Symptom hotspot_symptoms[] = {
     {"methods", "discarded", .kind = SYMPTOM_STATE, .at_least = MANY_DISCARDS, .most = 2,
      .factor = 2, .margin = MANY_DISCARDS, .reasons = "trapped", .reason_noun = "trap",
      .is = "C2's code for {row} was discarded {discarded} times[; its commonest trap is {reason}]",
-     .became = "Discards of C2's code for {row} {rose} from {from} to {to}",
-     .advice = "Warm up every path before it matters, or move rare cases out of the method."},
-    {"hot_throws", "count", "*: range_check|*: null_check|*: div0_check|*: array_check",
-     SYMPTOM_STATE, .most = 2, .peers = "function cause", .is_news = was_optimized,
-     .is = "{row} fails a {cause} so often that C2 expects an exception there",
-     .became = "{row} now fails a {cause} so often that C2 expects an exception there",
+     .became = "Discards of C2's code for {row} {rose} from {from} to {to}"},
+    /* C2 compiles a throw after a single failure, so only their number tells. */
+    {"hot_throws", "failures", "*: range_check|*: null_check|*: div0_check",
+     SYMPTOM_STATE, .at_least = MANY_FAILURES, .factor = 5, .most = 2, .peers = "function cause", .is_news = was_optimized,
+     .is = "{row} throws exceptions: a {cause} had failed {failures} times when C2 compiled it",
+     .became = "{row} now throws exceptions: a {cause} had failed {failures} times when C2 compiled it",
      .ceased = "{row} no longer fails a {cause} often",
      .advice = "If the exception is caught, test for its condition instead."},
     {"not_inlined", "calls", "*: virtual call", SYMPTOM_STATE, .at_least = HOT_CALLS, .most = 2,
@@ -151,15 +155,13 @@ const Symptom hotspot_symptoms[] = {
      .became = "{row} no longer inlines `{callee}`, which grew to {bytes} bytes",
      .ceased = "{row} now inlines `{callee}`, which shrank"},
     {"not_inlined", "calls",
-     "*: inlining too deep|*: size > DesiredMethodLimit|*: NodeCountInliningCutoff|"
-     "*: already compiled into a big method",
+     "*: inlining too deep|*: size > DesiredMethodLimit|*: NodeCountInliningCutoff",
      SYMPTOM_STATE, .at_least = HOT_CALLS,
      .is = "{row} does not inline the hot `{callee}`: {cause}"},
     {"eliminated", .kind = SYMPTOM_STATE, .is_news = still_allocates,
      .became = "{row} no longer allocates at `{what}`",
      .ceased = "{row} now allocates at `{what}`, which escape analysis had removed",
-     .advice = "An object escapes when it is stored in a field, or passed to a call that is not "
-               "inlined."},
+     .advice = "An object stays on the heap if it is stored, returned, passed to a call that is not inlined, or chosen by a branch."},
     {0}};
 
 bool hotspot_hides_work(const Section *joined, size_t run)
@@ -171,10 +173,9 @@ bool hotspot_hides_work(const Section *joined, size_t run)
 const char *hotspot_comparison_note(const Section *joined)
 {
     for (size_t run = 0; run < joined->run_count; run++) {
-        if (metric_figure(joined, "c2_tasks", run) == 0)
-            return "a run has no C2 task, as after a kill or with -XX:TieredStopAtLevel=1, so "
-                   "inlining and escape analysis were not judged";
-        if (!is_repeatable(joined, run))
+        if (lacks_c2(joined, run))
+            return "C2 compiled nothing in a run, so inlining and escape analysis were not judged";
+        if (metric_figure(joined, "background_tasks", run) > 0)
             return "inlining and escape analysis were not judged, since they vary between equal "
                    "runs unless java has -Xbatch";
     }

@@ -30,6 +30,7 @@ typedef struct {
 typedef struct {
     const char *group;
     Name method, what;
+    uint64_t failures; /* of a check that throws */
 } Remark;
 
 /* One compilation. Nothing that it gathers counts until it has succeeded. */
@@ -43,7 +44,7 @@ typedef struct {
     Name failure;
 
     LIST(Frame) frames;
-    uint64_t bci;
+    uint64_t bci, observed_traps;
     LIST(PendingCall) calls;
     bool at_call; /* the last of `calls` is still the subject */
     Name eliminating;
@@ -53,7 +54,7 @@ typedef struct {
 
 typedef struct {
     Tally tally;
-    bool in_c2_thread;
+    bool in_c2_thread, thread_is_nameless;
     Task task;
     bool in_trap;
     Trap trap;

@@ -70,6 +70,9 @@ static void end_log(HotspotReader *self, bool at_end_tag)
     else if (self->has_header && !self->has_compilations)
         reader_warn(&self->reader, "this HotSpot log holds no compilation; run java with "
                                    "-XX:+LogCompilation, and without -Xint");
+    if (self->release)
+        vm_data_add_version(self->reader.data, self->release);
+    self->release = NULL;
     tally_finish(&self->log.tally);
     buffer_release(&self->class_lines);
     hotspot_task_release(&self->log.task);
@@ -89,15 +92,24 @@ static bool is_release(Text line)
     return line.size > 0 && line.size <= LONGEST_RELEASE && is_digit(line.at[0]);
 }
 
-/* The header lists every argument and property, passwords too. Only the release is kept. */
+/* The header lists every argument and property, passwords too. Only the release is kept. Up to JDK 8
+ * that is HotSpot's own number, and the JDK's follows, as in "for linux-amd64 JRE (1.8.0_472-b08)". */
 static void read_header(HotspotReader *self, Text tag, Text line)
 {
-    if (self->part == PART_RELEASE && is_release(line))
-        vm_data_add_version(self->reader.data, tally_intern(&self->log.tally, line));
+    Text release = self->part == PART_RELEASE ? line : text_of("");
+    const char *old = self->part == PART_INFO ? text_find(line, " (1.") : NULL;
+    if (old) {
+        line = text_between(old + strlen(" ("), text_end(line));
+        release = text_take_field(&line, ')');
+    }
+    if (is_release(release))
+        self->release = tally_intern(&self->log.tally, release);
     if (text_is(tag, "tty"))
         self->part = PART_BODY;
-    else if (self->part == PART_RELEASE || text_is(tag, "vm_arguments"))
+    else if (text_is(tag, "vm_arguments") || text_is(tag, "/vm_version"))
         self->part = PART_ARGUMENTS;
+    else if (self->part == PART_RELEASE)
+        self->part = PART_INFO;
     else if (self->part == PART_VERSION && text_is(tag, "release"))
         self->part = PART_RELEASE;
 }
@@ -128,12 +140,15 @@ static void handle(HotspotReader *self, const Handler *handler, Text attributes)
         handler->handle(&self->log, &element);
 }
 
-/* As in "    684    2       3       java.lang.String::hashCode (60 bytes)". */
+/* As in "    684    2       3       java.lang.String::hashCode (60 bytes)", which -Xlog prints
+ * behind fields in brackets. */
 static bool is_printed_compilation(Text line)
 {
     uint64_t number = 0;
+    while (text_starts(line, "["))
+        text_take_field(&line, ']');
     line = text_trim_start(line);
-    return text_take_number(&line, &number) && text_take(&line, " ") && text_find(line, " bytes)");
+    return text_take_number(&line, &number) && text_take(&line, " ") && text_find(line, "::") && text_find(line, " bytes)");
 }
 
 static bool take_line_outside_log(HotspotReader *self, Text line)

@@ -1,3 +1,4 @@
+/* The reader of HotSpot's compilation log, and of the files of its compiler threads. */
 #ifndef VMSTATS_VM_HOTSPOT_READ_H
 #define VMSTATS_VM_HOTSPOT_READ_H
 
@@ -12,6 +13,7 @@ typedef enum {
     PART_NONE,
     PART_VERSION,
     PART_RELEASE,
+    PART_INFO,
     PART_ARGUMENTS,
     PART_BODY,
     PART_FRAGMENT
@@ -21,6 +23,7 @@ typedef struct {
     Reader reader;
     Part part;
     Framing framing;
+    Name release;   /* NULL until it is known */
     uint64_t since; /* in milliseconds: what came earlier was not the program's doing */
     bool has_header, has_compilations;
     Log log;

@@ -1,3 +1,4 @@
+/* Adds up the events of one log, and makes counters of the sums. */
 #include "tally.h"
 
 typedef struct {
@@ -91,6 +92,12 @@ void tally_compilation(Tally *tally, const Compilation *compilation)
 void tally_discard(Tally *tally, uint64_t compilation)
 {
     code_of(tally, compilation)->discards++;
+}
+
+bool tally_has_c2_code(const Tally *tally, uint64_t compilation)
+{
+    const Code *code = map_find(&tally->c2_code, BYTES_OF(compilation));
+    return code && code->method;
 }
 
 void tally_trap(Tally *tally, const Trap *trap)

@@ -48,6 +48,7 @@ Name tally_intern(Tally *tally, Text text);
 void tally_total(Tally *tally, const char *name, uint64_t count);
 void tally_compilation(Tally *tally, const Compilation *compilation);
 void tally_discard(Tally *tally, uint64_t compilation);
+bool tally_has_c2_code(const Tally *tally, uint64_t compilation);
 void tally_trap(Tally *tally, const Trap *trap);
 void tally_call(Tally *tally, const Call *call);
 

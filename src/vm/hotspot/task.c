@@ -98,6 +98,7 @@ static void on_parse_end(Log *log, const Element *element)
 static void on_bytecode(Log *log, const Element *element)
 {
     log->task.bci = element_number(element, "bci");
+    log->task.observed_traps = 0;
     log->task.at_call = false;
 }
 
@@ -167,12 +168,18 @@ static void on_intrinsic(Log *log, const Element *element)
 
 /* ---- Exceptions and escape analysis ---- */
 
+/* How often the method has failed a kind of check. It comes just before that check's throw. */
+static void on_observation(Log *log, const Element *element)
+{
+    log->task.observed_traps = element_number(element, "count");
+}
+
 static void on_hot_throw(Log *log, const Element *element)
 {
     Task *task = &log->task;
     Name reason = reason_of(log, element);
     if (current_method(task))
-        *LIST_APPEND(task->remarks) = (Remark){"hot_throw", current_method(task), reason};
+        *LIST_APPEND(task->remarks) = (Remark){"hot_throw", current_method(task), reason, task->observed_traps};
 }
 
 static void on_eliminated_allocation(Log *log, const Element *element)
@@ -198,7 +205,7 @@ static void on_frame(Log *log, const Element *element)
     if (!task->eliminating)
         return;
     Name method = method_name(log, element_number(element, "method"));
-    *LIST_APPEND(task->remarks) = (Remark){"eliminated", method, task->eliminating};
+    *LIST_APPEND(task->remarks) = (Remark){"eliminated", method, task->eliminating, 0};
     task->eliminating = NULL;
 }
 
@@ -221,6 +228,8 @@ static void start_attempt(Task *task)
 static void on_task(Log *log, const Element *element)
 {
     Task *task = &log->task;
+    if (log->thread_is_nameless)
+        log->in_c2_thread = tally_has_c2_code(&log->tally, element_number(element, "compile_id"));
     task->serial++;
     task->is_open = true;
     task->is_osr = text_is(element_text(element, "compile_kind"), "osr");
@@ -278,6 +287,7 @@ static void count_c2_success(Log *log)
     for (size_t i = 0; i < task->remarks.count; i++) {
         const Remark *remark = &task->remarks.items[i];
         TALLY(&log->tally, 1, MERGE_SUM, remark->group, remark->method, remark->what);
+        TALLY(&log->tally, remark->failures, MERGE_MAX, "failed_check", remark->method, remark->what);
     }
 }
 
@@ -291,15 +301,17 @@ static void on_task_end(Log *log, const Element *element)
         count_c2_success(log);
 }
 
-/* A task's `level` cannot tell its compiler: the highest tier that is switched on omits it. */
+/* A task's `level` cannot tell its compiler: the highest tier that is switched on omits it.
+ * Before JDK 8 a thread has no name, and only the code that a task made tells. */
 static void on_thread(Log *log, const Element *element)
 {
+    log->thread_is_nameless = !element_has(element, "name");
     log->in_c2_thread = text_starts(element_text(element, "name"), "C2");
     log->task.is_open = false;
 }
 
 const Handler hotspot_task_handlers[] = {
-    {TEXT("start_compile_thread"), IN_EVENTS | IN_TASK, on_thread, "name"},
+    {TEXT("start_compile_thread"), IN_EVENTS | IN_TASK, on_thread, NULL},
     {TEXT("task"), IN_EVENTS | IN_TASK, on_task, "method"},
     {TEXT("klass"), IN_TASK, on_class, "name"},
     {TEXT("method"), IN_TASK, on_method, "name"},
@@ -313,6 +325,7 @@ const Handler hotspot_task_handlers[] = {
     {TEXT("inline_fail"), IN_C2_TASK, on_refusal, "reason"},
     {TEXT("virtual_call"), IN_C2_TASK, on_virtual_call, NULL},
     {TEXT("intrinsic"), IN_C2_TASK, on_intrinsic, NULL},
+    {TEXT("observe"), IN_C2_TASK, on_observation, NULL},
     {TEXT("hot_throw"), IN_C2_TASK, on_hot_throw, "reason"},
     {TEXT("eliminate_allocation"), IN_C2_TASK, on_eliminated_allocation, "type"},
     {TEXT("eliminate_boxing"), IN_C2_TASK, on_eliminated_allocation, "type"},

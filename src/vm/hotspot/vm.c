@@ -30,7 +30,7 @@ static const Column reason_columns[] = {{"count", "Count", .better = BETTER_LOWE
 static const Column refusal_columns[] = {{"calls", "Calls", .better = BETTER_LOWER},
                                          {"count", "Refusals", .better = BETTER_LOWER},
                                          {"bytes", "Bytecode", .unit = UNIT_BYTES},
-                                         {"bci", "Index", UNIT_NUMBER, .detail = true},
+                                         {"bci", "Bytecode index", UNIT_NUMBER, .detail = true},
                                          {0}};
 
 static const Column inlined_columns[] = {{"calls", "Calls", .better = BETTER_NEITHER},
@@ -45,6 +45,9 @@ static const Column failure_columns[] = {{"count", "Count", .better = BETTER_LOW
 
 static const Column huge_columns[] = {
     {"calls", "Calls", .better = BETTER_LOWER}, {"bytes", "Bytecode", .unit = UNIT_BYTES}, {0}};
+
+static const Column throw_columns[] = {{"count", "Count", .better = BETTER_LOWER},
+ {"share", "Share", .unit = UNIT_SHARE}, {"failures", "Failures", .better = BETTER_LOWER}, {0}};
 
 static const Column receiver_columns[] = {{"calls", "Calls", .better = BETTER_NEITHER}, {0}};
 static const Column eliminated_columns[] = {{"count", "Count", .better = BETTER_HIGHER}, {0}};
@@ -118,14 +121,13 @@ static const TableSpec tables[] = {
      .main = true,
      .picture = PICTURE_STACK},
     {.id = "hot_throws",
-     .title = "Frequent exceptions",
+     .title = "Compiled throws",
      .help =
-         "Checks that failed so often that C2 compiled a throw. For class_check, calls with many "
-         "classes count too.",
+          "Checks that had failed before C2 compiled them, and how often. For class_check and array_check, a wrong guess at a class counts too.",
      .key_title = "Method and check",
-     .columns = cost_columns,
+     .columns = throw_columns,
      .key = "{function}: {cause}",
-     .sources = SOURCES({.counters = "hot_throw\t{function}\t{cause}"}),
+     .sources = SOURCES({.counters = "hot_throw\t{function}\t{cause}"}, {.counters = "failed_check\t{function}\t{cause}", .column = "failures"}),
      .topic = "{function}",
      .main = true},
     {.id = "not_inlined",
@@ -183,7 +185,7 @@ static const Metric metrics[] = {
     {"c2_code", "Bytes of C2's code", UNIT_BYTES, .prominence = METRIC_DETAIL},
     {"traps", "Traps", .prominence = METRIC_HEADLINE},
     {"discarded", "C2 compilations discarded", .prominence = METRIC_HEADLINE},
-    {"exceptions", "Exceptions made", .better = BETTER_LOWER, .prominence = METRIC_HEADLINE},
+    {EXCEPTIONS, "Exceptions made", .better = BETTER_LOWER, .prominence = METRIC_HEADLINE, .value = {.counters = EXCEPTIONS}, .is_optional = true},
     {"dependency_failures", "Assumptions broken by loading a class", .prominence = METRIC_DETAIL},
     {"failures", "Failed compilations", .prominence = METRIC_NORMAL},
     {"code_cache_full", "Times that the code cache was full", .better = BETTER_LOWER},
@@ -219,13 +221,20 @@ static void tabulate_hotspot(Section *section, const VmData *data, const Symbols
 {
     (void)symbols;
     tabulate_counters(section, &data->counters);
-    hotspot_tabulate_extras(section, &data->counters);
+    hotspot_add_places(section, &data->counters);
     tabulate_figures(section, data);
 }
 
-/* The last two are for the text of -XX:+PrintCompilation, in which every JVM compiles them. */
+/* The last is for the text of -XX:+PrintCompilation. */
 static const char *const markers[] = {"^<hotspot_log",      "^<start_compile_thread", EXTRAS_MARKER,
-                                      "java.lang.Object::", "java.lang.String::",     NULL};
+                                      " bytes)", NULL};
+
+static const Aspect aspects[] = {
+    {"inlining", "inlining and escape analysis",
+     "not_inlined/?*|inline_reasons/?*|receivers/?*|inlined/?*|eliminated/?*|hot_throws/?*|overview/*inlined|overview/intrinsics|overview/eliminated_*",
+     .evidence = "c2_tasks", .despite = "c2_compilations",
+     .why = "the log lacks C2's tasks, as when the JVM was killed or Graal took C2's place"},
+    {0}};
 
 extern const struct Recorder hotspot_recorder;
 
@@ -237,6 +246,7 @@ const Vm hotspot_vm = {
     .reader_size = sizeof(HotspotReader),
     .read = hotspot_read,
     .end_file = hotspot_end_file,
+    .aspects = aspects,
     .recorder = &hotspot_recorder,
     .tabulate = tabulate_hotspot,
 };
