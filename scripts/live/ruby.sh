@@ -1,5 +1,37 @@
-# Live checks of Ruby's JIT compilers. A Ruby with debug counters has no package. See scripts/check-record.
+# Live checks of Ruby and its JITs. A Ruby with debug counters has no package. See scripts/check-record.
 # shellcheck shell=sh disable=SC2016,SC2154
+
+ruby_is_sampled() {
+    "$vmstats" record -o run.json --all -- ruby busy.rb >out 2>err
+    holds out priced
+    expect run time.calls 'escape .*busy.rb:2.* -> .*gsub$' '.total_samples > 0'
+    expect run time.functions 'in_thread .*busy.rb:4' '.total_samples > 0'
+    expect run time.functions 'in_worker .*busy.rb:6' '.total_samples > 0'
+    expect run "$1.overview" '^allocations$' '.value > 300'
+}
+
+check_ruby_samples() {
+    ruby_is_sampled ruby
+    record run -- ruby -w -e 'def File.open(*) = raise("no files"); puts "priced"; $stdout.flush; exit! true'
+    expect run ruby.overview '^allocations$'
+}
+
+release_ruby_samples() {
+    for version in 3.3 3.4 4.0; do
+        use ruby=$version
+        ruby_is_sampled yjit
+        holds err 'killed before it wrote its counts'
+    done
+}
+
+release_ruby_children() {
+    use ruby=4.0
+    record run -- ruby -e 'load "cart.rb"; 8.times { Process.wait(fork { exit! true }) }'
+    expect run yjit.overview '^dumps$' '.value == 9'
+    expect run yjit.exit_places 'add_fee' '.count == 15000'
+    expect run yjit.exit_ops '^opt_plus$' '.count == 15000'
+    record run -- ruby -e 'exit system(RbConfig.ruby, "--zjit", "cart.rb")'
+}
 
 release_yjit() {
     use ruby=4.0

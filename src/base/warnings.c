@@ -31,6 +31,7 @@ void warnings_count(Warnings *warnings, Warning warning)
                 arena_copy_printable(&warnings->texts.arena, text_of(warning.first.file));
     }
     known->count += warning.count;
+    known->is_remark = warning.is_remark;
 }
 
 void warnings_add(Warnings *warnings, InputPosition position, const char *format, ...)
@@ -40,7 +41,7 @@ void warnings_add(Warnings *warnings, InputPosition position, const char *format
     va_start(arguments, format);
     buffer_vformat(&text, format, arguments);
     va_end(arguments);
-    warnings_count(warnings, (Warning){buffer_string(&text), position, 1});
+    warnings_count(warnings, (Warning){buffer_string(&text), position, .count = 1});
     buffer_release(&text);
 }
 

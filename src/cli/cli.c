@@ -43,7 +43,9 @@ static bool report_is_in_sight(const Invocation *invocation)
 static bool tell_warnings(Invocation *invocation)
 {
     const Warnings *warnings = &invocation->report.warnings;
-    bool refuses = invocation->options.strict && warnings->list.count;
+    bool refuses = false;
+    for (size_t i = 0; i < warnings->list.count; i++)
+        refuses |= invocation->options.strict && !warnings->list.items[i].is_remark;
     Warning *sorted = warnings_sorted(warnings);
     for (size_t i = 0; i < warnings->list.count && (refuses || !report_is_in_sight(invocation));
          i++) {

@@ -225,7 +225,8 @@ ShownRows selection_rows(const Selection *selection, const Table *table, RowLimi
     }
     free(rows);
     shown.in_own_order = shown.sorted_by == NAME_ABSENT && !selection->about;
-    bool adds_up = unit_is_amount(table->spec->columns[0].unit) && !column_is_presence(table, 0);
+    bool adds_up = unit_is_amount(table->spec->columns[0].unit) && !column_is_presence(table, 0) &&
+                   !table->spec->share_within; /* several lists have no common total */
     shown.cut_share = adds_up && whole > 0 ? cut / whole : NAN;
     return shown;
 }

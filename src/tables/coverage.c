@@ -137,7 +137,7 @@ void coverage_apply(Section *section, const Aspect *aspects, const Gaps *gaps, u
 {
     for (const Aspect *aspect = aspects; aspect && aspect->id; aspect++) {
         if (aspect->evidence && !(section_metric_value(section, aspect->evidence) > 0) &&
- (!aspect->despite || section_metric_value(section, aspect->despite) > 0))
+            (!aspect->despite || section_metric_value(section, aspect->despite) > 0))
             add_gap(section, (RunGap){0, aspect, GAP_UNSEEN, .why = aspect->why});
     }
     size_t *order = counters_sorted(gaps);

@@ -18,6 +18,7 @@ typedef struct {
     const char *text; /* prose */
     InputPosition first;
     uint64_t count;
+    bool is_remark; /* on a limit of the VM that no input could avoid, so --strict allows it */
 } Warning;
 
 /* Warnings with the same text are counted, so a text should not quote the line it is about. */

@@ -172,7 +172,7 @@ typedef struct {
         METRIC_HEADLINE /* also shown for each part */,
         METRIC_DETAIL
     } prominence;
-    Sum value, over; /* both optional: the overview may have sources like any table */
+    Sum value, over;  /* both optional: the overview may have sources like any table */
     bool is_optional; /* unknown without a value, even in a log of events */
 } Metric;
 

@@ -1,4 +1,5 @@
-/* Which of HotSpot's figures are symptoms. Totals, tiers, code sizes and single traps differ between equal runs, so none is a finding. */
+/* Which of HotSpot's figures are symptoms. Totals, tiers, code sizes and single traps differ
+ * between equal runs, so none is a finding. */
 #include "findings.h"
 
 #include "vmstats/tables/figures.h"
@@ -48,12 +49,15 @@ static bool has_no_c2_tasks(const Row *row, size_t run)
 
 static bool lacks_c2(const Section *section, size_t run)
 {
-    return metric_figure(section, "c2_tasks", run) + metric_figure(section, "c2_compilations", run) == 0;
+    return metric_figure(section, "c2_tasks", run) +
+               metric_figure(section, "c2_compilations", run) ==
+           0;
 }
 
 static bool c2_never_ran(const Row *row, size_t run)
 {
-    return lacks_c2(row->table->section, run) && metric_figure(row->table->section, "truncated", run) == 0;
+    return lacks_c2(row->table->section, run) &&
+           metric_figure(row->table->section, "truncated", run) == 0;
 }
 
 static bool has_tasks(const Row *row, size_t higher, size_t lower)
@@ -138,10 +142,12 @@ const Symptom hotspot_symptoms[] = {
      .is = "C2's code for {row} was discarded {discarded} times[; its commonest trap is {reason}]",
      .became = "Discards of C2's code for {row} {rose} from {from} to {to}"},
     /* C2 compiles a throw after a single failure, so only their number tells. */
-    {"hot_throws", "failures", "*: range_check|*: null_check|*: div0_check",
-     SYMPTOM_STATE, .at_least = MANY_FAILURES, .factor = 5, .most = 2, .peers = "function cause", .is_news = was_optimized,
+    {"hot_throws", "failures", "*: range_check|*: null_check|*: div0_check", SYMPTOM_STATE,
+     .at_least = MANY_FAILURES, .factor = 5, .most = 2, .peers = "function cause",
+     .is_news = was_optimized,
      .is = "{row} throws exceptions: a {cause} had failed {failures} times when C2 compiled it",
-     .became = "{row} now throws exceptions: a {cause} had failed {failures} times when C2 compiled it",
+     .became =
+         "{row} now throws exceptions: a {cause} had failed {failures} times when C2 compiled it",
      .ceased = "{row} no longer fails a {cause} often",
      .advice = "If the exception is caught, test for its condition instead."},
     {"not_inlined", "calls", "*: virtual call", SYMPTOM_STATE, .at_least = HOT_CALLS, .most = 2,
@@ -155,13 +161,13 @@ const Symptom hotspot_symptoms[] = {
      .became = "{row} no longer inlines `{callee}`, which grew to {bytes} bytes",
      .ceased = "{row} now inlines `{callee}`, which shrank"},
     {"not_inlined", "calls",
-     "*: inlining too deep|*: size > DesiredMethodLimit|*: NodeCountInliningCutoff",
-     SYMPTOM_STATE, .at_least = HOT_CALLS,
-     .is = "{row} does not inline the hot `{callee}`: {cause}"},
+     "*: inlining too deep|*: size > DesiredMethodLimit|*: NodeCountInliningCutoff", SYMPTOM_STATE,
+     .at_least = HOT_CALLS, .is = "{row} does not inline the hot `{callee}`: {cause}"},
     {"eliminated", .kind = SYMPTOM_STATE, .is_news = still_allocates,
      .became = "{row} no longer allocates at `{what}`",
      .ceased = "{row} now allocates at `{what}`, which escape analysis had removed",
-     .advice = "An object stays on the heap if it is stored, returned, passed to a call that is not inlined, or chosen by a branch."},
+     .advice = "An object stays on the heap if it is stored, returned, passed to a call that is "
+               "not inlined, or chosen by a branch."},
     {0}};
 
 bool hotspot_hides_work(const Section *joined, size_t run)

@@ -24,7 +24,8 @@ static uint64_t samples_at(const Profile *profile, const char *name, uint32_t fi
     uint64_t samples = 0;
     for (const CallNode *node = profile->nodes.items; node < LIST_END(profile->nodes); node++) {
         const Function *function = &profile->places.functions.items[node->place.function];
-        if (!strcmp(function->name, name) && function->first_line == first && node->place.line == line)
+        if (!strcmp(function->name, name) && function->first_line == first &&
+            node->place.line == line)
             samples += node->self.samples;
     }
     return samples;
@@ -126,7 +127,8 @@ TEST_EACH(a_class_is_found_in_any_layout, 6)
         {"other.Cart", "", NULL},
         {"Cart", "", NULL}};
     write_file("top/old/src/main/java/shop/Cart.java", text_of("package shop; class Cart {}"));
-    write_file("top/new/src/main/java/shop/Cart.java", text_of("package shop; class Cart {} class Helper {}"));
+    write_file("top/new/src/main/java/shop/Cart.java",
+               text_of("package shop; class Cart {} class Helper {}"));
     write_file("top/flat/Prices.kt", text_of("package shop\nfun price() {}"));
     char *root = realpath("top", NULL);
     SourceTree sources;

@@ -178,19 +178,21 @@ TEST_EACH(a_check_that_failed_once_is_no_finding, 3)
         {"range_check", "2"}, {"array_check", "52"}, {"range_check", "52"}};
     Buffer log = {0};
     buffer_format(&log, "%s<observe trap='%s' count='%s'/>\n<hot_throw reason='%s'/>\n" DONE END,
-                  HEADER C2_THREAD TASK("9") INLINED, observed[each][0], observed[each][1], observed[each][0]);
+                  HEADER C2_THREAD TASK("9") INLINED, observed[each][0], observed[each][1],
+                  observed[each][0]);
     write_file("log", buffer_text(&log));
     ck_assert_int_eq(says(run("summarize log"), "throws exceptions"), each == 2);
     buffer_release(&log);
 }
 
-#define COMPILED_BY(compiler) "<nmethod compile_id='9' compiler='" compiler "' method='a.B run ()V' stamp='2.000'/>\n"
+#define COMPILED_BY(compiler)                                                                      \
+    "<nmethod compile_id='9' compiler='" compiler "' method='a.B run ()V' stamp='2.000'/>\n"
 
 TEST(graal_has_reasons_of_its_own_and_no_inlining)
 {
-    json_t *report = summary_of(
-        HEADER COMPILED_BY("jvmci") "<uncommon_trap thread='1' reason='null_assert_or_unreached0' compiler='jvmci'>\n"
-        "<jvms bci='4' method='a.B run ()V'/>\n</uncommon_trap>\n" END);
+    json_t *report = summary_of(HEADER COMPILED_BY(
+        "jvmci") "<uncommon_trap thread='1' reason='null_assert_or_unreached0' compiler='jvmci'>\n"
+                 "<jvms bci='4' method='a.B run ()V'/>\n</uncommon_trap>\n" END);
     ck_assert_ptr_nonnull(cell_at(report, "hotspot.trap_reasons", "unreached0", "count"));
     ck_assert(!json_is_integer(cell_at(report, "hotspot.overview", "not_inlined", "value")));
     ck_assert(!says(run("summarize hotspot.log"), "compiled nothing"));
@@ -201,8 +203,9 @@ TEST(an_old_jdk_has_its_own_version_and_nameless_threads)
 {
     json_t *report = summary_of(
         "<hotspot_log version='160 1'>\n<release>\n24.80-b11\n</release>\n<info>\n"
-        "VM (24.80-b11) for linux-amd64 JRE (Zulu 7.1) (1.7.0_80-b15), built on\n</info>\n<tty>\n"
-        COMPILED_BY("C2") "<start_compile_thread thread='1'/>\n" TASK("400") REFUSED DONE END);
+        "VM (24.80-b11) for linux-amd64 JRE (Zulu 7.1) (1.7.0_80-b15), built "
+        "on\n</info>\n<tty>\n" COMPILED_BY("C2") "<start_compile_thread thread='1'/>\n" TASK("400")
+            REFUSED DONE END);
     ck_assert_int_eq(total(report, "not_inlined"), 1);
     ck_assert(says(run("summarize hotspot.log"), "HotSpot 1.7.0_80-b15"));
     json_decref(report);
@@ -210,15 +213,17 @@ TEST(an_old_jdk_has_its_own_version_and_nameless_threads)
 
 TEST_EACH(any_part_of_the_printed_text_is_refused_by_name, 2)
 {
-    write_file("log", text_of(each ? "[0.2s][debug][jit,compilation]   42   3   a.B::run (20 bytes)\n"
-                                   : "410   61   3   a.B::run (27 bytes)   made not entrant\n"));
+    write_file("log",
+               text_of(each ? "[0.2s][debug][jit,compilation]   42   3   a.B::run (20 bytes)\n"
+                            : "410   61   3   a.B::run (27 bytes)   made not entrant\n"));
     ck_assert(says(run("summarize log"), "lacks the reasons for traps"));
 }
 
 TEST_EACH(what_was_compiled_before_the_program_began_is_left_out, 2)
 {
-    json_t *report = summary_of(each ? "<hotspot_log since='0002000'>\n<tty>\n" COMPILED_BY("c2") END
-                                     : "<hotspot_log since='0002001'>\n<tty>\n" COMPILED_BY("c2") END);
+    json_t *report =
+        summary_of(each ? "<hotspot_log since='0002000'>\n<tty>\n" COMPILED_BY("c2") END
+                        : "<hotspot_log since='0002001'>\n<tty>\n" COMPILED_BY("c2") END);
     ck_assert_int_eq(total(report, "c2_compilations"), (json_int_t)each);
     ck_assert_ptr_null(cell_at(report, "hotspot.overview", "exceptions", "value"));
     json_decref(report);

@@ -92,8 +92,9 @@ static bool is_release(Text line)
     return line.size > 0 && line.size <= LONGEST_RELEASE && is_digit(line.at[0]);
 }
 
-/* The header lists every argument and property, passwords too. Only the release is kept. Up to JDK 8
- * that is HotSpot's own number, and the JDK's follows, as in "for linux-amd64 JRE (1.8.0_472-b08)". */
+/* The header lists every argument and property, passwords too. Only the release is kept. Up to JDK
+ * 8 that is HotSpot's own number, and the JDK's follows, as in "for linux-amd64 JRE
+ * (1.8.0_472-b08)". */
 static void read_header(HotspotReader *self, Text tag, Text line)
 {
     Text release = self->part == PART_RELEASE ? line : text_of("");
@@ -148,7 +149,8 @@ static bool is_printed_compilation(Text line)
     while (text_starts(line, "["))
         text_take_field(&line, ']');
     line = text_trim_start(line);
-    return text_take_number(&line, &number) && text_take(&line, " ") && text_find(line, "::") && text_find(line, " bytes)");
+    return text_take_number(&line, &number) && text_take(&line, " ") && text_find(line, "::") &&
+           text_find(line, " bytes)");
 }
 
 static bool take_line_outside_log(HotspotReader *self, Text line)

@@ -179,7 +179,8 @@ static void on_hot_throw(Log *log, const Element *element)
     Task *task = &log->task;
     Name reason = reason_of(log, element);
     if (current_method(task))
-        *LIST_APPEND(task->remarks) = (Remark){"hot_throw", current_method(task), reason, task->observed_traps};
+        *LIST_APPEND(task->remarks) =
+            (Remark){"hot_throw", current_method(task), reason, task->observed_traps};
 }
 
 static void on_eliminated_allocation(Log *log, const Element *element)
@@ -287,7 +288,8 @@ static void count_c2_success(Log *log)
     for (size_t i = 0; i < task->remarks.count; i++) {
         const Remark *remark = &task->remarks.items[i];
         TALLY(&log->tally, 1, MERGE_SUM, remark->group, remark->method, remark->what);
-        TALLY(&log->tally, remark->failures, MERGE_MAX, "failed_check", remark->method, remark->what);
+        TALLY(&log->tally, remark->failures, MERGE_MAX, "failed_check", remark->method,
+              remark->what);
     }
 }
 

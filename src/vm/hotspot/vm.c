@@ -47,7 +47,9 @@ static const Column huge_columns[] = {
     {"calls", "Calls", .better = BETTER_LOWER}, {"bytes", "Bytecode", .unit = UNIT_BYTES}, {0}};
 
 static const Column throw_columns[] = {{"count", "Count", .better = BETTER_LOWER},
- {"share", "Share", .unit = UNIT_SHARE}, {"failures", "Failures", .better = BETTER_LOWER}, {0}};
+                                       {"share", "Share", .unit = UNIT_SHARE},
+                                       {"failures", "Failures", .better = BETTER_LOWER},
+                                       {0}};
 
 static const Column receiver_columns[] = {{"calls", "Calls", .better = BETTER_NEITHER}, {0}};
 static const Column eliminated_columns[] = {{"count", "Count", .better = BETTER_HIGHER}, {0}};
@@ -122,12 +124,13 @@ static const TableSpec tables[] = {
      .picture = PICTURE_STACK},
     {.id = "hot_throws",
      .title = "Compiled throws",
-     .help =
-          "Checks that had failed before C2 compiled them, and how often. For class_check and array_check, a wrong guess at a class counts too.",
+     .help = "Checks that had failed before C2 compiled them, and how often. For class_check and "
+             "array_check, a wrong guess at a class counts too.",
      .key_title = "Method and check",
      .columns = throw_columns,
      .key = "{function}: {cause}",
-     .sources = SOURCES({.counters = "hot_throw\t{function}\t{cause}"}, {.counters = "failed_check\t{function}\t{cause}", .column = "failures"}),
+     .sources = SOURCES({.counters = "hot_throw\t{function}\t{cause}"},
+                        {.counters = "failed_check\t{function}\t{cause}", .column = "failures"}),
      .topic = "{function}",
      .main = true},
     {.id = "not_inlined",
@@ -185,7 +188,8 @@ static const Metric metrics[] = {
     {"c2_code", "Bytes of C2's code", UNIT_BYTES, .prominence = METRIC_DETAIL},
     {"traps", "Traps", .prominence = METRIC_HEADLINE},
     {"discarded", "C2 compilations discarded", .prominence = METRIC_HEADLINE},
-    {EXCEPTIONS, "Exceptions made", .better = BETTER_LOWER, .prominence = METRIC_HEADLINE, .value = {.counters = EXCEPTIONS}, .is_optional = true},
+    {EXCEPTIONS, "Exceptions made", .better = BETTER_LOWER, .prominence = METRIC_HEADLINE,
+     .value = {.counters = EXCEPTIONS}, .is_optional = true},
     {"dependency_failures", "Assumptions broken by loading a class", .prominence = METRIC_DETAIL},
     {"failures", "Failed compilations", .prominence = METRIC_NORMAL},
     {"code_cache_full", "Times that the code cache was full", .better = BETTER_LOWER},
@@ -226,12 +230,13 @@ static void tabulate_hotspot(Section *section, const VmData *data, const Symbols
 }
 
 /* The last is for the text of -XX:+PrintCompilation. */
-static const char *const markers[] = {"^<hotspot_log",      "^<start_compile_thread", EXTRAS_MARKER,
+static const char *const markers[] = {"^<hotspot_log", "^<start_compile_thread", EXTRAS_MARKER,
                                       " bytes)", NULL};
 
 static const Aspect aspects[] = {
     {"inlining", "inlining and escape analysis",
-     "not_inlined/?*|inline_reasons/?*|receivers/?*|inlined/?*|eliminated/?*|hot_throws/?*|overview/*inlined|overview/intrinsics|overview/eliminated_*",
+     "not_inlined/?*|inline_reasons/?*|receivers/?*|inlined/?*|eliminated/?*|hot_throws/"
+     "?*|overview/*inlined|overview/intrinsics|overview/eliminated_*",
      .evidence = "c2_tasks", .despite = "c2_compilations",
      .why = "the log lacks C2's tasks, as when the JVM was killed or Graal took C2's place"},
     {0}};

@@ -1,6 +1,6 @@
 #include "debug_counters.h"
 
-#include "exits.h"
+#include "probe.h"
 #include "vmstats/base/pattern.h"
 
 /* Lines carry no pid, so this many dumps can be told apart when processes exit together. */
@@ -162,7 +162,7 @@ static bool take_line(Reader *reader, Text line)
 
 void ruby_read(Reader *reader, Block *block)
 {
-    jit_read_exits(reader, block);
+    ruby_read_probe_lines(reader, block);
     reader_take_lines(reader, block, take_line);
 }
 

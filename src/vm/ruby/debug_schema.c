@@ -1,6 +1,6 @@
 #include "debug_counters.h"
-#include "exits.h"
 #include "meanings.h"
+#include "probe.h"
 #include "schemas.h"
 
 const Column counter_columns[] = {
@@ -65,7 +65,13 @@ static const Source freed_types[] = {
     {0}};
 
 static const Meaning heap_totals[] = {
-    {"allocated", .role = ROLE_TOTAL, .text = "objects of every type"}, {0}};
+    {"allocated", .role = ROLE_TOTAL, .text = "objects of every type"},
+    {"slow_path", .text = "allocations that first had to find a page with a free slot"},
+    {"wb_unprotected",
+     .text = "objects without write barriers, which each minor collection must scan"},
+    {"promoted", .text = "objects that survived long enough to count as old"},
+    {"freed", .text = "objects that the collector freed"},
+    {0}};
 
 static const Meaning internal_types[] = {
     {"imemo", .role = ROLE_TOTAL,
@@ -82,15 +88,16 @@ static const Meaning transitions[] = {
     {0}};
 
 static const Meaning collections[] = {
-    {"minor_newobj", .text = "no slot was free for a new object", .advice = ON_ALLOCATION},
+    {"minor_newobj", .text = "no slot was free for a new object"},
     {"minor_malloc", .text = "memory from malloc passed its limit",
      .advice = "Make fewer large strings and arrays, or raise RUBY_GC_MALLOC_LIMIT."},
     {"minor_method|minor_capi", .text = "GC.start or a C extension asked for it"},
     {"minor_stress", .text = "GC.stress is on"},
     {"major_nofree", .text = "a minor collection freed too few slots",
      .advice = "Many objects stay alive; look for caches that only grow."},
-    {"major_oldgen|major_shady",
-     .text = "old objects, or those without write barriers, passed their limit"},
+    {"major_oldgen", .text = "the number of old objects passed its limit"},
+    {"major_shady",
+     .text = "the number of lasting objects without write barriers passed its limit"},
     {"major_oldmalloc", .text = "memory from malloc passed the limit for a major collection"},
     {"major_force", .text = "a full collection was asked for"},
     {0}};
@@ -237,12 +244,11 @@ static const Symptom symptoms[] = {
     {"frames", "count", "rescue|eval", .cost = 100, .most = 2,
      .is = "There were {~count} {meaning}"},
     {"frames", .cost = 100, .became = "There were {n} {more} {meaning}"},
-    {"freed", .cost = 570, .became = "{n} {more} objects of type {row} were made and freed",
-     .advice = ON_ALLOCATION},
+    {"freed", .cost = 570, .became = "{n} {more} objects of type {row} were made and freed"},
     {"heap", "count", "allocated", .cost = 200, .reasons = "freed",
      .is = "{~count} objects were allocated[; the commonest type freed is {reason}, at "
            "{reason_share}]",
-     .became = "{n} {more} objects were allocated", .advice = ON_ALLOCATION},
+     .became = "{n} {more} objects were allocated"},
     {"gc", .kind = SYMPTOM_STATE, .at_least = 10,
      .is = "The commonest reason for a garbage collection is `{key}`: {~count}, or {share} of all "
            "runs"},

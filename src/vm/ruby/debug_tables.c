@@ -39,9 +39,11 @@ static void correct_ivar_reads(Row *row, const Counters *counters)
             counters_has(counters, "ivar_get_obj_hit"))
             return;
         row_set(row, "hits", (Cell){0});
-        warnings_add(&section->warnings, (InputPosition){0},
-                     "Ruby 3.2 never counts ivar_get_ic_hit, so reads of instance variables have "
-                     "no hit rate; 3.3 counts it");
+        warnings_count(
+            &section->warnings,
+            (Warning){"Ruby 3.2 never counts ivar_get_ic_hit, so reads of instance variables have "
+                      "no hit rate; 3.3 counts it",
+                      .count = 1, .is_remark = true});
     } else if (counters_has(counters, "mc_inline_miss") && !counters_has(counters, NEW_IN_2_7)) {
         row_set(row, "hits", cell_difference(&stale, row_cell(row, "hits")));
         row_add(row, "misses", stale.magnitude);

@@ -1,5 +1,5 @@
 #include "debug_counters.h"
-#include "exits.h"
+#include "probe.h"
 #include "schemas.h"
 
 const Vm ruby_vm = {

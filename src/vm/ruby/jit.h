@@ -7,6 +7,9 @@
 #include "vmstats/vm/hash.h"
 #include "vmstats/vm/vm.h"
 
+/* A row does not name its list, so in dumps that are mixed it may be in the wrong one. */
+#define ASPECT_LISTS "lists"
+
 #define EXIT_OPS "most frequent exit ops"
 #define C_CALLS "most frequent C calls"
 #define ISEQ_CALLS "most frequent ISEQ calls"

@@ -1,6 +1,7 @@
+/* Reads the text that YJIT and ZJIT print at exit, whole or as people paste it. */
 #include "jit.h"
 
-#include "exits.h"
+#include "probe.h"
 #include "vmstats/base/pattern.h"
 
 enum {
@@ -13,9 +14,9 @@ enum {
 
 const char *const yjit_markers[] = {"^***YJIT:",     "method call",     "num_send:",
                                     "frequent",      "total_exits:",    "yjit_insns_count",
-                                    YJIT_FIRST_KEYS, YJIT_EXITS_MARKER, NULL};
+                                    YJIT_FIRST_KEYS, YJIT_PROBE_MARKER, NULL};
 const char *const zjit_markers[] = {
-    "^***ZJIT:", "% of total", "send_count:", ZJIT_FIRST_KEYS, ZJIT_EXITS_MARKER, NULL};
+    "^***ZJIT:", "% of total", "send_count:", ZJIT_FIRST_KEYS, ZJIT_PROBE_MARKER, NULL};
 
 /* The names are patterns. */
 typedef struct {
@@ -85,6 +86,11 @@ static void finish_text(JitReader *self, const Dialect *dialect)
                          "several JIT dumps are added up; a forked child or a later dump repeats "
                          "earlier counts, so the sum may overstate");
         framing_check_order(framing, reader);
+        if (framing->starts > 1)
+            gaps_add(
+                &reader->data->gaps,
+                (Gap){TEXT(ASPECT_LISTS), GAP_UNSEEN, TEXT("the lines of several dumps are mixed")},
+                framing->starts);
         framing_check(framing, reader);
         snapshots_add(&self->snapshots, reader,
                       (Dump){text->counters, framing->start, PID_UNKNOWN, .is_final = true});
@@ -312,13 +318,13 @@ static bool take_zjit_line(Reader *reader, Text line)
 
 void yjit_read(Reader *reader, Block *block)
 {
-    jit_read_exits(reader, block);
+    ruby_read_probe_lines(reader, block);
     reader_take_lines(reader, block, take_yjit_line);
 }
 
 void zjit_read(Reader *reader, Block *block)
 {
-    jit_read_exits(reader, block);
+    ruby_read_probe_lines(reader, block);
     reader_take_lines(reader, block, take_zjit_line);
 }
 

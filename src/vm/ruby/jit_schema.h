@@ -2,9 +2,9 @@
 #ifndef VMSTATS_VM_RUBY_JIT_SCHEMA_H
 #define VMSTATS_VM_RUBY_JIT_SCHEMA_H
 
-#include "exits.h"
 #include "jit.h"
 #include "meanings.h"
+#include "probe.h"
 #include "schemas.h"
 
 #define SCALAR(name)                                                                               \
@@ -33,8 +33,7 @@
             "record` finds these.",                                                                \
     .key_title = "Place: instruction", .columns = cost_columns,                                    \
     .key = "{function} ({file}:{line}): {op}",                                                     \
-    .sources = SOURCES({.counters = EXIT_PLACE_COUNTER}), .meanings = exit_meanings,               \
-    .meaning_of = "{op}", .main = true
+    .sources = SOURCES({.counters = EXIT_PLACE_COUNTER}), .main = true
 
 #define FELL_BACK "Compiled code fell back to the interpreter "
 #define DISPATCHED "calls were left to the interpreter's dispatch"

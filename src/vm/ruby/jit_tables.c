@@ -148,6 +148,10 @@ void zjit_tabulate(Section *section, const VmData *data, const Symbols *symbols)
                 data->dumps);
     }
     mend_unary_operators(lists);
+    /* The code that traces exits makes it half as large again. */
+    if (!counters_has(counters, EXITS_TRACED_COUNTER))
+        section_metric(section, "code_bytes",
+                       sum_of(section, counters, &(Sum)SCALAR("code_region_bytes")));
     finish(section, data);
 }
 

@@ -1,10 +1,15 @@
 /* YJIT and ZJIT as VMs: their readers, tables and recorders, put together. */
-#include "exits.h"
 #include "jit.h"
+#include "probe.h"
 #include "schemas.h"
 
 /* A method may be called "-@". */
 #define METHOD_COUNTERS "row\t*\t*@@{file}:{line}|row\t*\t*@{file}:{line}"
+
+static const Aspect aspects[] = {
+    {ASPECT_LISTS, "the lists",
+     .figures = "reasons/?*|exit_ops/?*|c_calls/?*|iseq_calls/?*|lists/?*"},
+    {0}};
 
 const Vm yjit_vm = {
     .schema = &yjit_schema,
@@ -16,6 +21,7 @@ const Vm yjit_vm = {
     .tabulate = yjit_tabulate,
     .native_json = &yjit_native_json,
     .file_counters = METHOD_COUNTERS,
+    .aspects = aspects,
     .recorder = &yjit_recorder,
 };
 
@@ -28,6 +34,7 @@ const Vm zjit_vm = {
     .end_file = zjit_end_file,
     .native_json = &zjit_native_json,
     .file_counters = METHOD_COUNTERS,
+    .aspects = aspects,
     .recorder = &zjit_recorder,
     .tabulate = zjit_tabulate,
 };

@@ -16,11 +16,11 @@ extern const Meaning cache_meanings[], yjit_reason_meanings[], exit_meanings[],
 extern const Column counter_columns[], reason_columns[];
 
 #define ON_CLASSES                                                                                 \
-    "One call site sees receivers of many classes, as in a base class's method or a shared "       \
+    "One call site sees receivers of several classes, as in a base class's method or a shared "    \
     "helper. Use fewer classes there, or give the hot ones their own copy of the method."
 #define ON_SHAPES                                                                                  \
-    "Objects that set their instance variables in different orders, or lazily, differ in shape. "  \
-    "Set them all in initialize, in one order."
+    "Objects differ in shape if they have other instance variables, or set them in another "       \
+    "order. Within one class, set them all in initialize, in one order."
 #define ON_SINGLETONS                                                                              \
     "extend, def on an object and OpenStruct give each object a class of its own. Define the "     \
     "methods in an ordinary class."
@@ -47,14 +47,10 @@ extern const Column counter_columns[], reason_columns[];
 #define ON_BINDINGS                                                                                \
     "binding, or a block kept as a Proc, moves a frame's locals to the heap. Keep it out of hot "  \
     "methods."
-#define ON_OVERFLOW "An integer outgrows 63 bits. Mask or reduce the operands first."
+#define ON_OVERFLOW                                                                                \
+    "An integer outgrows 63 bits. If only its low bits matter, mask the operands first."
 #define ON_CASES "One case sees more than 20 integers. Look the value up in an Array."
 #define ON_INTERRUPTS "Threads, signals or a sampling profiler cause these. A few are normal."
 #define ON_TRACING "A TracePoint or a debugger is on. Measure without it."
-#define ON_ALLOCATION                                                                              \
-    "Look for literals, interpolation, dup and chained enumerators in a hot loop; reuse or "       \
-    "freeze what does not change."
-#define ON_MORE_CALLS                                                                              \
-    "Look for a new caller on a hot path, or for a result that is no longer cached."
 
 #endif

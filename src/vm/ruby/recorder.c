@@ -1,9 +1,9 @@
 /* How `record` switches on the counters of Ruby and of its JITs, and samples it. */
 #include "vmstats/vm/recorder.h"
-#include "exits.h"
+#include "probe.h"
 #include "stacks.h"
 
-extern const char ruby_jit_rb[], ruby_process_rb[];
+extern const char ruby_record_rb[];
 
 /* The user's own RUBYOPT stays out of it: that may load what only the command has. */
 static const char *const query[] = {
@@ -17,11 +17,11 @@ static const char *const query[] = {
     .query = query, .usual_program = "ruby", .sources = "*.rb|*.rake|*.ru", .probes = probes,      \
     .sampler = &ruby_sampler
 
-static const Probe probes[] = {{"process.rb", ruby_process_rb}, {"jit.rb", ruby_jit_rb}, {0}};
+static const Probe probes[] = {{"record.rb", ruby_record_rb}, {0}};
 
-#define PROBE_SETTING(name) "RUBYOPT", "-r{probes}/" name, SETTING_APPEND, .is_internal = true
+#define PROBE_SETTING "RUBYOPT", "-r{probes}/record.rb", SETTING_APPEND, .is_internal = true
 
-static const Setting plain_settings[] = {{PROBE_SETTING("process.rb")}, {0}};
+static const Setting plain_settings[] = {{PROBE_SETTING}, {0}};
 
 const Recorder ruby_recorder = {
     ANY_RUBY,
@@ -32,14 +32,15 @@ const Recorder ruby_recorder = {
     .requirement = "Debug counters need a Ruby built with cppflags=-DUSE_DEBUG_COUNTER=1.",
     .if_nothing = "RUBY_DEBUG_COUNTER_DISABLE and exit! silence them."};
 
-static const char if_no_statistics[] = "A launcher must pass on RUBYOPT, and the "
-                                       "process must not end by exit! or SIGKILL.";
+static const char if_no_statistics[] =
+    "A launcher must pass on RUBYOPT, and the process must not end by SIGKILL.";
 
 static const Setting yjit_settings[] = {
     {"RUBYOPT", "--yjit-stats", .kind = SETTING_APPEND},
     {"RUBYOPT", "--yjit-trace-exits", SETTING_APPEND, .needs = "exit_locations"},
-    {PROBE_SETTING("jit.rb")},
-    {PROBE_SETTING("process.rb")},
+    {"RUBYOPT", "--disable=yjit", SETTING_APPEND, .is_internal = true,
+     .needs = "ZJIT"}, /* see the probe */
+    {PROBE_SETTING},
     {0}};
 
 const Recorder yjit_recorder = {ANY_RUBY,
@@ -53,11 +54,12 @@ const Recorder yjit_recorder = {ANY_RUBY,
                                     "YJIT's statistics need Ruby 3.2 or later, built with YJIT.",
                                 .if_nothing = if_no_statistics};
 
-static const Setting zjit_settings[] = {{"RUBYOPT", "--zjit-stats", .kind = SETTING_APPEND},
-                                        {"RUBYOPT", "--zjit-trace-exits", .kind = SETTING_APPEND},
-                                        {PROBE_SETTING("jit.rb")},
-                                        {PROBE_SETTING("process.rb")},
-                                        {0}};
+static const Setting zjit_settings[] = {
+    {"RUBYOPT", "--zjit-stats", .kind = SETTING_APPEND},
+    {"RUBYOPT", "--zjit-trace-exits", .kind = SETTING_APPEND},
+    {"RUBYOPT", "--disable=zjit", SETTING_APPEND, .is_internal = true},
+    {PROBE_SETTING},
+    {0}};
 
 const Recorder zjit_recorder = {ANY_RUBY,
                                 .own_flag = "--zjit",

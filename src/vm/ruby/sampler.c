@@ -1,28 +1,30 @@
-/* Samples each Ruby process that probe/process.rb has announced among the dumps:
- *     .ruby-PID          the version, the pid in which the probe was loaded, and the main thread
- *     .ruby-first-PID    the symbols when the probe was loaded, as addresses and names between NULs
- *     .ruby-last-PID     the same at exit */
+/* Samples each Ruby process that probe/record.rb has announced among the dumps:
+ *     .ruby-PID          the VM, the version, the pid in which the probe was loaded, and the main
+ * thread .ruby-first-PID    the symbols when the probe was loaded, as addresses and names between
+ * NULs .ruby-last-PID     the same at exit */
 #include "stacks.h"
 
-#include "vmstats/base/pattern.h"
-#include "vmstats/model/file_names.h"
+#include "vmstats/model/gaps.h"
 
 #include <errno.h>
+#include <unistd.h>
 
 typedef struct {
     Samples samples;
     RubyStacks *stacks; /* NULL until the process is announced */
     uint64_t cpu;       /* of its main thread */
+    const char *jit;    /* the id of its VM, or NULL */
     Buffer symbols;
 } State;
 
 /* Replaces the text if the file is there. */
-static void read_note(const LiveProcess *process, const char *kind, uint64_t pid, Buffer *text)
+static bool read_note(const LiveProcess *process, const char *kind, uint64_t pid, Buffer *text)
 {
     Buffer path = {0};
     buffer_format(&path, "%s/.ruby-%s%llu", process->dumps, kind, (unsigned long long)pid);
-    file_read_bytes(path.bytes, text);
+    bool found = file_read_bytes(path.bytes, text);
     buffer_release(&path);
+    return found;
 }
 
 /* Of a text like #<Thread:0x00007f5e3c1fa6c8>, which a NUL ends. */
@@ -40,6 +42,8 @@ static void attach(const LiveProcess *process, State *state)
     uint64_t first_pid = 0;
     read_note(process, "", (uint64_t)process->pid, &note);
     Text rest = buffer_text(&note);
+    Text vm = text_take_field(&rest, ' ');
+    state->jit = text_is(vm, "yjit") ? "yjit" : text_is(vm, "zjit") ? "zjit" : NULL;
     Text version = text_take_field(&rest, ' ');
     if (text_take_number(&rest, &first_pid) && text_ends(rest, "\n")) {
         errno = 0;
@@ -82,10 +86,9 @@ static bool sample(LiveProcess *process)
     return true;
 }
 
-static void name_c_methods(const LiveProcess *process, State *state)
+static void name_c_methods(State *state)
 {
     Map symbols = {0};
-    read_note(process, "last-", (uint64_t)process->pid, &state->symbols);
     for (Text rest = buffer_text(&state->symbols); rest.size;) {
         Text object = text_take_field(&rest, '\0');
         if (!text_starts(object, "#<Symbol:")) /* the rest of a name with a NUL in it */
@@ -97,12 +100,34 @@ static void name_c_methods(const LiveProcess *process, State *state)
     map_release(&symbols);
 }
 
+/* A process that is still there has called exec, as launchers do, or has outlived the command. */
+static void tell_of_lost_counts(const LiveProcess *process, const State *state)
+{
+    enum { FEWEST_SAMPLES = 20 };
+    Buffer path = {0};
+    buffer_format(&path, "/proc/%d/exe", (int)process->pid);
+    if (state->samples.profile.total.samples >= FEWEST_SAMPLES && access(path.bytes, F_OK) != 0) {
+        FILE *file = dump_create(process->dumps, "gap");
+        if (file) {
+            fprintf(file,
+                    GAP_LINE_START "%s " ASPECT_ALL
+                                   " short a Ruby process was killed before it wrote its counts\n",
+                    state->jit);
+            fclose(file);
+        }
+    }
+    buffer_release(&path);
+}
+
 static void end(LiveProcess *process)
 {
     enum { LONGEST_START = 500000 }; /* microseconds, before Ruby loads the probe */
     State *state = process->state;
+    bool has_finished = read_note(process, "last-", (uint64_t)process->pid, &state->symbols);
     if (state->stacks)
-        name_c_methods(process, state);
+        name_c_methods(state);
+    if (state->stacks && state->jit && !has_finished)
+        tell_of_lost_counts(process, state);
     if (!state->stacks && !state->samples.unsampled && state->cpu > LONGEST_START)
         state->samples.unsampled = "a Ruby process ran without the RUBYOPT that vmstats had set, "
                                    "or its build lays out its threads in another way";

@@ -149,7 +149,6 @@ const Meaning yjit_c_call_meanings[] = {
     {"*#const_set|*#remove_const", "constants", .advice = ON_CONSTANTS, .role = ROLE_TELLING},
     {"*#inspect",
      .advice = "A message may be built although nobody reads it. Give the logger a block."},
-    {"*#new|*#dup|*#merge|*#+", .advice = ON_ALLOCATION},
     {"*#catch|*#throw", .advice = "Each throw unwinds the stack. In a hot loop, return a value."},
     {"*#public_send", "send", .advice = ON_SEND},
     {"*#instance_variable_?et", .advice = "These have no cache. Use an attribute."},

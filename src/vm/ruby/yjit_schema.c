@@ -54,7 +54,7 @@ static const TableSpec tables[] = {
                                      "\t{function}@{file}:{line}|row\t" ISEQ_CALLS "\t{function}"}),
      .whole = SCALAR("num_send_iseq"),
      .main = true},
-    {EXIT_PLACES_TABLE},
+    {EXIT_PLACES_TABLE, .meanings = exit_meanings, .meaning_of = "{op}"},
     {RATIOS_TABLE},
     {COUNTERS_TABLE},
     {0}};

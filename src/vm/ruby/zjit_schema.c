@@ -13,7 +13,7 @@ static const TableSpec tables[] = {
      .meanings = zjit_list_meanings,
      .phrase = "[`{row}`][{place}]",
      .main = true},
-    {EXIT_PLACES_TABLE},
+    {EXIT_PLACES_TABLE}, /* an instruction does not tell why ZJIT exits at it */
     {RATIOS_TABLE},
     {COUNTERS_TABLE},
     {0}};
@@ -40,8 +40,7 @@ static const Metric metrics[] = {
      .value = SCALAR("compiled_iseq_count")},
     {"failed_methods", "Those that failed to compile", UNIT_COUNT, BETTER_LOWER,
      .value = SCALAR("failed_iseq_count")},
-    {"code_bytes", "Bytes of the code region", UNIT_BYTES, BETTER_LOWER,
-     .value = SCALAR("code_region_bytes")},
+    {"code_bytes", "Bytes of the code region", UNIT_BYTES, .better = BETTER_LOWER},
     {ALLOCATIONS_METRIC, .value = {.counters = ALLOCATIONS_COUNTER}},
     WORK_METRIC,
     {0}};
@@ -52,7 +51,6 @@ static const Metric metrics[] = {
     "send fallback reasons/*|not optimized method*|instructions with uncat*|popular complex*"
 
 #define C_METHODS "not inlined C methods/*"
-#define CALLED "{row}, {meaning}, was called {n} {more} times"
 #define READS "reads of instance variables needed a runtime call for {row}"
 #define WRITES "writes to instance variables needed a runtime call for {row}"
 
@@ -71,8 +69,9 @@ static const Symptom symptoms[] = {
      .became = "{n} {more} " WRITES},
     {"lists", "count", C_METHODS, .cost = 350,
      .is = "Of the C methods that are not inlined, {row} was called most: {~count} time{s}",
-     .became = CALLED},
-    {"lists", "count", "calls to C functions*|most called*", .cost = 80, .became = CALLED},
+     .became = "Compiled code made {n} {more} calls of {row} that were not inlined"},
+    {"lists", "count", "calls to C functions*|most called*", .cost = 80,
+     .became = "Compiled code made {n} {more} direct calls of {row}"},
     {"counters", .cost = 1, .became = "{row} {rose} by {n}"},
     {"overview", "value", "instructions", SYMPTOM_STATE,
      .is = "Compiled code ran {~value} instruction{s}"},

@@ -1,4 +1,7 @@
-#include "exits.h"
+/* Reads the lines that probe/record.rb writes. */
+#include "probe.h"
+
+#include "vmstats/model/file_names.h"
 
 /* vmstats-yjit-allocations 4012345 */
 static bool take_allocations(Reader *reader, Text digits)
@@ -10,6 +13,16 @@ static bool take_allocations(Reader *reader, Text digits)
         reader_warn_of_damage(reader);
     reader->found = true;
     return true;
+}
+
+static void add_exits(Reader *reader, uint64_t count, const Fields *fields)
+{
+    Buffer file = {0};
+    file_name_add(&file, fields->items[2].value, reader->root);
+    COUNTERS_ADD(&reader->data->counters, count, MERGE_SUM, TEXT("exit_place"),
+                 fields->items[0].value, fields->items[1].value, buffer_text(&file),
+                 fields->items[3].value);
+    buffer_release(&file);
 }
 
 /* vmstats-yjit-exits, and then lines like
@@ -29,15 +42,14 @@ static bool take_line(Reader *reader, Text line)
         counters_add(counters, text_of(EXITS_TRACED_COUNTER), 1, MERGE_SUM);
     else if (!reader->unterminated && text_take(&line, " ") && text_take_number(&line, &count) &&
              pattern_matches(" {op} \\| {function} \\| {file}:{line}", line, &fields))
-        COUNTERS_ADD(counters, count, MERGE_SUM, TEXT("exit_place"), fields.items[0].value,
-                     fields.items[1].value, fields.items[2].value, fields.items[3].value);
+        add_exits(reader, count, &fields);
     else
         reader_warn_of_damage(reader);
     reader->found = true;
     return true;
 }
 
-void jit_read_exits(Reader *reader, Block *block)
+void ruby_read_probe_lines(Reader *reader, Block *block)
 {
     reader_take_lines(reader, block, take_line);
 }

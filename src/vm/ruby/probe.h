@@ -1,12 +1,12 @@
-/* The places of side exits, as probe/jit.rb lists them for YJIT and ZJIT. */
-#ifndef VMSTATS_VM_RUBY_EXITS_H
-#define VMSTATS_VM_RUBY_EXITS_H
+/* What probe/record.rb adds to Ruby's own dumps: allocations, and the places of side exits. */
+#ifndef VMSTATS_VM_RUBY_PROBE_H
+#define VMSTATS_VM_RUBY_PROBE_H
 
 #include "vmstats/vm/vm.h"
 
 #define RUBY_PROBE_MARKER "vmstats-ruby-"
-#define YJIT_EXITS_MARKER "vmstats-yjit-"
-#define ZJIT_EXITS_MARKER "vmstats-zjit-"
+#define YJIT_PROBE_MARKER "vmstats-yjit-"
+#define ZJIT_PROBE_MARKER "vmstats-zjit-"
 
 /* The objects that the program made, from the loading of the probe to its exit. */
 #define ALLOCATIONS_COUNTER "allocated_objects"
@@ -20,7 +20,7 @@
 #define EXITS_TRACED_COUNTER "exits_traced"
 
 /* Takes the probe's lines about the reader's VM from the start of the block. */
-void jit_read_exits(Reader *reader, Block *block);
+void ruby_read_probe_lines(Reader *reader, Block *block);
 
 extern const struct Recorder ruby_recorder, yjit_recorder, zjit_recorder;
 
