@@ -69,6 +69,22 @@ static void close_list(JitReader *self)
     *list = (JitList){0};
 }
 
+static void drop_mixed_lists(JitReader *self)
+{
+    Counters *all = &self->text.counters;
+    Counters scalars = {.overflowed = all->overflowed};
+    for (size_t i = 0; i < counters_count(all); i++) {
+        if (text_starts(counters_name(all, i), "scalar\t"))
+            counters_add(&scalars, counters_name(all, i), counters_value(all, i),
+                         all->values.items[i].rule);
+    }
+    counters_release(all);
+    *all = scalars;
+    gaps_add(&self->reader.data->gaps,
+             (Gap){TEXT(ASPECT_LISTS), GAP_UNSEEN, TEXT("the lines of several dumps are mixed")},
+             self->text.framing.starts);
+}
+
 static void finish_text(JitReader *self, const Dialect *dialect)
 {
     Reader *reader = &self->reader;
@@ -87,10 +103,7 @@ static void finish_text(JitReader *self, const Dialect *dialect)
                          "earlier counts, so the sum may overstate");
         framing_check_order(framing, reader);
         if (framing->starts > 1)
-            gaps_add(
-                &reader->data->gaps,
-                (Gap){TEXT(ASPECT_LISTS), GAP_UNSEEN, TEXT("the lines of several dumps are mixed")},
-                framing->starts);
+            drop_mixed_lists(self);
         framing_check(framing, reader);
         snapshots_add(&self->snapshots, reader,
                       (Dump){text->counters, framing->start, PID_UNKNOWN, .is_final = true});
