@@ -217,6 +217,8 @@ static const char *sentence_of(const TimeStudy *study, const Charge *charge, con
         buffer_add_string(&text, charge->rise > 0 ? " more" : " less");
     if (finding->is_lead)
         buffer_add_string(&text, ", though the total is within the noise");
+    else if (finding->share == 1 && tree->has_base)
+        buffer_format(&text, ": all of the %s", charge->rise > 0 ? "rise" : "fall");
     else if (finding->share > 0 && tree->has_base)
         buffer_format(&text, ": %.0f%% of the %s", 100 * finding->share,
                       charge->rise > 0 ? "rise" : "fall");
@@ -240,7 +242,8 @@ Finding finding_of_charge(const TimeStudy *study, const Charge *charge, Tone ton
     finding.function = function;
     finding.microseconds = tree->is_in_samples ? 0 : fabs(charge->rise);
     double whole = whole_change(study, charge);
-    finding.share = whole != 0 && !finding.is_lead ? fmin(1, charge->rise / whole) : 0;
+    finding.share = whole != 0 && !finding.is_lead ? charge->rise / whole : 0;
+    finding.share = finding.share > 0.995 ? 1 : finding.share;
 
     Stacks stacks = stacks_of(study, charge);
     add_lines(study, &stacks, &finding);

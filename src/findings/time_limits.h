@@ -56,6 +56,13 @@
 #define LEAST_SHARE_OF_TIME 0.05
 #define LEAST_SAMPLES_OF_FUNCTION 10
 
+/* A function takes the blame for its callees if its share of the time, with them, moved by this
+ * factor. Its chi-squared must be far beyond chance among thousands, and twice any one function's.
+ */
+#define LEAST_FACTOR_OF_CALLS 1.15
+#define LEAST_CONTRAST 25
+#define CALLER_CONTRAST_FACTOR 2
+
 /* A symptom is a finding's reason if this much of that finding's time passes through its place. */
 #define LEAST_SHARE_OF_REASON 0.25
 

@@ -3,8 +3,10 @@
  * stayed as it was thus goes to the edit that calls it. */
 #include "time_steps.h"
 
+#include <math.h>
+
 /* How much a frame is to blame. A stack is charged to its innermost frame of the highest kind. */
-typedef enum { BLAME_NO_SOURCE, BLAME_RUNTIME, BLAME_PROGRAM, BLAME_EDITED } Blame;
+typedef enum { BLAME_NO_SOURCE, BLAME_RUNTIME, BLAME_PROGRAM, BLAME_BUSIER, BLAME_EDITED } Blame;
 
 /* In the places of `shape`, this bit of a line says that the line changed. */
 #define CHANGED_LINE (1U << 31)
@@ -23,6 +25,7 @@ typedef struct {
     LIST(NodeTime) times;
     double *shares; /* by function: of the repetition in hand */
     double *share_sums;
+    uint32_t busier; /* see find_busier_caller(); or NO_FUNCTION */
 } Joiner;
 
 /* A line in the head's numbering, unless the head lacks the function. */
@@ -54,6 +57,8 @@ static Blame blame_of(const Joiner *joiner, Place place)
     if (functions[joiner->functions.owners.items[place.function]].source == SOURCE_CHANGED ||
         function->source == SOURCE_CHANGED || place.line & CHANGED_LINE)
         return BLAME_EDITED;
+    if (place.function == joiner->busier)
+        return BLAME_BUSIER;
     return !function->place.file                ? BLAME_NO_SOURCE
            : function->origin == ORIGIN_RUNTIME ? BLAME_RUNTIME
                                                 : BLAME_PROGRAM;
@@ -147,6 +152,78 @@ static void mark_sampled_functions(Joiner *joiner, size_t side)
     }
 }
 
+static void add_runs(Joiner *joiner)
+{
+    TimeStudy *study = joiner->study;
+    profile_release(&joiner->shape);
+    joiner->times.count = 0;
+    for (uint32_t i = 0; i < study->tree->function_count; i++)
+        study->charges[i] = (Charge){.function = i, .caller = {NO_FUNCTION, NO_FUNCTION}};
+    for (size_t side = study->tree->has_base ? BASE : HEAD; side < SIDE_COUNT; side++) {
+        study->samples[side] = study->tree->total[side] = 0;
+        add_run(joiner, side);
+    }
+}
+
+/* ---- A function that calls more ---- */
+
+/* The chi-squared statistic of a part of the time against the rest, or 0 if the part's share
+ * moved against the total, or too little. */
+static double contrast_of(const TimeStudy *study, const double time[SIDE_COUNT])
+{
+    const double *total = study->tree->total;
+    double shares[] = {time[BASE] / total[BASE], time[HEAD] / total[HEAD]};
+    size_t larger = total[HEAD] > total[BASE] ? HEAD : BASE;
+    if (!(shares[larger] > LEAST_FACTOR_OF_CALLS * shares[!larger]))
+        return 0;
+    double mean = (shares[BASE] + shares[HEAD]) / 2;
+    return pow(shares[HEAD] - shares[BASE], 2) /
+           (mean * (1 - mean) * (1 / study->samples[BASE] + 1 / study->samples[HEAD]));
+}
+
+static bool is_outermost_of_its_function(const Profile *shape, uint32_t node)
+{
+    const CallNode *nodes = shape->nodes.items;
+    uint32_t above = nodes[node].parent;
+    while (above != NO_NODE && nodes[above].place.function != nodes[node].place.function)
+        above = nodes[above].parent;
+    return above == NO_NODE;
+}
+
+/* A function that makes more calls slows many others a little. If no edit of it is known, it is
+ * found as the one whose time with its callees stands out far more than any that is charged. */
+static uint32_t find_busier_caller(const Joiner *joiner)
+{
+    const TimeStudy *study = joiner->study;
+    const CallNode *nodes = joiner->shape.nodes.items;
+    double(*of_nodes)[SIDE_COUNT] = memory_new(joiner->times.count, sizeof *of_nodes);
+    double(*of_functions)[SIDE_COUNT] = memory_new(study->tree->function_count, sizeof *of_nodes);
+    for (uint32_t i = (uint32_t)joiner->times.count; i-- > 0;) {
+        bool counts =
+            joiner->times.items[i].charged == i && is_outermost_of_its_function(&joiner->shape, i);
+        for (size_t side = 0; side < SIDE_COUNT; side++) {
+            of_nodes[i][side] += joiner->times.items[i].self[side];
+            of_functions[nodes[i].place.function][side] += counts ? of_nodes[i][side] : 0;
+            if (nodes[i].parent != NO_NODE)
+                of_nodes[nodes[i].parent][side] += of_nodes[i][side];
+        }
+    }
+    double best = LEAST_CONTRAST;
+    for (uint32_t i = 0; i < study->tree->function_count; i++)
+        best = fmax(best, CALLER_CONTRAST_FACTOR * contrast_of(study, study->charges[i].time));
+    uint32_t busier = NO_FUNCTION;
+    for (uint32_t i = 0; i < study->tree->function_count; i++) {
+        double contrast = contrast_of(study, of_functions[i]);
+        busier = contrast > best ? i : busier;
+        best = fmax(best, contrast);
+    }
+    free(of_nodes);
+    free(of_functions);
+    return busier;
+}
+
+/* ---- The finished tree ---- */
+
 /* Puts the nodes in the order of a walk, which does not depend on how the profiles were merged. */
 static void finish_tree(Joiner *joiner)
 {
@@ -233,18 +310,17 @@ void study_stacks(TimeStudy *study)
     size_t first = tree->has_base ? BASE : HEAD;
     const Places *const sources[] = {tree->has_base ? study->runs[BASE]->sources : NULL,
                                      study->runs[HEAD]->sources};
-    Joiner joiner = {.study = study, .functions = functions_pair(study->section, sources)};
+    Joiner joiner = {study, functions_pair(study->section, sources), .busier = NO_FUNCTION};
     size_t count = tree->function_count = joiner.functions.paired.count;
     study->owners = joiner.functions.owners.items;
     study->charges = memory_new(count, sizeof *study->charges);
-    for (uint32_t i = 0; i < count; i++)
-        study->charges[i] = (Charge){.function = i, .caller = {NO_FUNCTION, NO_FUNCTION}};
     joiner.shares = memory_new(count, sizeof *joiner.shares);
     joiner.share_sums = memory_new(count, sizeof *joiner.share_sums);
     for (size_t side = first; side < SIDE_COUNT; side++)
         mark_sampled_functions(&joiner, side);
-    for (size_t side = first; side < SIDE_COUNT; side++)
-        add_run(&joiner, side);
+    add_runs(&joiner);
+    if (tree->has_base && (joiner.busier = find_busier_caller(&joiner)) != NO_FUNCTION)
+        add_runs(&joiner);
 
     finish_tree(&joiner);
     tree->functions = memcpy(arena_new(&study->section->arena, count, sizeof *tree->functions),

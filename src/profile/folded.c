@@ -46,6 +46,17 @@ static Place parse_frame(Reader *reader, Text frame)
         places_function(&reader->data->profile.places, has_file ? name : frame, source, 0), line};
 }
 
+/* Tools sort their lines, so most frames are those of the line before. */
+static Place place_of_frame(TimeReader *self, Text frame)
+{
+    size_t *number = &self->last_frames[self->stack.count % COUNT_OF(self->last_frames)];
+    if (self->places.count == 0 || !text_same(frame, self->frames.keys.items[*number]))
+        *number = names_intern(&self->frames, frame);
+    if (*number == self->places.count)
+        *LIST_APPEND(self->places) = parse_frame(&self->reader, frame);
+    return self->places.items[*number];
+}
+
 static bool split_count(Text line, Text *frames, uint64_t *count)
 {
     Text digits;
@@ -71,11 +82,8 @@ bool folded_take_line(Reader *reader, Text line)
                                    "`compare` each run's own file");
     self->stack.count = 0;
     for (frames = text_trim(frames); frames.size;) {
-        Text frame = text_take_field(&frames, ';');
-        size_t number = names_intern(&self->frames, frame);
-        if (number == self->places.count)
-            *LIST_APPEND(self->places) = parse_frame(reader, frame);
-        *LIST_APPEND(self->stack) = self->places.items[number];
+        Place place = place_of_frame(self, text_take_field(&frames, ';'));
+        *LIST_APPEND(self->stack) = place;
     }
     profile_add_stack(&reader->data->profile, self->stack.items, self->stack.count,
                       (Weight){.samples = count});

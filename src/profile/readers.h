@@ -24,6 +24,7 @@ typedef struct {
     /* Of folded stacks: the place that each frame's text stands for. */
     Names frames;
     LIST(Place) places;
+    size_t last_frames[STACK_DEPTH_LIMIT]; /* the numbers of the frames of the line before */
 } TimeReader;
 
 /* Each takes one line, as reader_take_line() asks. */
