@@ -178,7 +178,7 @@ static bool rank(Builder *builder, Section *section, const Part *part)
         if (timed)
             time_rank(section, timed, run, builder->timing, &builder->findings);
         else
-            rank_section(section, run, &builder->findings);
+            rank_section(builder->report, section, run, &builder->findings);
     }
     return builder->findings.count > known;
 }
@@ -270,9 +270,9 @@ static void add_whole(Builder *builder, bool has_parts)
 
     if (is_at_timings(builder))
         timed_parts_rank(builder->report, &builder->findings);
-    else if (builder->run_count == 1 || !has_parts)
+    else if (builder->run_count == 1 || !has_parts || !is_at_time(builder))
         rank(builder, section, has_parts ? NULL : builder->parts.items);
-    else if (is_at_time(builder))
+    else
         time_add_call_tree(section, timed_runs(builder, section, NULL));
 }
 
@@ -290,8 +290,8 @@ static void add_section(Builder *builder)
     parts_release(&builder->parts);
 }
 
-/* Only the parts that the report's findings are about are shown. */
-static void drop_uncited_parts(Report *report)
+/* Only the parts that got worse, or that the report's findings are about, are shown. */
+static void drop_uncited_parts(Report *report, const Findings *all)
 {
     size_t kept = 0;
     for (size_t i = 0; i < report->part_sections.count; i++) {
@@ -299,6 +299,9 @@ static void drop_uncited_parts(Report *report)
         bool is_cited = false;
         for (size_t at = 0; at < report->findings.count; at++)
             is_cited |= report->findings.items[at].cited->table->section == section;
+        for (const Finding *finding = all->items; !is_cited && finding < LIST_END(*all); finding++)
+            is_cited = finding->tone == TONE_WORSE && !finding->is_minor &&
+                       finding->cited->table->section == section;
         if (is_cited)
             report->part_sections.items[kept++] = section;
         else
@@ -341,7 +344,7 @@ bool report_build(Report *report, const Comparison *comparison, Error *error)
         findings_pick(report, &builder.findings);
     if (!error->failed && run_count > 1)
         verdict_conclude(report, &builder.findings);
-    drop_uncited_parts(report);
+    drop_uncited_parts(report, &builder.findings);
     free(builder.findings.items);
     rank_tests_release(&builder.tests);
     return !error->failed;

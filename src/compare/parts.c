@@ -120,37 +120,6 @@ static const TableSpec *make_spec(Section *section, const char *leading, const T
     return spec;
 }
 
-static bool add_if_uneven(const Cell *dumps, size_t run, Buffer *into)
-{
-    double head = cell_number(&dumps[run]);
-    bool is_uneven = fabs(head - cell_number(dumps)) > 0;
-    if (is_uneven && into)
-        buffer_format(into, "%s%s dump%s against %s", into->size ? ", " : "",
-                      figure_of_count(head).text, plural(head), figure_of(dumps, UNIT_COUNT).text);
-    return is_uneven;
-}
-
-bool dumps_differ(const Section *section, size_t run, Buffer *into)
-{
-    enum { MOST_NAMED = 3 };
-    const Row *whole = section_find_row(section, "overview", "dumps");
-    const Table *parts = section_find_table(section, PARTS_TABLE);
-    size_t uneven = 0;
-    for (size_t i = 0; whole && parts && i < parts->rows.count; i++) {
-        const Row *part = parts->rows.items[i];
-        Buffer *clause = uneven < MOST_NAMED ? into : NULL;
-        if (!add_if_uneven(row_cell(part, "dumps"), run, clause))
-            continue;
-        uneven++;
-        if (clause)
-            buffer_format(clause, " in " NAME("%s"), part->key);
-    }
-    if (into && uneven > MOST_NAMED)
-        buffer_format(into, " and other numbers in %zu more part%s", uneven - MOST_NAMED,
-                      plural((double)(uneven - MOST_NAMED)));
-    return uneven || (whole && add_if_uneven(whole->cells, run, into));
-}
-
 static const Table *parts_with_work(const Report *report)
 {
     for (size_t i = 0; report && i < report->sections.count; i++) {
@@ -177,6 +146,7 @@ void parts_add_table(Section *section, const Parts *parts, const Report *beside)
         const Row *work = table_find_row(of_work, row->key);
         if (work)
             memcpy(row_cell(row, WORK_KEY), work->cells, runs * sizeof(Cell));
-        row->rank = part->in_every_run ? -row_size(row) : INFINITY;
+        double of = runs > 1 ? fmax(1, cell_number(row->cells)) : 1;
+        row->rank = part->in_every_run ? -row_size(row) / of : INFINITY;
     }
 }

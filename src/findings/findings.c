@@ -1,3 +1,4 @@
+/* Picks a report's findings from those of all its VMs, runs and parts. */
 #include "vmstats/findings/findings.h"
 
 #include "vmstats/tables/time_change.h"
@@ -49,7 +50,8 @@ static void add_context(Report *report, Finding *finding, size_t group)
         finding->rank_class != RANK_TIMED)
         buffer_format(&text,
                       "%s: ", report->sections.items[group % report->sections.count]->schema->name);
-    if (finding->part)
+    bool is_of_whole = finding->parts && !finding->cited->table->section->part;
+    if (finding->part && !is_of_whole)
         buffer_format(&text, NAME("%s") ": ", finding->part);
     buffer_add_string(&text, finding->is_lead ? "Lead: " : "");
     /* An edited saved run can bring the tabs of counters' names into a sentence. */

@@ -75,9 +75,8 @@ TEST(the_reason_is_the_kind_that_changed_and_effects_follow_it)
     ck_assert_str_eq(finding->advice, "Unhook it.");
     ck_assert_uint_eq(finding->effect_count, 1);
     assert_prose(finding->effects[0], "E ran 30,000 more times");
-    assert_prose(report.verdict,
-                 "head does about 18% more work than base, mostly in slow paths, by an estimate "
-                 "that cannot see toys: 1 notable change, for the worse.");
+    assert_prose(report.verdict, "head does about 18% more work than base, mostly in slow paths, "
+                                 "by an estimate: 1 notable change, for the worse.");
     report_release(&report);
 }
 

@@ -1,12 +1,12 @@
-/* Tells more of the same work from a change in the work. */
-#include "changes.h"
+/* What a run's changes are measured against: its work, how much of a change is only more of the
+ * same work, and whether it is the VM that changed. */
+#include "ranking.h"
 
-#include <math.h>
-
-#define LARGE_ROW 0.005      /* of the yardstick */
-#define MOST_LARGE_ROWS 0.75 /* must move for the runs to be in step */
-#define SAME_FACTOR 0.02
-enum { SEVERAL = 3 };
+bool table_has_operations(const Table *table)
+{
+    const char *id = table->section->schema->work_table;
+    return table->spec->is_tier || (id && strcmp(table->spec->id, id) == 0);
+}
 
 static int compare_doubles(const void *a, const void *b)
 {
@@ -47,16 +47,16 @@ static void measure_growth(Scale *scale)
 
     Moves moves = {0};
     size_t large_rows = 0;
-    for (size_t i = 0; schema->work_table && i < scale->section->tables.count; i++) {
+    for (size_t i = 0; i < scale->section->tables.count; i++) {
         const Table *table = scale->section->tables.items[i];
-        if (table->spec->is_tier || strcmp(table->spec->id, schema->work_table) == 0)
+        if (table_has_operations(table))
             large_rows += add_moves(&moves, table, scale->run, from, to);
     }
-    scale->in_step = overall > floors_of(schema)->of_total && moves.count >= SEVERAL &&
+    scale->in_step = overall > floors_of(schema)->of_total && moves.count >= ROWS_THAT_AGREE &&
                      (double)moves.count >= MOST_LARGE_ROWS * (double)large_rows;
     LIST_SORT(moves, compare_doubles);
-    for (size_t end = moves.count; scale->in_step && end >= SEVERAL; end--) {
-        if (moves.items[end - 1] - moves.items[end - SEVERAL] < SAME_FACTOR) {
+    for (size_t end = moves.count; scale->in_step && end >= ROWS_THAT_AGREE; end--) {
+        if (moves.items[end - 1] - moves.items[end - ROWS_THAT_AGREE] < SAME_FACTOR) {
             scale->growth = exp(direction * fmax(overall, moves.items[end - 1]));
             break;
         }
@@ -79,17 +79,65 @@ static double largest_amount(const Section *section, size_t run)
     return largest;
 }
 
-Scale scale_of(const Section *section, size_t run)
+/* Of a figure of the overview; NaN if it is unknown. */
+static double change_of(const Row *row, size_t run)
 {
-    Scale scale = {section, run, work_change_of(section, run), yardstick_of(section, run),
-                   .growth = 1};
-    scale.whole = fmax(scale.work.base, scale.work.head);
+    return row ? cell_change(&row->cells[0], &row->cells[run]) : NAN;
+}
+
+/* "3.13" and "3.13.5" may be one build. */
+static bool texts_differ(const char *a, const char *b)
+{
+    return a && b && !text_starts(text_of(a), b) && !text_starts(text_of(b), a);
+}
+
+static const VmNote *note_of(const RunNote *run, const Schema *schema)
+{
+    const VmNote *note = run->vms;
+    while (note->schema != schema)
+        note++;
+    return note;
+}
+
+bool vm_has_changed(const Report *report, const Section *section, size_t run, bool parts_agree)
+{
+    double moved = fabs(change_of(yardstick_of(section, run), run));
+    if (section->schema->measure != MEASURE_WORK || !(moved < SAME_WORKLOAD))
+        return false;
+    double build = change_of(section_find_row(section, "overview", "build"), run);
+    if (!isnan(build))
+        return build != 0;
+    const VmNote *base = note_of(&report->runs.items[0], section->schema);
+    const VmNote *head = note_of(&report->runs.items[run], section->schema);
+    if (texts_differ(base->version, head->version) || texts_differ(base->symbols, head->symbols))
+        return true;
+    if (section_find_table(section, PARTS_TABLE))
+        return parts_agree && moved < floors_of(section->schema)->of_total;
+    return section_metric_value(section, "dumps") >= DUMPS_OF_A_SUITE;
+}
+
+Scale scale_of(Section *section, size_t run)
+{
+    Scale scale = {section,
+                   run,
+                   work_change_of(section, run),
+                   .yardstick = yardstick_of(section, run),
+                   .events = INFINITY,
+                   .growth = 1,
+                   .vm_changed = section->vm_changed[run]};
+    scale.work_tone = work_change_tone(&scale.work, section->schema);
+    scale.least_surprise = LEAST_SURPRISE / sqrt(fmax(1, section_metric_value(section, "dumps")));
     if (scale.yardstick)
-        measure_growth(&scale);
-    if (scale.whole == 0 && scale.yardstick && !section->schema->costs)
-        scale.whole =
+        scale.events =
             fmax(cell_number(scale.yardstick->cells), cell_number(&scale.yardstick->cells[run]));
+    double more_dumps = change_of(section_find_row(section, "overview", "dumps"), run);
+    if (scale.vm_changed)
+        scale.growth += isnan(more_dumps) ? 0 : more_dumps;
+    else if (scale.yardstick && run)
+        measure_growth(&scale);
+    scale.whole = fmax(scale.work.base, scale.work.head);
     if (scale.whole == 0)
-        scale.whole = largest_amount(section, run);
+        scale.whole = scale.yardstick && !section->schema->costs ? scale.events
+                                                                 : largest_amount(section, run);
     return scale;
 }

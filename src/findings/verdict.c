@@ -5,11 +5,13 @@
 #include "vmstats/findings/time.h"
 #include "vmstats/findings/timed_parts.h"
 #include "vmstats/findings/work_change.h"
+#include "vmstats/tables/coverage.h"
 #include "vmstats/tables/template.h"
+#include "vmstats/tables/thresholds.h"
 
 #include <math.h>
 
-enum { TONE_COUNT = TONE_WORSE + 1, MOST_PARTS_NAMED = 5 };
+enum { TONE_COUNT = TONE_WORSE + 1 };
 
 typedef struct {
     const Report *report;
@@ -84,7 +86,9 @@ static void add_work(Verdict *verdict, const Section *section, const WorkChange 
               tone != TONE_NEUTRAL && work->part_in_area >= 1.0 / 3 ? work->area : NULL);
     if (schema->measure == MEASURE_SIZE)
         return;
-    bool tells_unseen = !verdict->has_told_unseen_work;
+    /* Work that no counter sees matters only where the estimate might pass for an all-clear. */
+    bool tells_unseen =
+        tone != TONE_WORSE && !section->vm_changed[verdict->run] && !verdict->has_told_unseen_work;
     verdict->has_told_unseen_work |= tells_unseen;
     PROSE_ADD(text,
               work->is_partial || differs_from_total(section, verdict->run, work)

@@ -1,11 +1,18 @@
+/* Sets two runs' estimates of work against each other, and says when they cannot be. */
 #include "vmstats/findings/work_change.h"
 
-#include "vmstats/tables/tabulate.h"
+#include "vmstats/tables/coverage.h"
+#include "vmstats/tables/thresholds.h"
 
 #include <math.h>
 
-#define LEAST_PART_LEFT_OUT 0.01
-#define LEAST_PART_OF_A_TIER 0.1
+double cost_of_event(const ColumnCosts *costs, const Symptom *symptom, const Row *row,
+                     bool *is_term)
+{
+    const Cost *cost = cost_of_row(costs, row);
+    *is_term = cost && cost->weight > 0;
+    return *is_term ? cost->weight : symptom->cost * row->weight;
+}
 
 const Row *yardstick_of(const Section *section, size_t run)
 {
@@ -137,4 +144,34 @@ Tone work_change_tone(const WorkChange *work, const Schema *schema)
     bool counts = fabs(work->change) >= floors_of(schema)->of_total && work->is_significant &&
                   work->doubt == WORK_COMPARES;
     return counts ? tone_of(BETTER_LOWER, work->change) : TONE_NEUTRAL;
+}
+
+static bool add_if_uneven(const Cell *dumps, size_t run, Buffer *into)
+{
+    double head = cell_number(&dumps[run]);
+    bool is_uneven = fabs(head - cell_number(dumps)) > 0;
+    if (is_uneven && into)
+        buffer_format(into, "%s%s dump%s against %s", into->size ? ", " : "",
+                      figure_of_count(head).text, plural(head), figure_of(dumps, UNIT_COUNT).text);
+    return is_uneven;
+}
+
+bool dumps_differ(const Section *section, size_t run, Buffer *into)
+{
+    const Row *whole = section_find_row(section, "overview", "dumps");
+    const Table *parts = section_find_table(section, PARTS_TABLE);
+    size_t uneven = 0;
+    for (size_t i = 0; whole && parts && i < parts->rows.count; i++) {
+        const Row *part = parts->rows.items[i];
+        Buffer *clause = uneven < MOST_NAMED ? into : NULL;
+        if (!add_if_uneven(row_cell(part, "dumps"), run, clause))
+            continue;
+        uneven++;
+        if (clause)
+            buffer_format(clause, " in " NAME("%s"), part->key);
+    }
+    if (into && uneven > MOST_NAMED)
+        buffer_format(into, " and other numbers in %zu more part%s", uneven - MOST_NAMED,
+                      plural((double)(uneven - MOST_NAMED)));
+    return uneven || (whole && add_if_uneven(whole->cells, run, into));
 }

@@ -285,6 +285,14 @@ static json_t *time_of(const Finding *finding)
                      finding->is_lead ? json_true() : NULL);
 }
 
+static json_t *parts_of_finding(const Finding *finding)
+{
+    json_t *parts = finding->part ? json_pack("[s]", finding->part) : NULL;
+    for (size_t i = 1; i < finding->part_count; i++)
+        json_array_append_new(parts, json_string(finding->parts[i]));
+    return parts;
+}
+
 static json_t *finding_of(const Report *report, const Finding *finding)
 {
     json_t *effects = finding->effect_count ? json_array() : NULL;
@@ -301,7 +309,8 @@ static json_t *finding_of(const Report *report, const Finding *finding)
                                            finding->shape, "place", place_of(&finding->place),
                                            "source_line", finding->source_line, "reason", reason,
                                            "side_effects", effects, "advice", finding->advice));
-    json_object_update_new(json, json_pack("{s:o*}", "diff", diff_of(finding)));
+    json_object_update_new(json, json_pack("{s:o*, s:o*}", "diff", diff_of(finding), "parts",
+                                           parts_of_finding(finding)));
     json_object_update_new(json, time_of(finding));
     return json;
 }

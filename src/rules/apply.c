@@ -1,5 +1,6 @@
 /* Tests rules on a report's cells, and says when a rule could test nothing. */
 #include "check.h"
+#include "vmstats/findings/work_change.h"
 
 #include <math.h>
 

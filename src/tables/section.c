@@ -9,6 +9,7 @@ Section *section_new(const Schema *schema, size_t run_count)
     section->schema = schema;
     section->run_count = run_count;
     section->work_is_in_doubt = arena_new(&section->arena, run_count, sizeof(bool));
+    section->vm_changed = arena_new(&section->arena, run_count, sizeof(bool));
     return section;
 }
 

@@ -1,4 +1,5 @@
 #include "vmstats/tables/report.h"
+#include "vmstats/tables/thresholds.h"
 
 #include <assert.h>
 #include <math.h>
@@ -114,6 +115,8 @@ Unit row_unit(const Row *row, size_t column)
 Better row_better(const Row *row, size_t column)
 {
     const Column *spec = &row->table->spec->columns[column];
+    if (row->table->only_moved)
+        return BETTER_NEITHER;
     if (column == 0 && row->better)
         return *row->better;
     return spec->unit == UNIT_BY_ROW ? row->metric->better : spec->better;
@@ -121,10 +124,9 @@ Better row_better(const Row *row, size_t column)
 
 const Floors *floors_of(const Schema *schema)
 {
-    static const Floors of_work = {.events = 10, .of_row = 0.1, .of_total = 0.02, .points = 0.01};
-    static const Floors of_code = {
-        .events = 10, .of_row = 0.03, .of_total = 0.005, .points = 0.005};
-    static const Floors of_events = {.of_row = 0.1, .of_total = 0.1, .points = 0.01};
+    static const Floors of_work = FLOORS_OF_WORK;
+    static const Floors of_code = FLOORS_OF_SIZE;
+    static const Floors of_events = FLOORS_OF_EVENTS;
     return schema->measure == MEASURE_SIZE   ? &of_code
            : schema->measure == MEASURE_WORK ? &of_work
                                              : &of_events;

@@ -1,25 +1,12 @@
+/* Finds the changes of each figure of a timeline, weighs them as `compare` would, and keeps one
+ * event for those that coincide. */
 #include "events.h"
 
 #include "vmstats/base/parallel.h"
+#include "vmstats/findings/rank.h"
+#include "vmstats/tables/thresholds.h"
 
 #include <math.h>
-
-/* The least changes that matter, as fractions of the figure itself. */
-#define LEAST_OF_WORK 0.03
-#define LEAST_OF_STATIC_WORK 0.005
-#define LEAST_OF_DUMPS 0.05
-#define LEAST_OF_ROW 0.1
-#define LEAST_OF_STATIC_ROW 0.03
-#define LEAST_OF_STATE 0.5
-#define LEAST_POINTS 0.01 /* of a fraction, whatever its size */
-
-#define LEAST_WEIGHT 0.001  /* of the work */
-#define SAMPLED_WEIGHT 0.01 /* of a figure that counts no work, if it comes from nothing */
-#define SAMPLED_BESIDE_WORK 0.0001
-#define LEAST_OF_NEIGHBOUR 0.25 /* a step that weighs this much of another ends its levels */
-#define SPIKE_WEIGHT 0.25
-#define LEAST_EVENTS 10
-#define TELLING_FACTOR 100 /* a rare event, such as an import, that stands for much other work */
 
 const Track *events_yardstick(const Timeline *timeline)
 {
@@ -69,13 +56,6 @@ static double typical_work(const Timeline *timeline, const Track *yardstick)
     return fmax(1, work);
 }
 
-/* The share of the work that one event of a symptom stands for. */
-static double unit_weight(const Finder *finder, const Track *track)
-{
-    return track->symptom->cost * track->weight * (track->is_telling ? TELLING_FACTOR : 1) /
-           finder->work;
-}
-
 /* An amount is judged by asinh(value / knee), which is its logarithm far above the knee and the
  * value itself below. So one threshold asks for a relative change and for an absolute one. */
 typedef struct {
@@ -85,19 +65,20 @@ typedef struct {
 
 static Scale scale_of(const Finder *finder, const Track *track)
 {
-    bool is_static = finder->timeline->vm->schema->measure == MEASURE_SIZE;
-    double of_row = is_static ? LEAST_OF_STATIC_ROW : LEAST_OF_ROW;
+    const Floors *floors = floors_of(finder->timeline->vm->schema);
+    double of_row = floors->of_row;
     if (unit_is_fraction(track->unit))
-        return (Scale){LEAST_POINTS, 0};
+        return (Scale){floors->points, 0};
     if (track == finder->yardstick)
-        return (Scale){log1p(is_static ? LEAST_OF_STATIC_WORK : LEAST_OF_WORK), 1};
+        return (Scale){log1p(floors->of_total), 1};
     if (is_dumps(track))
         return (Scale){log1p(LEAST_OF_DUMPS), 1};
     if (track->symptom && track->symptom->kind == SYMPTOM_STATE)
         return (Scale){LEAST_OF_STATE, 1};
-    double events = counts_work(track)
-                        ? fmax(LEAST_EVENTS, LEAST_WEIGHT / unit_weight(finder, track) / 2)
-                        : LEAST_EVENTS;
+    double events = ((Floors)FLOORS_OF_WORK).events;
+    if (counts_work(track))
+        events = fmax(events, LEAST_SHARE_IN_SUMMARY /
+                                  rank_score(track->cost / finder->work, 1, track->role));
     return (Scale){log1p(of_row), unit_is_amount(track->unit) ? events / of_row : of_row};
 }
 
@@ -165,11 +146,11 @@ static double weight_of(const Finder *finder, const Track *track, const ChangePo
     if (track == finder->yardstick || is_dumps(track))
         weight = of_itself;
     else if (counts_work(track))
-        weight = fmin(1, size * unit_weight(finder, track)) * of_itself;
+        weight = rank_score(fmin(1, size * track->cost / finder->work), of_itself, track->role);
     else if (track->symptom && (change->shape == SHAPE_STEP || is_log_of_events))
-        weight = (finder->yardstick ? SAMPLED_BESIDE_WORK : SAMPLED_WEIGHT) * of_itself *
+        weight = (finder->yardstick ? STATE_WEIGHT_BESIDE_WORK : STATE_WEIGHT) * of_itself *
                  fmin(1, track->weight);
-    return change->shape == SHAPE_SPIKE ? SPIKE_WEIGHT * weight : weight;
+    return change->shape == SHAPE_SPIKE ? SPIKE_FACTOR * weight : weight;
 }
 
 static bool coincide(const ChangePoint *a, const ChangePoint *b)
@@ -198,7 +179,7 @@ int events_heaviest_first(const void *left, const void *right)
     return order ? order : ORDER_OF(a->change.run, b->change.run);
 }
 
-/* A level that reached across another step would mix two stories. */
+/* A level that reached across another step would mix two events. */
 static void end_levels_at(ChangePoint *change, size_t step)
 {
     if (step < change->run && step > change->level_start)

@@ -4,12 +4,9 @@
 #include "levels.h"
 #include "vmstats/findings/verdict.h"
 #include "vmstats/tables/template.h"
+#include "vmstats/tables/thresholds.h"
 
 #include <math.h>
-
-enum { MOST_COMPARISONS = 30, MOST_OF_ONE_EVENT = 3 };
-
-#define DOUBTFUL_WORK 0.05
 
 static const char *const shape_names[] = {
     [SHAPE_STEP] = "step", [SHAPE_DRIFT] = "drift", [SHAPE_SPIKE] = "spike"};

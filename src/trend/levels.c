@@ -1,9 +1,6 @@
 #include "levels.h"
 
-#define LEAST_WEIGHT 0.002 /* of an event that ends the level before the last run */
-
-/* Enough for a test that one stray repetition does not spoil. */
-enum { SAMPLES_WANTED = 5 };
+#include "vmstats/tables/thresholds.h"
 
 /* Its repetitions are unpacked copies. Its total only lends their symbols, and borrows its records.
  */
@@ -98,11 +95,11 @@ bool levels_compare(Report *report, const History *history, const Event *event, 
     level_init(&before, history->runs[change->run - 1].label);
     level_init(&after, history->runs[change->last_run].label);
     for (size_t run = change->run, count = 0;
-         run-- > change->level_start && count < SAMPLES_WANTED;)
+         run-- > change->level_start && count < RUNS_OF_A_LEVEL;)
         count = spikes_at(event->track, run) ? count
                                              : add_run(&before, &history->runs[run], &scope, count);
     for (size_t run = change->last_run, count = 0;
-         run < change->level_end && count < SAMPLES_WANTED; run++)
+         run < change->level_end && count < RUNS_OF_A_LEVEL; run++)
         count = count && spikes_at(event->track, run)
                     ? count
                     : add_run(&after, &history->runs[run], &scope, count);
@@ -118,7 +115,7 @@ static bool happens_at(const Events *events, const Scope *scope, Shape shape, si
 {
     for (size_t i = 0; i < events->count; i++) {
         const Event *event = &events->items[i];
-        if (event->weight >= LEAST_WEIGHT && event->change.shape == shape &&
+        if (event->weight >= LEAST_SHARE && event->change.shape == shape &&
             event->change.run == run && strcmp(event->timeline->vm->schema->id, scope->vm) == 0 &&
             same_text(event->timeline->part, scope->part))
             return true;
@@ -129,7 +126,7 @@ static bool happens_at(const Events *events, const Scope *scope, Shape shape, si
 static void add_level_before_last(Level *level, const History *history, const Events *events,
                                   const Scope *scope)
 {
-    for (size_t run = history->run_count - 1, count = 0; run-- > 0 && count < SAMPLES_WANTED;) {
+    for (size_t run = history->run_count - 1, count = 0; run-- > 0 && count < RUNS_OF_A_LEVEL;) {
         if (!happens_at(events, scope, SHAPE_SPIKE, run))
             count = add_run(level, &history->runs[run], scope, count);
         if (count && happens_at(events, scope, SHAPE_STEP, run))

@@ -1,5 +1,6 @@
 #include "timeline.h"
 
+#include "vmstats/findings/work_change.h"
 #include "vmstats/tables/align.h"
 
 #include <math.h>
@@ -49,7 +50,7 @@ static Track *track_of(Timeline *timeline, const Row *row, size_t column, Buffer
                      table + strlen(table) + 1,
                      column_id,
                      .metric = row->metric,
-                     .is_telling = row->role == ROLE_TELLING,
+                     .role = row->role,
                      .unit = row_unit(row, column),
                      .better = row_better(row, column),
                      .values = memory_new(timeline->run_count, sizeof(double))};
@@ -83,6 +84,7 @@ static void add_column(Timeline *timeline, size_t run, const Table *table, const
     size_t column = symptom ? symptom_column(symptom, table) : 0;
     size_t absences = note_absences(timeline, run, table);
     double error = error_for_spread(repetitions);
+    ColumnCosts costs = costs_of_column(table, column);
     Buffer key = {0};
     for (size_t i = 0; i < table->rows.count; i++) {
         const Row *row = table->rows.items[i];
@@ -94,6 +96,9 @@ static void add_column(Timeline *timeline, size_t run, const Table *table, const
             continue;
         Track *track = track_of(timeline, row, column, &key);
         track->symptom = track->symptom || track->metric ? track->symptom : symptom;
+        bool is_term = false;
+        if (symptom && track->cost == 0)
+            track->cost = cost_of_event(&costs, symptom, row, &is_term);
         track->absences = absences;
         track->weight = fmax(track->weight, row->weight);
         track->values[run] = value;
@@ -102,6 +107,7 @@ static void add_column(Timeline *timeline, size_t run, const Table *table, const
         track->errors += cell->has_spread ? error * cell->spread * fabs(value) : 0;
         track->amount += cell->has_spread ? fabs(value) : 0;
     }
+    free(costs.items);
     buffer_release(&key);
 }
 

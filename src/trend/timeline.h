@@ -14,8 +14,9 @@ typedef struct {
     const Symptom *symptom; /* or this */
     Unit unit;
     Better better;
-    bool is_telling; /* its row has ROLE_TELLING */
+    Role role;
     double weight;   /* the row's */
+    double cost;     /* of one event of a symptom */
     size_t absences; /* the number of its table in Timeline.absences */
     double *values;  /* by run; NaN where it had no such cell */
     double errors,

@@ -1,4 +1,7 @@
-"""Slowdowns planted in a small program: `planted.py CASE base|head`. labels.tsv has their causes."""
+"""Slowdowns planted in a small program: `planted.py CASE base|head|featured`.
+
+labels.tsv has their causes. `featured` is `head` with harmless new code beside the slowdown.
+"""
 import collections
 import contextlib
 import dataclasses
@@ -35,6 +38,14 @@ def rest_of_the_program(rounds: int) -> None:
         for word in WORDS:
             heapq.heappush(heap, (len(word) * n % 7, word))
         sum(item.price * item.count for item in [Item(k * 0.5, k) for k in range(60)])
+
+
+def new_feature() -> None:
+    counts: dict[str, int] = {}
+    for n in range(N):
+        word = WORDS[n % 100]
+        if word.endswith("st") or len(word) > n % 5:
+            counts[word[0]] = counts.get(word[0], 0) + (n & 3) - abs(n - 9)
 
 
 def repeat(step: Callable[[int], object], times: int = N) -> None:
@@ -236,4 +247,6 @@ def control_set_order(_: bool) -> None:
 
 if __name__ == "__main__":
     rest_of_the_program(250)
-    globals()[sys.argv[1]](sys.argv[2] == "head")
+    globals()[sys.argv[1]](sys.argv[2] != "base")
+    if sys.argv[2] == "featured":
+        new_feature()

@@ -1,4 +1,5 @@
-# Slowdowns planted in a small program: `planted.rb CASE base|head`. labels.tsv has their causes.
+# Slowdowns planted in a small program: `planted.rb CASE base|head|featured`.
+# labels.tsv has their causes. `featured` is `head` with harmless new code beside the slowdown.
 require "delegate"
 require "json"
 require "ostruct"
@@ -27,6 +28,11 @@ def rest_of_the_program(rounds)
     WORDS.group_by { |word| word.size + n % 3 }.transform_values(&:size)
     Array.new(60) { |k| Item.new(k, n) }.sum { |item| item.cost }
   end
+end
+
+def new_feature
+  counts = Hash.new(0)
+  N.times { |n| counts[WORDS[n % 100].downcase] += (n - 9).abs if WORDS[n % 100].end_with?("st") }
 end
 
 def total(items) = items.sum { |item| item.price * item.count }
@@ -125,4 +131,5 @@ def control_same(_)
 end
 
 rest_of_the_program(600)
-send(ARGV[0], ARGV[1] == "head")
+send(ARGV[0], ARGV[1] != "base")
+new_feature if ARGV[1] == "featured"

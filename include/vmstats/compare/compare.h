@@ -24,10 +24,6 @@ typedef struct {
  * repetitions are those that the repetitions have. */
 bool report_build(Report *report, const Comparison *comparison, Error *error);
 
-/* Whether a run has another number of dumps than the first, in the whole or in a part. If so, adds
- * a clause that gives the numbers to `into`, which is empty or NULL. */
-bool dumps_differ(const Section *section, size_t run, Buffer *into);
-
 /* The two-sided p-value of a Mann-Whitney U test. It is exact, with ties too, up to
  * MANN_WHITNEY_EXACT values a side, and beyond that a normal approximation. */
 enum { MANN_WHITNEY_EXACT = 25 };

@@ -2,7 +2,7 @@
 #ifndef VMSTATS_FINDINGS_WORK_CHANGE_H
 #define VMSTATS_FINDINGS_WORK_CHANGE_H
 
-#include "vmstats/compare/compare.h"
+#include "vmstats/tables/tabulate.h"
 
 typedef struct {
     double base, head;   /* both 0 if there is no estimate */
@@ -26,5 +26,14 @@ Tone work_change_tone(const WorkChange *work, const Schema *schema);
 
 /* The overview's count of what was done in both runs, such as instructions, or NULL. */
 const Row *yardstick_of(const Section *section, size_t run);
+
+/* What one event of a symptom's cell costs. `costs` are those of its column. Sets whether that is a
+ * term of the work, and not just the symptom's own guess. */
+double cost_of_event(const ColumnCosts *costs, const Symptom *symptom, const Row *row,
+                     bool *is_term);
+
+/* Whether a run has another number of dumps than the first, in the whole or in a part. If so, adds
+ * a clause that gives the numbers to `into`, which is empty or NULL. */
+bool dumps_differ(const Section *section, size_t run, Buffer *into);
 
 #endif

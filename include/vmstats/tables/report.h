@@ -152,11 +152,13 @@ struct Table {
     LIST(Row *) rows_by_key;
 
     LIST(Unlisted) unlisted;
+    bool only_moved; /* counts went from some rows to others, so none is better or worse */
 };
 
 /* Findings are in the order of their class, and within it of their score. */
 typedef enum {
     RANK_TIMED,        /* its time was measured */
+    RANK_OF_THE_VM,    /* the VM changed, and this row moved far beyond its noise */
     RANK_CAUSE,        /* its work is estimated */
     RANK_TOTAL,        /* it follows from other rows */
     RANK_AGAINST_WORK, /* it fell while the work rose, or the reverse */
@@ -192,7 +194,9 @@ typedef struct {
     const char *source_line; /* printable; NULL unless the place's file was at hand */
     const ChangedLine *diff; /* of the place's function, if both sources were at hand */
     size_t diff_count;
-    const char *part; /* may be NULL */
+    const char *part;         /* may be NULL */
+    const char *const *parts; /* all that share it, of which `part` is the first; may be NULL */
+    size_t part_count;
     size_t run;
     Tone tone;
     RankClass rank_class;
@@ -231,6 +235,7 @@ struct Section {
 
     /* For each run: its work went where it is counted otherwise, so a fall may be no gain. */
     bool *work_is_in_doubt;
+    bool *vm_changed; /* for each run: it did the first run's workload on another build of the VM */
 
     /* NULL but in the section of time. */
     const struct CallTree *call_tree; /* of the last run; see call_tree.h */

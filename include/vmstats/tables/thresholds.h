@@ -1,0 +1,168 @@
+/* Every limit and factor that decides what is a finding, and in what order, each with its reason.
+ * `summarize`, `compare` and `trend` all read these. After changing one, run scripts/score-pairs.
+ *
+ * A change scores the share of the work that it explains, times the part of its row that changed.
+ * Say that the work is 1,000 million, and that a class gains a __setattr__:
+ *
+ *     row                          change              cost of each   share   part that changed
+ *     STORE_ATTR, unspecialized    5,000 to 105,000    240            2.4%    95%
+ *     STORE_ATTR_INSTANCE_VALUE    100,000 to 0        40             0.4%    100%
+ *     CALL_NON_PY_GENERAL          120,000 to 320,000  640            12.8%   63%
+ *
+ * The calls cost most, but they are an effect. The first row took the place of the second, for a
+ * reason that the VM gives, so DEOPTIMIZATION_FACTOR makes it lead. The calls rose by exactly twice
+ * as much, so they join it, and the result is one finding. */
+#ifndef VMSTATS_TABLES_THRESHOLDS_H
+#define VMSTATS_TABLES_THRESHOLDS_H
+
+/* ---- Floors: two runs of one program differ by this much. See floors_of(). ---- */
+
+/* Hash seeds, addresses and the timing of a JIT move a count by a few events or percent. */
+#define FLOORS_OF_WORK                                                                             \
+    {                                                                                              \
+        .events = 10, .of_row = 0.1, .of_total = 0.02, .points = 0.01                              \
+    }
+
+/* Sizes of code do not vary, but any edit shifts what is inlined. */
+#define FLOORS_OF_SIZE                                                                             \
+    {                                                                                              \
+        .events = 10, .of_row = 0.03, .of_total = 0.005, .points = 0.005                           \
+    }
+
+/* In a log, one event may matter, while the totals vary widely. */
+#define FLOORS_OF_EVENTS                                                                           \
+    {                                                                                              \
+        .of_row = 0.1, .of_total = 0.1, .points = 0.01                                             \
+    }
+
+/* With this share of the work, a change counts however small a part of its row it is. */
+#define LARGE_SHARE 0.05
+
+/* Reasons may count attempts, of which one site makes only a few. */
+#define LEAST_EVENTS_OF_REASON 3
+
+/* ---- What is worth telling ---- */
+
+/* Less of the work than this is not worth a reader's time. A summary is asked for what there is,
+ * and so goes further down. */
+#define LEAST_SHARE 0.002
+#define LEAST_SHARE_IN_SUMMARY 0.0005
+
+/* Attempts are weighed against their own table. Fewer than 100 come and go by chance. */
+#define LEAST_ATTEMPTS 100
+#define LEAST_SHARE_OF_ATTEMPTS 0.05
+
+/* A row is news, whatever it costs, if its surprise reaches LEAST_SURPRISE / sqrt(dumps), since
+ * noise averages out over processes. The surprise is the change's share of all events, times the
+ * cube of the part of the row that changed: chance moves many rows a little, but hardly one by
+ * half. In 12 comparisons of CPython branches, of 1,900 dumps a side, the limit is 9e-7. What the
+ * branches did not touch stayed below 6e-7 there, and their own rows were above 3e-6. */
+#define LEAST_SURPRISE 4e-5
+#define LEAST_EVENTS_OF_NEWS 500 /* below that, start-up differs between equal runs */
+
+/* A name that comes or goes is news from this many events, however long the run. */
+#define LEAST_EVENTS_OF_NEW_NAME 10000
+
+/* A finding that scores so little beside the first is clutter. Surprises span a wider range. */
+#define LEAST_OF_BEST 0.05
+#define LEAST_OF_BEST_SURPRISE 0.001
+
+enum {
+    MOST_OF_A_RUN = 5, /* findings by cost, for one run or part */
+    MOST_GROUPED = 500 /* grouping is quadratic, and no weaker change could be told */
+};
+
+/* ---- Factors of a score: what makes a cause likelier than its cost says ---- */
+
+/* The same code now takes a slow path, and the VM says why. What that path calls costs more. */
+#define DEOPTIMIZATION_FACTOR 8
+#define REPLACING_FACTOR 3
+#define UNEXPLAINED_FACTOR 0.7
+
+/* ROLE_TELLING: a rare event, such as an import, stands for work that no counter sees. */
+#define TELLING_FACTOR 4
+
+/* Attempts cost next to nothing, so all of a table's rank like this share of the work. */
+#define ATTEMPTS_FACTOR 0.0005
+
+/* Of symptoms that have no cost, each outranks the next declared by this factor, so that only a
+ * row's low weight can put it behind that one. */
+#define DECLARED_EARLIER_FACTOR 3
+
+/* ---- Which changes are one finding ---- */
+
+/* Counts that agree this closely are the same events. A slow path may count each up to so often. */
+#define SAME_AMOUNT 0.005
+#define MOST_STEPS 4
+
+/* Within this factor, two rows of one topic may count the same events, say in one tier and both. */
+#define LIKE_SIZE 1.25
+
+/* A sentence names so many other rows at most, and none with less than this part of its own size.
+ */
+enum { MOST_NAMED = 3, MOST_PARTS_NAMED = 5 };
+#define LEAST_OF_CAUSE 0.1
+
+/* ---- More of the same work ---- */
+
+/* Runs are in step if this many of the rows with this share of all events moved along. */
+#define MOST_LARGE_ROWS 0.75
+#define LARGE_ROW 0.005
+
+/* Their factor is the largest on which so many rows agree so closely. */
+enum { ROWS_THAT_AGREE = 3 };
+#define SAME_FACTOR 0.02
+
+/* ---- A change of the VM ---- */
+
+/* A patch may split or fuse operations, but where their number moves by more, so did the program.
+ */
+#define SAME_WORKLOAD 0.25
+
+/* So many dumps are a suite of benchmarks, which is run to judge a VM and not a program. */
+#define DUMPS_OF_A_SUITE 500
+
+/* A patch that puts one operation in another's place keeps their count to within this. */
+#define SAME_AFTER_A_PATCH 0.02
+
+/* A row that changed by this part has come or gone, even if the other tier makes up for it. */
+#define NEARLY_ALL 0.9
+
+/* The VM's own bookkeeping, such as traces given up, counts as this share of all events at least.
+ */
+#define LEAST_SHARE_OF_BOOKKEEPING 2e-5
+
+/* ---- The estimate of work ---- */
+
+/* It is partial if terms with this part of it are known in one run only. */
+#define LEAST_PART_LEFT_OUT 0.01
+
+/* Work has changed tier if a table with this part of one run's is empty in the other. */
+#define LEAST_PART_OF_A_TIER 0.1
+
+/* ---- Trends ---- */
+
+/* The number of dumps varies with a suite's retries; a state must change by half. */
+#define LEAST_OF_DUMPS 0.05
+#define LEAST_OF_STATE 0.5
+
+/* A state has no cost, so one that comes from nothing ranks like this share of the work. */
+#define STATE_WEIGHT 0.01
+#define STATE_WEIGHT_BESIDE_WORK 0.0001
+
+/* A spike is over already, and matters less than a step that lasts. */
+#define SPIKE_FACTOR 0.25
+
+/* A step that weighs this much of another ends that one's levels, which would else mix the two. */
+#define LEAST_OF_NEIGHBOUR 0.25
+
+/* Work is an estimate, so a smaller change of it does not stand against what was counted. */
+#define DOUBTFUL_WORK 0.05
+
+enum {
+    RUNS_OF_A_LEVEL = 5,   /* enough for a test of significance */
+    MOST_COMPARISONS = 30, /* each tabulates two levels again */
+    MOST_OF_ONE_EVENT = 3, /* findings, so that other events get room */
+};
+
+#endif
