@@ -22,6 +22,7 @@ sample_node() {
     expect run time.functions '^inWorker .*busy.js' '.total_samples > 10'
     expect run time.functions '^inChild .*busy.js' '.total_samples > 10'
     expect run time.lines '^inChild .*busy.js:12'
+    expect run v8.functions '^work .*busy.js' '.tier == 4'
     if expect run time.functions '^waits ' '.total_samples > 100' >/dev/null; then return 1; fi
     record traced -- node --trace-deopt --prof busy.js child
     holds out '^\[bailout'

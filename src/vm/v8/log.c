@@ -148,6 +148,8 @@ static EntryResult on_source_info(Log *log, Text fields)
         JsFunction *inlined = found_in(&log->by_shared_info, BYTES_OF(shared_info));
         if (code->positions)
             positions_add_inlined(code->positions, inlined);
+        if (code->positions && inlined)
+            skipped_note_inlining(&log->ticks.skipped, code->function, inlined);
         if (inlined && inlined->last_inliner != log->source_infos) {
             inlined->last_inliner = log->source_infos;
             inlined->inlined++;

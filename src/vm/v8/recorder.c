@@ -33,8 +33,9 @@ extern const char v8_preload_cjs[];
 static const Insertion insertions[] = {INSERTIONS("node"), INSERTIONS("nodejs"), {0}};
 
 static const Setting settings[] = {
-    {"DENO_V8_FLAGS", LOG_FLAGS(",") "," DEOPT_FLAGS(","), SETTING_PREPEND, .separator = ",",
-     .is_internal = true},
+    /* For the last flag, see probe/preload.cjs. */
+    {"DENO_V8_FLAGS", LOG_FLAGS(",") "," DEOPT_FLAGS(",") ",--no-maglev-osr", SETTING_PREPEND,
+     .separator = ",", .is_internal = true},
     /* Code that is cached under our flags is of no use to any other run, and would pile up. */
     {"NODE_DISABLE_COMPILE_CACHE", "1", SETTING_DEFAULT, .is_internal = true},
     {0}};

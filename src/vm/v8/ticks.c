@@ -3,16 +3,11 @@
 #include "ticks.h"
 
 enum {
-    MOST_PLACES = STACK_DEPTH_LIMIT - 2, /* leaves room for a skipped function and a built-in */
+    MOST_PLACES = STACK_DEPTH_LIMIT - MOST_SKIPPED_FRAMES - 1, /* and a built-in */
     TICKS_OF_A_WAIT = 5,
 };
 
 /* ---- Stacks ---- */
-
-/* Where a function is called from: a return address, and the nearest JavaScript function. */
-typedef struct {
-    uint64_t address, function;
-} CallSite;
 
 typedef struct {
     Place places[MOST_PLACES]; /* the innermost first */
@@ -83,59 +78,6 @@ static void add_at(Profile *profile, uint32_t node, Weight weight)
         profile_add_at(profile, node, weight);
 }
 
-/* ---- Functions that V8 skips ----
- * Many built-ins have no frame. V8 takes the frame of their caller for theirs, and leaves that
- * function out of the tick. It is put back if other ticks show just one callee at the call site. */
-
-typedef struct {
-    FunctionId function;
-    bool is_known, is_one_of_several;
-} Callee;
-
-typedef struct {
-    CallSite site;
-    uint64_t node;
-    FunctionId top, leaf;
-} BuiltinStack;
-
-typedef struct {
-    BuiltinStack stack;
-    Weight weight;
-} BuiltinTicks;
-
-static void note_callee(Ticks *ticks, const Stack *stack)
-{
-    Callee *callee = map_get(&ticks->callees, BYTES_OF(stack->call), sizeof *callee);
-    callee->is_one_of_several |= callee->is_known && callee->function != stack->compiled;
-    callee->function = stack->compiled;
-    callee->is_known = true;
-}
-
-static void add_weight(Weight *sum, Weight weight)
-{
-    sum->samples += weight.samples;
-    sum->microseconds += weight.microseconds;
-}
-
-static void put_off(Ticks *ticks, BuiltinStack stack, Weight weight)
-{
-    BuiltinTicks *sums = map_get(&ticks->builtin_ticks, BYTES_OF(stack), sizeof *sums);
-    sums->stack = stack;
-    add_weight(&sums->weight, weight);
-}
-
-static void add_builtin_ticks(Ticks *ticks, const BuiltinTicks *sums)
-{
-    Profile *profile = reader_profile(ticks->reader);
-    const Callee *callee = map_find(&ticks->callees, BYTES_OF(sums->stack.site));
-    uint32_t node = (uint32_t)sums->stack.node;
-    if (callee && !callee->is_one_of_several)
-        node = child(profile, child(profile, node, callee->function), sums->stack.top);
-    else
-        node = child(profile, node, sums->stack.leaf);
-    add_at(profile, node, sums->weight);
-}
-
 /* ---- Waiting ----
  * V8 samples by the clock, and also while the thread is blocked, as in execSync(). That shows as
  * the same instruction of native code, tick after tick. */
@@ -153,7 +95,7 @@ static void hold(Ticks *ticks, uint64_t pc, uint32_t node, Weight weight)
         release_held(ticks);
     ticks->held.pc = pc;
     ticks->held.node = node;
-    add_weight(&ticks->held.weight, weight);
+    weight_add(&ticks->held.weight, weight);
 }
 
 /* ---- Ticks ---- */
@@ -171,14 +113,14 @@ static void add_tick(Ticks *ticks, CodeMap *map, const Tick *tick, Weight weight
     Profile *profile = reader_profile(ticks->reader);
     Stack stack;
     stack.depth = 0;
-    stack.top = stack.leaf = NO_FUNCTION;
+    stack.top = stack.leaf = stack.compiled = NO_FUNCTION;
     stack.call = (CallSite){0};
     stack.is_in_known_code = stack.is_in_native_call = false;
     walk(ticks, map, tick, &stack);
     uint32_t node = node_of(ticks, profile, &stack);
     ticks->last_caller = node + 1;
     if (stack.call.address)
-        note_callee(ticks, &stack);
+        skipped_note_callee(&ticks->skipped, stack.call, stack.compiled);
 
     bool is_native =
         tick->state == STATE_NATIVE || (tick->state == STATE_RUNNING && stack.is_in_native_call);
@@ -197,7 +139,7 @@ static void add_tick(Ticks *ticks, CodeMap *map, const Tick *tick, Weight weight
 
     if (stack.top != NO_FUNCTION && stack.depth) {
         CallSite site = {tick->addresses[1], stack.places[0].function};
-        put_off(ticks, (BuiltinStack){site, node, stack.top, stack.leaf}, weight);
+        skipped_add(&ticks->skipped, (BuiltinStack){site, node, stack.top, stack.leaf}, weight);
     } else {
         add_at(profile, child(profile, node, stack.leaf), weight);
     }
@@ -229,10 +171,7 @@ bool ticks_add(Ticks *ticks, CodeMap *code, Text fields)
 void ticks_finish(Ticks *ticks)
 {
     release_held(ticks);
-    for (size_t i = 0; i < ticks->builtin_ticks.values.count; i++)
-        add_builtin_ticks(ticks, ticks->builtin_ticks.values.items[i]);
-    map_release(&ticks->builtin_ticks);
-    map_release(&ticks->callees);
+    skipped_finish(&ticks->skipped, ticks->reader);
     frames_release(&ticks->frames);
     *ticks = (Ticks){0};
 }

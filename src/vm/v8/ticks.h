@@ -2,7 +2,7 @@
 #ifndef VMSTATS_VM_V8_TICKS_H
 #define VMSTATS_VM_V8_TICKS_H
 
-#include "frames.h"
+#include "skipped.h"
 
 /* Zeroed but for `reader`, it is ready for a log. */
 typedef struct {
@@ -12,7 +12,7 @@ typedef struct {
     uint32_t last_caller; /* the node of the last tick's innermost JavaScript frame, plus 1 */
     uint32_t last_path[STACK_DEPTH_LIMIT]; /* its nodes, from the outermost */
     Frames frames;
-    Map callees, builtin_ticks;
+    Skipped skipped;
 
     /* Equal ticks in a row in native code: work, or a wait if there are many. */
     struct {

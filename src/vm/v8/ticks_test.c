@@ -10,7 +10,7 @@
 
 /* The bytecode of `has` at 0x100 and of `main` at 0x200, and at 0x900 `main` with `has` inlined. */
 #define START "v8-version,13,6,233,17,-node.49,0\nprofiler,begin,1000\n"
-#define CODE                                                                                       \
+#define BYTECODE                                                                                   \
     "code-creation,Builtin,2,1,0x5000,64,ArrayIndexOf\n"                                           \
     "code-creation,Builtin,2,1,0x5100,64,InterpreterEntryTrampoline\n"                             \
     "code-creation,RegExp,3,1,0x5200,64,hunter2\n"                                                 \
@@ -18,7 +18,9 @@
     "code-creation,JS,9,1,0x100,64,has a.js:1:13,0xa0,~\n"                                         \
     "code-source-info,0x100,1,12,32,C0O12C4O17,,\n"                                                \
     "code-creation,JS,9,1,0x200,64,main a.js:4:14,0xa8,~\n"                                        \
-    "code-source-info,0x200,1,46,66,C0O46C8O58,,\n"                                                \
+    "code-source-info,0x200,1,46,66,C0O46C8O58,,\n"
+#define CODE                                                                                       \
+    BYTECODE                                                                                       \
     "code-creation,JS,12,2,0x900,256,main a.js:4:14,0xa8,*\n"                                      \
     "code-source-info,0x900,1,46,66,C0O46C16O17I0C32O46,F0O58,S0xa0\n"
 #define TICK(pc, state, callers) "tick," pc ",0,0,0x0," state callers "\n"
@@ -73,6 +75,19 @@ TEST(the_caller_of_a_builtin_without_a_frame_is_put_back)
         profile_of(START CODE TICK("0x5000", "0", ",0x208") IN_HAS TICK("0x5000", "0", ",0x200"));
     ck_assert_int_eq(samples(report, "time.calls", "has (a.js:1) -> ArrayIndexOf"), 1);
     ck_assert_int_eq(samples(report, "time.calls", "main (a.js:4) -> ArrayIndexOf"), 1);
+    json_decref(report);
+}
+
+TEST_EACH(a_function_that_is_put_back_gets_what_it_inlined, 2)
+{
+    /* `main` was seen to reach the built-in through `has`. Then a tick skips `main`. */
+#define SKIPS_MAIN                                                                                 \
+    TICK("0x5000", "0", ",0x104,0x208,0x80")                                                       \
+    TICK("0x200", "0", ",0x80") TICK("0x5000", "0", ",0x80")
+    json_t *report = profile_of(each ? START LOGGED_SOURCE CODE SKIPS_MAIN
+                                     : START LOGGED_SOURCE BYTECODE SKIPS_MAIN);
+    ck_assert_int_eq(samples(report, "time.lines", "has (a.js:2)"), each ? 2 : 1);
+    ck_assert_int_eq(samples(report, "time.calls", "main (a.js:4) -> ArrayIndexOf"), each ? 0 : 1);
     json_decref(report);
 }
 

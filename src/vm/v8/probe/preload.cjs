@@ -54,6 +54,13 @@ function logDeoptsIfTraced() {
         'logging deopts would have added to a trace that the command asks for\n');
 }
 
+// Without concurrent compilation, a running loop would stay in Maglev's code for good, where a plain
+// run moves on to TurboFan's. This is set here because older versions refuse the flag.
+function letLoopsReachTurboFan() {
+    if (parseInt(process.versions.v8, 10) >= 12 && !has(process.execArgv, /^--(maglev.osr|concurrent.recompilation)$/))
+        require('v8').setFlagsFromString('--no-maglev-osr');
+}
+
 // V8 opens this file at each deopt, and aborts if it cannot, as after the process changed its user.
 function shareTraces() {
     fs.appendFileSync(`${dumps}.traces`, '');
@@ -81,10 +88,12 @@ function dropLauncherLog() {
 const end = process.execArgv.indexOf(__filename) + 1;
 const start = process.execArgv.lastIndexOf('--log-ic', end);
 if (end > 0 && start >= 0) {
+    delete require.cache[__filename];
     // The program must not see the flags: a Worker refuses them.
     const flags = process.execArgv.splice(start, end - start);
     handOn(flags.slice(0, flags.indexOf('--no-concurrent-recompilation') + 1));
     attempt(flags.includes('--log-deopt') ? shareTraces : logDeoptsIfTraced);
+    attempt(letLoopsReachTurboFan);
     attempt(keepOwnLog);
     dropLauncherLog();
 }
