@@ -9,6 +9,7 @@
 #include "vmstats/findings/work_change.h"
 #include "vmstats/profile/timings.h"
 #include "vmstats/tables/align.h"
+#include "vmstats/tables/opportunities.h"
 #include "vmstats/tables/tabulate.h"
 
 typedef struct {
@@ -21,6 +22,7 @@ typedef struct {
     const Timing *timing;
     const Vm *vm;
     Parts parts; /* of that VM */
+    OpportunityParts opportunities;
     RankTests tests;
     Findings findings;
     Error *error;
@@ -197,6 +199,8 @@ static void rank_part(void *context, size_t number, void *tabulated)
     Section *section = join_runs(builder, tabulated);
     section->part = arena_copy_printable(&section->arena, text_of(part->name));
     part_keep_overview(part, section);
+    if (builder->run_count == 1)
+        opportunity_parts_add(&builder->opportunities, section);
     if (part->in_every_run && builder->run_count > 1 && rank(builder, section, part))
         *LIST_APPEND(builder->report->part_sections) = section;
     else
@@ -258,6 +262,7 @@ static void add_whole(Builder *builder, bool has_parts)
         warn_of_whole(builder, run, &tabulated->series[run]);
     Section *section = join_runs(builder, tabulated);
     *LIST_APPEND(builder->report->sections) = section;
+    opportunity_parts_finish(&builder->opportunities, section);
     bool summarizes_repetitions = builder->run_count == 1 && parts_are_repeated(&builder->parts, 0);
     if (summarizes_repetitions)
         add_lists_of_dumps(builder, section);
@@ -287,6 +292,7 @@ static void add_section(Builder *builder)
     }
     if (!builder->error->failed)
         add_whole(builder, has_parts);
+    opportunity_parts_release(&builder->opportunities);
     parts_release(&builder->parts);
 }
 

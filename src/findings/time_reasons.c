@@ -2,6 +2,7 @@
  * finding's reason. Any other costs nothing and is dropped, unless the runs cannot tell. */
 #include "time_steps.h"
 #include "vmstats/findings/work_change.h"
+#include "vmstats/tables/opportunities.h"
 
 #include <math.h>
 
@@ -219,8 +220,9 @@ static bool stands_by_work(const TimeStudy *study, const Finding *symptom)
         return true;
     if (symptom->rank_class == RANK_UNWEIGHED)
         return false;
-    if (study->run == 0)
-        return !has_place(symptom) || !change->is_sampled;
+    if (study->run == 0) /* the place of an opportunity is only an example */
+        return !has_place(symptom) || !change->is_sampled ||
+               table_lists_opportunities(symptom->cited->table);
     WorkChange work = work_change_of(section, study->run);
     if (work.base > 0 && !change->has_edits)
         return true;

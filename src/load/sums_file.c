@@ -32,7 +32,7 @@ static void adapt_data(VmData *data, int version, InputPosition position,
                        const Gathering *gathering, Error *error)
 {
     const Vm *vm = registry_find(gathering->registry, data->vm);
-    if (vm && vm->migrate && version == 1) {
+    if (vm && vm->migrate && (version == 1 || (version > 1 && version <= vm->last_migrated))) {
         Counters own = {0};
         for (size_t i = 0; i < counters_count(&data->counters); i++)
             counters_add(&own, counters_name(&data->counters, i),

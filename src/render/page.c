@@ -1,5 +1,6 @@
 /* Decides which paragraphs, tables and rows a report for people shows. */
 #include "page.h"
+#include "vmstats/tables/opportunities.h"
 
 #include "history.h"
 
@@ -60,6 +61,7 @@ static Importance importance_of(const Table *table, const Rendering *rendering)
         return TABLE_OVERVIEW;
     /* A name's failure kinds matter as much as its row in a main table. */
     bool is_main = table->spec->main || (rendering->selection->about && !table->spec->large);
+    is_main &= table->section->run_count == 1 || !table_lists_opportunities(table);
     return is_main ? TABLE_MAIN : TABLE_MINOR;
 }
 

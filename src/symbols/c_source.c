@@ -1,9 +1,11 @@
+/* Splits C source into its defines, their comments, and the code that is left. */
 #include "enumerators.h"
 #include "tokens.h"
 
 typedef struct {
     CSource *source;
     const char *heading;
+    Text comment;    /* the last on the current line */
     size_t disabled; /* the depth of conditionals, counted from an `#if 0` */
     Buffer code;     /* of this file, with ENUM_GAP where a directive may add or remove some */
 } Parser;
@@ -29,8 +31,25 @@ static void take_line(Parser *parser, Text *text, Buffer *line)
             buffer_add(line, c_take_token(text));
         }
     }
+    parser->comment = comment;
     if (comment.size && text_trim(buffer_text(line)).size == 0)
         parser->heading = arena_copy(&parser->source->arena, text_trim(comment));
+}
+
+static const char *in_one_line(Text comment, Arena *arena)
+{
+    Buffer words = {0};
+    for (Text rest = text_trim_end(comment); rest.size;) {
+        bool starts_line = rest.at[0] == '\n';
+        rest = text_trim_start(rest);
+        Text word = {rest.at, 1};
+        while (word.size < rest.size && !is_blank(rest.at[word.size]))
+            word.size++;
+        rest = text_after(rest, word.size);
+        if (!text_is(word, "*") || !starts_line)
+            buffer_format(&words, "%s%.*s", words.size ? " " : "", TEXT_ARGS(word));
+    }
+    return buffer_move_to(&words, arena);
 }
 
 static void read_directive(Parser *parser, Text line)
@@ -53,10 +72,12 @@ static void read_directive(Parser *parser, Text line)
     if (!text_is(directive, "define") || name.size == 0 || text_starts(line, "("))
         return;
     CSource *source = parser->source;
-    *LIST_APPEND(source->defines) = (Define){.name = arena_copy(&source->arena, name),
-                                             .body = arena_copy(&source->arena, text_trim(line)),
-                                             .heading = parser->heading,
-                                             .file = source->files};
+    *LIST_APPEND(source->defines) =
+        (Define){.name = arena_copy(&source->arena, name),
+                 .body = arena_copy(&source->arena, text_trim(line)),
+                 .heading = parser->heading,
+                 .comment = in_one_line(parser->comment, &source->arena),
+                 .file = source->files};
 }
 
 void c_source_add(CSource *source, Text file)

@@ -48,7 +48,8 @@ static void add_item(Enumeration *enumeration, Text item)
         return;
     }
     CSource *source = enumeration->source;
-    Define define = {arena_copy(&source->arena, name), "", .heading = "", .file = source->files};
+    Define define = {arena_copy(&source->arena, name), "", .heading = "", .comment = "",
+                     .file = source->files};
     if (rest.size) {
         define.body = arena_copy(&source->arena, text_trim(rest));
         enumeration->last = define.name;

@@ -14,6 +14,7 @@ typedef struct {
     const char *name;
     const char *body;
     const char *heading; /* the last comment above that stands on its own line, or "" */
+    const char *comment; /* the one behind a macro, with single spaces, or "" */
     size_t file;         /* counts the calls of c_source_add() */
     bool is_number;      /* after c_source_evaluate(): the body is a constant of 0 or more */
     uint64_t number;

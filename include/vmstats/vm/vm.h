@@ -49,8 +49,9 @@ struct Vm {
     const NativeJson *native_json;
     const struct Recorder *recorder; /* see recorder.h */
 
-    /* Turns the record of a saved run of version 1 into today's. */
+    /* Turns the data of a saved run into today's, if its version is 1, or up to `last_migrated`. */
     void (*migrate)(VmData *data);
+    int last_migrated;
 };
 
 /* Gives the paths in the VM's file_counters their names, so that a recording keeps neither a path

@@ -10,6 +10,7 @@ static const Column listing_columns[] = {
     {"number", "Kind", UNIT_NUMBER, BETTER_NEITHER, .detail = false},
     {"text", "Text", UNIT_TEXT, BETTER_NEITHER, .detail = false},
     {"also", "Also", UNIT_TEXT, BETTER_NEITHER, .detail = false},
+    {"comment", "Comment", UNIT_TEXT, BETTER_NEITHER, .detail = false},
     {0}};
 
 static const TableSpec listing_tables[] = {
@@ -48,6 +49,9 @@ static void list_family(Section *section, const Vocabulary *vocabulary, const ch
         row->rank = (double)kind->number;
         row_set(row, "number", cell_of_count(kind->number));
         row_set_text(row, "text", buffer_text(&text));
+        const Term *comment = vocabulary_by_name(vocabulary, TERM_COMMENT, kind->name);
+        if (comment)
+            row_set_text(row, "comment", text_of(comment->detail));
         buffer_truncate(&text, 0);
         kind_add_other_meanings(vocabulary, family, kind->number, name, &text);
         if (text.size)
@@ -119,13 +123,16 @@ static void add_kinds(const Vocabulary *vocabulary, const char *family, KnownRow
             continue;
         Buffer text = {0};
         buffer_add_as_words(&text, kind->name + name.prefix_size);
-        *LIST_APPEND(rows->list) =
-            (KnownRow){.key = buffer_move_to(&text, &rows->arena),
-                       .table = "failures.*",
-                       .subject = arena_copy(&rows->arena, text_of(family)),
-                       .constant = arena_format(&rows->arena, "SPEC_FAIL_%s", kind->name),
-                       .sort = "a failure kind",
-                       .is_doubtful = name.prefix_size == 0};
+        const Term *comment = vocabulary_by_name(vocabulary, TERM_COMMENT, kind->name);
+        *LIST_APPEND(rows->list) = (KnownRow){
+            .key = buffer_move_to(&text, &rows->arena),
+            .note = comment ? arena_format(&rows->arena, "Its define says: %s.", comment->detail)
+                            : NULL,
+            .table = "failures.*",
+            .subject = arena_copy(&rows->arena, text_of(family)),
+            .constant = arena_format(&rows->arena, "SPEC_FAIL_%s", kind->name),
+            .sort = "a failure kind",
+            .is_doubtful = name.prefix_size == 0};
     }
 }
 

@@ -1,4 +1,5 @@
-/* What CPython's opcodes, uops and other counters mean. The first entry that matches holds. */
+/* What CPython's opcodes, uops and other counters mean. The first entry that matches holds.
+ * Advice must fit every program that can bring its row about, so most rows have none. */
 #include "meanings.h"
 
 #define CALLS_WHOLE .whole = {.counters = CPYTHON_CALLS}, .whole_name = "all calls"
@@ -8,76 +9,58 @@
     .whole = {.counters = "Object new values|Object inline values"}, .whole_name = "value arrays"
 #define ATTEMPTS_WHOLE .whole = {.counters = "Optimization attempts"}, .whole_name = "attempts"
 
-static const char many_classes[] =
-    "Guards fail where one place sees objects of several classes, or a class is changed at run "
-    "time; keep each hot place to one class.";
-static const char many_callees[] = "Guards fail where one place calls several functions, or "
-                                   "closures made anew; call the hot one directly.";
-static const char many_types[] = "Guards fail where one place sees values of several types, such "
-                                 "as int and float or None; keep each to one.";
-static const char changing_globals[] = "Guards fail where globals are added or deleted at run "
-                                       "time; define them all at import, and only assign later.";
+static const char many_classes[] = "A guard fails where one place sees objects of several classes, "
+                                   "or a class is changed at run time.";
+static const char many_callees[] =
+    "A guard fails where one place calls several functions, or closures that are made anew.";
+static const char many_types[] =
+    "A guard fails where one place sees values of several types or sizes.";
+static const char changing_globals[] =
+    "Adding or deleting a global voids the caches of its module; assigning to one does not.";
 
 const Meaning cpython_opcode_meanings[] = {
     {"IMPORT_NAME|IMPORT_FROM", "imports", .role = ROLE_TELLING,
      .text = "an import statement, which searches sys.modules each time",
-     .advice = "Usually an import inside a hot function; move it to the top of the module."},
+     .advice = "If it stands in a function, move it to the top of the module."},
     {"PUSH_EXC_INFO|RAISE_VARARGS|RERAISE|CHECK_EXC_MATCH|POP_EXCEPT", "exceptions", 5,
      .role = ROLE_TELLING, .text = "raising or handling an exception",
-     .advice = "Exceptions steer ordinary control flow; test first, as with dict.get() or in."},
+     .advice = "If the exception is routine, test for its condition first."},
     {"LOAD_BUILD_CLASS", .role = ROLE_TELLING, .text = "a class statement",
-     .advice = "A class is defined inside a hot function; each new class also defeats the caches. "
-               "Define it once."},
+     .advice =
+         "If it stands in a function, define the class once: each new class defeats the caches."},
     {"DELETE_GLOBAL", "LOAD_GLOBAL", .role = ROLE_TELLING,
      .text = "deleting a global, which voids the caches of the module's globals",
      .advice = changing_globals},
     {"LOAD_NAME|STORE_NAME", "names",
      .text = "a variable of a module or class body, looked up by name",
-     .advice = "Move hot code from the top level, or from exec(), into a function."},
+     .advice = "Code in a function has faster variables."},
     {"MAKE_FUNCTION|SET_FUNCTION_ATTRIBUTE|MAKE_CELL", "closures",
-     .text = "making a function or closure",
-     .advice =
-         "A def, lambda or generator expression stands in hot code; define it once, outside."},
-    {"RETURN_GENERATOR|YIELD_VALUE", .text = "starting a generator or coroutine, or a step of one",
-     .advice = "For a few items, a list comprehension or a plain loop costs less."},
-    {"BEFORE_WITH|LOAD_SPECIAL", .text = "entering a with statement",
-     .advice = "Move it out of the hot loop."},
-    {"FORMAT_*|BUILD_STRING|CONVERT_VALUE", "formatting", .text = "formatting an f-string",
-     .advice = "Look for messages that are built and then not used, as for a logger that is off."},
+     .text = "making a function or closure"},
+    {"RETURN_GENERATOR|YIELD_VALUE", .text = "starting a generator or coroutine, or a step of one"},
+    {"BEFORE_WITH|LOAD_SPECIAL", .text = "entering a with statement"},
+    {"FORMAT_*|BUILD_STRING|CONVERT_VALUE", "formatting", .text = "formatting an f-string"},
     {"BUILD_*|LIST_APPEND|LIST_EXTEND|SET_ADD|MAP_ADD|DICT_UPDATE",
      .text = "building a container or slice"},
     {"CALL_FUNCTION_EX|CALL_EX_*|DICT_MERGE", "CALL_FUNCTION_EX",
-     .text = "a call with *args or **kwargs",
-     .advice = "Usually a decorator's wrapper; give it the parameters of what it wraps."},
-    {"LOAD_ATTR_PROPERTY", .text = "reading a property, which calls its getter",
-     .advice = "In hot code, use a plain attribute, or keep the value in a local."},
-    {"LOAD_SUPER_ATTR_*", .text = "a lookup through super()",
-     .advice = "Look for a new subclass or mixin that only passes the call on."},
-    {"*_SUBSCR_GETITEM", .text = "reading an item through a __getitem__ in Python",
-     .advice = "Usually a UserDict, a ChainMap or a wrapper; use the underlying dict or list."},
-    {"SEND_*", .text = "a step of await or yield from",
-     .advice = "Each level of await or yield from repeats it; flatten deep chains."},
+     .text = "a call with *args or **kwargs"},
+    {"LOAD_ATTR_PROPERTY", .text = "reading a property, which calls its getter"},
+    {"LOAD_SUPER_ATTR_*", .text = "a lookup through super()"},
+    {"*_SUBSCR_GETITEM", .text = "reading an item through a __getitem__ in Python"},
+    {"SEND_*", .text = "a step of await or yield from"},
     {"LOAD_ATTR_GETATTRIBUTE_OVERRIDDEN", .text = "a call of the class's __getattribute__",
      .advice = "It runs for every attribute; __getattr__ runs only for missing ones."},
-    {"*_ATTR_WITH_HINT", .text = "an attribute in a full __dict__, not inline",
-     .advice = "Something has used __dict__ or vars(), or instances have 30 attributes or more."},
-    {"CALL_ALLOC_AND_ENTER_INIT*", .text = "making an instance of a Python class",
-     .advice = "Make fewer objects in hot code, or reuse them."},
+    {"*_ATTR_WITH_HINT", .text = "an attribute in a full __dict__, not inline"},
+    {"CALL_ALLOC_AND_ENTER_INIT*", .text = "making an instance of a Python class"},
     {"CALL_PY_GENERAL|CALL_BOUND_METHOD_GENERAL",
-     .text = "a call of a Python function that needs defaults, *args or **kwargs",
-     .advice = "Look for a new decorator's wrapper, or pass every argument by position."},
+     .text = "a call of a Python function that needs defaults, *args or **kwargs"},
     {"CALL_KW|CALL_KW_*", .text = "a call with keyword arguments",
-     .advice = "In hot code, pass them by position."},
-    {"CALL_ISINSTANCE|*CALL_NO_KW_ISINSTANCE", .text = "a call of isinstance()",
-     .advice =
-         "It is slow against an abstract base class or a Protocol; test for concrete classes."},
+     .advice = "Pass them by position, where the function allows it."},
+    {"CALL_ISINSTANCE|*CALL_NO_KW_ISINSTANCE", .text = "a call of isinstance()"},
     {"CALL_PY_*|CALL_BOUND_METHOD_*", .text = "a call of a Python function"},
     {"CALL_INTRINSIC_*", .text = "one of the interpreter's small helpers"},
     {"CALL_*_*|CALL_LEN|PRECALL_*",
      .text = "a call of a built-in or another callable, whose work in C no counter shows"},
-    {"BINARY_SLICE|STORE_SLICE", .text = "a slice, x[a:b]",
-     .advice =
-         "No release up to 3.15 specializes it; in a hot loop, pass indexes instead of copies."},
+    {"BINARY_SLICE|STORE_SLICE", .text = "a slice, x[a:b]"},
     {"CALL|PRECALL", .text = "a call"},
     {"LOAD_ATTR*|LOAD_METHOD*|LOAD_SUPER_ATTR*", .text = "reading an attribute or method"},
     {"STORE_ATTR*", .text = "assigning to an attribute"},
@@ -132,21 +115,17 @@ const Meaning cpython_miss_meanings[] = {
     {"*_ATTR_*|LOAD_METHOD_*|TO_BOOL_ALWAYS_TRUE", .text = "the object had another class or layout",
      .advice = many_classes},
     {"CALL_*|PRECALL_*", .text = "the callee was another one", .advice = many_callees},
-    {"FOR_ITER_*|SEND_*", .text = "the iterator had another type",
-     .advice = "One loop sees lists, tuples or generators in turn; pass it one sort."},
+    {"FOR_ITER_*|SEND_*", .text = "the iterator had another type"},
     {"*SUBSCR_*",
-     .text = "the container had another type, or the index was negative or out of range",
-     .advice = "Keep each hot place to one type of container, and to indexes from 0 up."},
+     .text = "the container had another type, or the index was negative or out of range"},
     {"BINARY_OP_*|COMPARE_OP_*|CONTAINS_OP_*|TO_BOOL_*|UNPACK_SEQUENCE_*",
      .text = "an operand had another type or size", .advice = many_types},
     {0}};
 
 const Meaning cpython_uop_meanings[] = {
-    {"_GUARD_IS_*", "branches", .text = "a branch; it leaves the trace if it goes the other way",
-     .advice = "If it often goes both ways, move it out of the loop, or sort the data by it."},
+    {"_GUARD_IS_*", "branches", .text = "a branch; it leaves the trace if it goes the other way"},
     {"_GUARD_NOT_EXHAUSTED_*", "FOR_ITER",
-     .text = "a test for the end of a loop, which leaves the trace",
-     .advice = "Every loop ends so; many exits mean short loops."},
+     .text = "a test for the end of a loop, which leaves the trace"},
     {"_FOR_ITER*|_ITER_*", "FOR_ITER",
      .text = "a step of a loop; it leaves the trace at the end, or for another type"},
     {"_STORE_ATTR*|_GUARD_DORV_NO_DICT*", "STORE_ATTR", .text = "assigning to an attribute"},
@@ -177,50 +156,34 @@ const Meaning cpython_uop_meanings[] = {
 
 const Meaning cpython_call_meanings[] = {
     {"Calls to PyEval_EvalDefault", "C calls", .role = ROLE_TOTAL, CALLS_WHOLE,
-     .text = "calls of Python code from C, each of which starts the interpreter anew",
-     .advice = "See the kinds of PyEval_EvalFrame for who calls."},
+     .text = "calls of Python code from C, each of which starts the interpreter anew"},
     {"Calls to *", "CALL", 0.6, CALLS_WHOLE,
-     .text = "calls from Python to Python that stayed in the interpreter",
-     .advice = "Look for a new helper, wrapper or recursion in hot code, or a library call such as "
-               "copy.deepcopy()."},
+     .text = "calls from Python to Python that stayed in the interpreter"},
     {"Calls via * (total)|Calls via * (vector)|Calls via * (function vectorcall)", "C calls", 0.5,
-     .role = ROLE_TOTAL, CALLS_WHOLE, .text = "a sum of other calls from C",
-     .advice = "Look for callbacks, such as a key for sorted(), and for classes that are called."},
+     .role = ROLE_TOTAL, CALLS_WHOLE, .text = "a sum of other calls from C"},
     {"Calls via * (generator)", "C calls", CALLS_WHOLE,
-     .text = "generators and coroutines resumed from C",
-     .advice = "Usually a generator fed to sum(), any(), join() or list(); a comprehension or loop "
-               "stays in the interpreter."},
+     .text = "generators and coroutines resumed from C"},
     {"Calls via * (slot)", "C calls", CALLS_WHOLE,
-     .text = "special methods called by an operator or built-in",
-     .advice =
-         "Look for a new __setattr__, __getattr__, __eq__, __hash__ or __lt__ written in Python."},
+     .text = "special methods called by an operator or built-in"},
     /* Compiling, which no counter shows, usually comes before these. */
     {"Calls via * (legacy)|Calls via * (build class)", "C calls", 15, .role = ROLE_TELLING,
-     CALLS_WHOLE, .text = "bodies of modules and classes, exec() and eval()",
-     .advice = "Look for eval(), exec(), namedtuple() or a class statement in hot code."},
+     CALLS_WHOLE, .text = "bodies of modules and classes, exec() and eval()"},
     {"Calls via *", "C calls", CALLS_WHOLE,
-     .text = "Python functions called by C code, or with *args",
-     .advice = "Look for a __hash__, __bool__ or other special method in Python, a callback, a "
-               "property's setter or a decorator's wrapper."},
+     .text = "Python functions called by C code, or with *args"},
     {"Frames pushed", "CALL", 0.5, .role = ROLE_TOTAL, CALLS_WHOLE,
      .text = "calls of Python functions, by any route"},
     {"Frame objects created", "exceptions", 2, .role = ROLE_TELLING, CALLS_WHOLE,
      .text = "frames that were made into objects",
-     .advice =
-         "Exceptions, sys._getframe(), logging and tracers do this; keep them out of hot code."},
+     .advice = "Exceptions, sys._getframe(), logging and tracers make them."},
     {0}};
 
 const Meaning cpython_object_meanings[] = {
     {"Object allocations", "allocations", .role = ROLE_TOTAL, ALLOCATIONS_WHOLE,
-     .text = "blocks taken from the object allocator",
-     .advice = "Look for temporary strings, containers and instances in hot code."},
+     .text = "blocks taken from the object allocator"},
     {"Object allocations from freelist", "allocations", 0.6, .role = ROLE_TOTAL, ALLOCATIONS_WHOLE,
-     .text = "objects reused from a free list, such as floats and tuples",
-     .advice =
-         "Look for float arithmetic, and for tuples or bound methods that are made and dropped."},
+     .text = "objects reused from a free list, such as floats and tuples"},
     {"Object allocations *", "allocations", 0.6, .role = ROLE_TOTAL, ALLOCATIONS_WHOLE,
-     .text = "allocations of this size",
-     .advice = "Large ones are usually copies of long strings or lists."},
+     .text = "allocations of this size"},
     {"Object frees*", "allocations", 0.3, .role = ROLE_TOTAL,
      .text = "objects freed, or put on a free list"},
     {"Object new values|Object inline values", "allocations", 0.5,
@@ -268,19 +231,14 @@ const Meaning cpython_tier_2_meanings[] = {
      .text = "the trace ended almost at once, and was dropped",
      .advice = "See cpython.unsupported_opcodes for what stood in its way."},
     {"Optimization trace too long|Optimization trace stack overflow", "traces", ATTEMPTS_WHOLE,
-     .text = "the trace ran out of room for uops or for nested calls",
-     .advice = "Shorten the loop's body, or flatten its calls."},
+     .text = "the trace ran out of room for uops or for nested calls"},
     {"Optimization trace stack underflow", "traces", ATTEMPTS_WHOLE,
-     .text = "the trace reached the return of the function in which it began",
-     .advice = "Ordinary after a short loop or a side exit."},
-    {"Optimization inner loop", "traces", ATTEMPTS_WHOLE, .text = "the trace reached another loop",
-     .advice = "Ordinary for nested loops; put the longer one inside."},
+     .text = "the trace reached the return of the function in which it began"},
+    {"Optimization inner loop", "traces", ATTEMPTS_WHOLE, .text = "the trace reached another loop"},
     {"Optimization recursive call|Optimization unknown callee", "traces", ATTEMPTS_WHOLE,
-     .text = "the trace reached a call that it could not follow",
-     .advice = "Turn hot recursion into a loop, and call one function at each place."},
+     .text = "the trace reached a call that it could not follow"},
     {"Optimization low confidence", "traces", ATTEMPTS_WHOLE,
-     .text = "the trace passed too many branches that go both ways",
-     .advice = "Move such branches out of the loop."},
+     .text = "the trace passed too many branches that go both ways"},
     {"Optimization *", "traces", ATTEMPTS_WHOLE},
     {"JIT total memory size", "JIT memory", 0.01, .text = "bytes that the JIT allocated"},
     {"JIT *", "JIT memory", 0.005, .role = ROLE_TOTAL,
@@ -290,11 +248,9 @@ const Meaning cpython_tier_2_meanings[] = {
 
 const Meaning cpython_event_meanings[] = {
     {"Rare event (set_class)|Rare event (set_bases)", .weight = 5, .role = ROLE_TELLING,
-     .text = "assignments to __class__ or __bases__",
-     .advice = "Make the object with its final class; mocks and lazy proxies often do not."},
+     .text = "assignments to __class__ or __bases__"},
     {"Rare event (func_modification)", .weight = 5, .role = ROLE_TELLING,
-     .text = "assignments to a function's __code__, __defaults__ or __kwdefaults__",
-     .advice = "namedtuple() and some decorators do this; run them once, at import."},
+     .text = "assignments to a function's __code__, __defaults__ or __kwdefaults__"},
     {"Rare event (set_eval_frame_func)", .weight = 5, .role = ROLE_TELLING,
      .text = "replacements of the frame evaluator (PEP 523)",
      .advice = "Count without the debugger or compiler that did so."},
@@ -302,10 +258,8 @@ const Meaning cpython_event_meanings[] = {
      .text = "changes to the builtins module",
      .advice = "Patch builtins once at start, if at all."},
     {"Rare event (watched_*)", "watched dicts", 5, .role = ROLE_TELLING,
-     .text = "changes to a dict that is watched, as tier 2 watches globals",
-     .advice = "Keep state that changes in an object or a local, not in a global."},
-    {"Mutex sleeps *", .weight = 0.5, .text = "times that a thread slept on a lock",
-     .advice = "Threads share a hot dict, list or object; give each its own."},
+     .text = "changes to a dict that is watched, as tier 2 watches globals"},
+    {"Mutex sleeps *", .weight = 0.5, .text = "times that a thread slept on a lock"},
     {"QSBR polls *", .weight = 0.5, .text = "checks whether shared memory can be freed yet"},
     {"World stops *", .text = "times that all threads were paused",
      .advice = "The cycle collector and changes to classes or functions do this."},
@@ -314,6 +268,5 @@ const Meaning cpython_event_meanings[] = {
 const Meaning cpython_gc_meanings[] = {
     {"[0-9]", "gc", .role = ROLE_TOTAL,
      .text = "the work of the cycle collector grows with the containers that stay alive",
-     .advice = "Keep fewer lists, dicts and instances, or try gc.freeze() or a higher "
-               "gc.set_threshold()."},
+     .advice = "gc.freeze() after start-up, or a higher gc.set_threshold(), has it visit fewer."},
     {0}};

@@ -1,3 +1,4 @@
+/* Tests that failure kinds have meanings, and the right ones. */
 #include "cpython.h"
 #include "meanings.h"
 #include "testing/testing.h"
@@ -12,7 +13,7 @@ static const Meaning *kind_meaning(const char *family, const char *kind)
     return meaning;
 }
 
-TEST(every_failure_kind_of_every_version_has_a_meaning_and_advice)
+TEST(every_failure_kind_of_every_version_has_a_meaning)
 {
     for (const BuiltInSymbols *names = cpython_resolver.built_in; names->version; names++) {
         json_t *listing = run_for_json("symbols --symbols %s", names->version);
@@ -27,7 +28,7 @@ TEST(every_failure_kind_of_every_version_has_a_meaning_and_advice)
             {
                 const Meaning *meaning = kind_meaning(
                     strrchr(id, '.') + 1, json_string_value(json_object_get(row, "text")));
-                ck_assert_msg(meaning && meaning->text && meaning->advice, "%s %s", id, define);
+                ck_assert_msg(meaning && meaning->text, "%s %s", id, define);
                 kinds++;
             }
         }

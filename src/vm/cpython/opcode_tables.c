@@ -1,3 +1,4 @@
+/* Fills the tables of opcodes and of their families. */
 #include "opcodes.h"
 
 #include <math.h>
@@ -128,6 +129,7 @@ void cpython_tabulate_opcodes(const Opcodes *opcodes)
     const Terms *terms = opcodes->vocabulary->terms;
     bool knows_members =
         terms[TERM_MEMBER].list.count && (!opcodes->numeric || terms[TERM_OPCODE].list.count);
+    bool knows_executions = opcodes_know_kind_executions(opcodes);
     bool deferred_unknown = false;
     for (size_t i = 0; i < opcodes->list.count; i++) {
         const Opcode *opcode = opcodes->list.items[i];
@@ -135,6 +137,9 @@ void cpython_tabulate_opcodes(const Opcodes *opcodes)
         add_family(opcodes, opcode);
         if (knows_members)
             add_effectiveness(section, opcode);
+        const Table *kinds = opcode->failure_kinds;
+        for (size_t at = 0; kinds && !knows_executions && at < kinds->rows.count; at++)
+            row_set(kinds->rows.items[at], "executions", (Cell){0});
         deferred_unknown |= opcode->deferred_unknown;
     }
     section_metric(section, "instructions", total_of(section, "execution"));

@@ -1,4 +1,7 @@
+/* Gathers the counters of each opcode, finds its family, and checks that the two agree. */
 #include "opcodes.h"
+
+#include "kind_executions.h"
 
 #include <inttypes.h>
 
@@ -73,7 +76,7 @@ static bool lower_kind_has_text(const Vocabulary *vocabulary, const char *family
     return false;
 }
 
-static void add_failure_kind(Opcodes *opcodes, Key key, uint64_t count)
+static void add_failure_kind(Opcodes *opcodes, Text counter, Key key, uint64_t count)
 {
     Buffer *text = &opcodes->scratch;
     Section *section = opcodes->section;
@@ -94,10 +97,17 @@ static void add_failure_kind(Opcodes *opcodes, Key key, uint64_t count)
     row_add(row, "count", count);
     row_set(row, "number", cell_of_count(number));
     buffer_truncate(text, 0);
+    buffer_format(text, EXECUTIONS_OF "%.*s", TEXT_ARGS(counter));
+    row_add(row, "executions", counters_get(opcodes->counters, buffer_string(text)));
+    opcodes->attempts += count;
+    buffer_truncate(text, 0);
     kind_add_other_meanings(opcodes->vocabulary, family, number, name, text);
     if (text->size)
         row_set_text(row, "also", buffer_text(text));
     if (name.term) {
+        const Term *comment =
+            vocabulary_by_name(opcodes->vocabulary, TERM_COMMENT, name.term->name);
+        row->note = comment ? arena_format(&section->arena, NAME("%s"), comment->detail) : NULL;
         row_set_text(row, "define",
                      text_of(arena_format(&section->arena, "SPEC_FAIL_%s", name.term->name)));
     } else if (opcodes->vocabulary->terms[TERM_KIND].list.count) {
@@ -118,9 +128,14 @@ void opcodes_add_counter(Opcodes *opcodes, Text name, Key key, uint64_t count)
     else if (key.kind == KEY_PAIR)
         add_pair(opcodes, key, count);
     else if (key.kind == KEY_FAILURE_KIND)
-        add_failure_kind(opcodes, key, count);
+        add_failure_kind(opcodes, name, key, count);
     else
         opcode_of(opcodes, key.first)->figures[key.kind] = count;
+}
+
+bool opcodes_know_kind_executions(const Opcodes *opcodes)
+{
+    return counters_get(opcodes->counters, WEIGHED_ATTEMPTS) == opcodes->attempts;
 }
 
 Opcode *opcodes_generic_form(const Opcodes *opcodes, const char *name)

@@ -19,11 +19,13 @@ typedef struct {
     Table *predecessors, *successors, *failure_kinds; /* NULL until needed */
 } Opcode;
 
-/* Starts zeroed, but for the section and the vocabulary. */
+/* Starts zeroed, but for the section, the vocabulary and the counters. */
 typedef struct {
     Section *section;
     const Vocabulary *vocabulary;
-    Names spellings; /* as the dump has them: names or numbers */
+    const Counters *counters;
+    uint64_t attempts; /* of all failure kinds */
+    Names spellings;   /* as the dump has them: names or numbers */
     LIST(Opcode *) list;
     LIST(Opcode *) generic_forms;
     bool numeric;
@@ -45,5 +47,15 @@ void opcodes_release(Opcodes *opcodes);
 
 /* Fills the tables of opcodes and families, once the uops are tied to them. */
 void cpython_tabulate_opcodes(const Opcodes *opcodes);
+
+/* Whether every dump of the sum had its kinds' executions estimated: see kind_executions.h. */
+bool opcodes_know_kind_executions(const Opcodes *opcodes);
+
+/* The reasons of opportunities that are of no one failure kind. */
+#define ALL_KINDS "all kinds"
+#define FAILED_GUARDS "misses"
+
+/* Follows tabulate_figures(). */
+void cpython_tabulate_opportunities(const Opcodes *opcodes);
 
 #endif

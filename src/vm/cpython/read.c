@@ -1,3 +1,4 @@
+/* Finds CPython's dumps among other lines, tells where each starts and ends, and adds them up. */
 #include "read.h"
 
 #include "sites.h"
@@ -59,6 +60,24 @@ void cpython_add_layouts(VmData *data, const Version *version, InputPosition pos
         vm_data_add_layout(data, version->also, position);
 }
 
+static Tally tally_of(KeyKind kind)
+{
+    if (kind == KEY_MARK || kind == KEY_OTHER)
+        return TALLY_IGNORED;
+    return kind == KEY_EXECUTIONS ? TALLY_EXECUTIONS : kind == KEY_PAIR ? TALLY_PAIRS : TALLY_REST;
+}
+
+static void weigh_kinds(CpythonReader *self, const Version *version)
+{
+    uint64_t *values = self->tallies + TALLY_COUNT;
+    weigher_add_dump(&self->weigher, values, strcmp(version->name, "3.11") == 0,
+                     &self->reader.data->counters);
+    for (size_t i = 0; i < self->weigher.keys.count; i++) {
+        self->tallies[tally_of(self->weigher.keys.items[i].kind)] += values[i];
+        values[i] = 0;
+    }
+}
+
 static void finish_group(CpythonReader *self)
 {
     DumpGroup *group = &self->group;
@@ -67,9 +86,10 @@ static void finish_group(CpythonReader *self)
     if (framing->starts == 0)
         return;
     Version version = clues_version(&group->clues);
+    weigh_kinds(self, &version);
 
     /* 3.12 writes a dump of zeros from every process that did not count, and that is no run. */
-    const uint64_t *tallies = group->tallies;
+    const uint64_t *tallies = self->tallies;
     if (tallies[TALLY_EXECUTIONS] || tallies[TALLY_PAIRS] || tallies[TALLY_REST]) {
         reader->data->dumps += framing->starts;
         cpython_add_layouts(reader->data, &version, framing->start);
@@ -83,6 +103,7 @@ static void finish_group(CpythonReader *self)
                      "the opcode pairs of this CPython dump do not add up to its instructions; "
                      "lines may be missing, or threads raced on the counters");
     *group = (DumpGroup){0};
+    memset(self->tallies, 0, TALLY_COUNT * sizeof *self->tallies);
 }
 
 static bool starts_a_group(const DumpGroup *group, Text name, size_t counter, Key key)
@@ -118,15 +139,6 @@ size_t cpython_add_counter(Reader *reader, Text name, Key key, uint64_t value)
     return counters_add(&reader->data->counters, name, value, may_wrap ? MERGE_WRAP : MERGE_SUM);
 }
 
-static Tally tally_of(Key key)
-{
-    if (key.kind == KEY_MARK || key.kind == KEY_OTHER)
-        return TALLY_IGNORED;
-    return key.kind == KEY_EXECUTIONS ? TALLY_EXECUTIONS
-           : key.kind == KEY_PAIR     ? TALLY_PAIRS
-                                      : TALLY_REST;
-}
-
 static void take_counter(CpythonReader *self, Text line, Text name, Key key, uint64_t value)
 {
     DumpGroup *group = &self->group;
@@ -139,12 +151,14 @@ static void take_counter(CpythonReader *self, Text line, Text name, Key key, uin
     group->past_opcodes += text_is(name, "Calls to PyEval_EvalDefault");
     if (group->last_key && text_is(name, group->last_key))
         group->framing.ends++;
-    group->tallies[tally_of(key)] += value;
+    size_t weighed = weigher_number(&self->weigher, name, key);
+    size_t tally = weighed == NAME_ABSENT ? tally_of(key.kind) : TALLY_COUNT + weighed;
+    self->tallies[tally] += value;
 
     bool only_adds = key.kind != KEY_OTHER && !key_is_a_clue(name, key) &&
                      !may_be_first(name, key) && !may_be_last(name, key);
     if (only_adds && counter != NAME_ABSENT)
-        line_cache_learn(&self->cache, line, counter, tally_of(key));
+        line_cache_learn(&self->cache, line, counter, tally);
 }
 
 /* Output that lacked its newline may stand before a key. One with brackets shows where it starts.
@@ -247,7 +261,7 @@ void cpython_read(Reader *reader, Block *block)
     while (block->rest.size) {
         uint64_t before = block->line;
         if (framing_is_open(&self->group.framing))
-            line_cache_take(&self->cache, &ahead, block, self->group.tallies);
+            line_cache_take(&self->cache, &ahead, block, self->tallies);
         else
             ahead.count = 0;
         reader->follows |= block->line > before;
@@ -277,5 +291,7 @@ void cpython_end_file(Reader *reader)
 
 void cpython_close(Reader *reader)
 {
-    line_cache_close(&((CpythonReader *)reader)->cache, &reader->data->counters);
+    CpythonReader *self = (CpythonReader *)reader;
+    line_cache_close(&self->cache, &reader->data->counters);
+    weigher_release(&self->weigher);
 }

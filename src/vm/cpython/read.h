@@ -2,7 +2,7 @@
 #ifndef VMSTATS_VM_CPYTHON_READ_H
 #define VMSTATS_VM_CPYTHON_READ_H
 
-#include "keys.h"
+#include "kind_executions.h"
 #include "vmstats/vm/framing.h"
 #include "vmstats/vm/line_cache.h"
 
@@ -15,7 +15,6 @@ typedef struct {
     size_t first_counter;
     const char *last_key;
     uint64_t past_opcodes; /* how many of the dumps are */
-    uint64_t tallies[TALLY_COUNT];
     VersionClues clues;
 } DumpGroup;
 
@@ -23,6 +22,11 @@ typedef struct {
     Reader reader;
     LineCache cache;
     DumpGroup group;
+    KindWeigher weigher;
+
+    /* Of the group. Behind the sums come the weigher's values, which are not in those sums yet. */
+    uint64_t tallies[TALLY_COUNT + WEIGHED_KEY_LIMIT];
+
     uint64_t lines_taken; /* in this file */
     uint64_t doubtful_line;
 } CpythonReader;

@@ -65,21 +65,38 @@ static void drop_idle_headings(Vocabulary *vocabulary)
     free(common);
 }
 
+/* Each of those has a meaning of ours. */
+static bool is_kind_of_a_release(Text name)
+{
+    Buffer line = {0};
+    buffer_format(&line, "spec_fail\t%.*s\t", TEXT_ARGS(name));
+    const BuiltInSymbols *names = cpython_built_in_names;
+    while (names->version && !strstr(names->text, line.bytes))
+        names++;
+    buffer_release(&line);
+    return names->version;
+}
+
 static void from_source(const Resolver *resolver, const CSource *source, Buffer *into)
 {
     (void)resolver;
-    enum { LONGEST_HEADING = 200 };
+    enum { LONGEST_COMMENT = 200 };
     Vocabulary vocabulary = {0};
     for (size_t i = 0; i < source->defines.count; i++) {
         const Define *define = &source->defines.items[i];
         Text name = text_of(define->name);
-        Text heading = {define->heading, strnlen(define->heading, LONGEST_HEADING)};
+        Text heading = {define->heading, strnlen(define->heading, LONGEST_COMMENT)};
         if (!define->is_number)
             continue;
-        if (text_take(&name, "SPEC_FAIL_"))
+        if (text_take(&name, "SPEC_FAIL_")) {
             vocabulary_add(&vocabulary, TERM_KIND, name, define->number, heading);
-        else if (text_take(&name, "EVAL_CALL_") && !text_is(name, "KINDS"))
+            Text comment = {define->comment, strnlen(define->comment, LONGEST_COMMENT)};
+            text_take_suffix(&comment, ".");
+            if (comment.size && !is_kind_of_a_release(name))
+                vocabulary_add(&vocabulary, TERM_COMMENT, name, define->number, comment);
+        } else if (text_take(&name, "EVAL_CALL_") && !text_is(name, "KINDS")) {
             vocabulary_add(&vocabulary, TERM_EVAL_CALL, name, define->number, text_of(""));
+        }
     }
     add_opcodes(source, &vocabulary);
     add_families(source, &vocabulary);

@@ -1,7 +1,9 @@
+/* CPython's tables, metrics and symptoms, as data. */
 #include "cpython.h"
 #include "meanings.h"
 #include "sites.h"
 #include "uops.h"
+#include "vmstats/tables/opportunities.h"
 
 #define COUNT_COLUMN "count", "Count", UNIT_COUNT, BETTER_NEITHER, .detail = false
 #define SHARE_COLUMN "share", "Share", UNIT_SHARE, BETTER_NEITHER, .detail = false
@@ -48,9 +50,11 @@ static const Column deferred_columns[] = {
     {"reason", "Commonest failure kind", UNIT_TEXT, BETTER_NEITHER, .detail = false},
     {0}};
 
+/* A kind that falls may only have been split, so its family is judged and not the kind. */
 static const Column failure_columns[] = {
-    {"count", "Count", UNIT_COUNT, BETTER_LOWER, .detail = false},
+    {"count", "Attempts", UNIT_COUNT, BETTER_NEITHER, .detail = false},
     {SHARE_COLUMN},
+    {"executions", "Executions", UNIT_COUNT, BETTER_NEITHER, .detail = false},
     {"number", "Kind", UNIT_NUMBER, BETTER_NEITHER, .detail = false},
     {"define", "Define", UNIT_TEXT, BETTER_NEITHER, .detail = false},
     {"also", "May also be", UNIT_TEXT, BETTER_NEITHER, .detail = false},
@@ -98,6 +102,8 @@ static const Meaning effectiveness[] = {
 
 static const TableSpec tables[] = {
     {OVERVIEW_TABLE("The whole run in a few figures.")},
+    {OPPORTUNITIES_TABLE("What to specialize next: generic forms by failure kind, whose executions "
+                         "are estimates, and the forms that miss.")},
     {.id = "effectiveness",
      .title = "Specialization effectiveness",
      .help = "Every instruction executed, by what specialization did for it.",
@@ -139,7 +145,8 @@ static const TableSpec tables[] = {
      .main = true},
     {.id = "failures.*",
      .title = "Failure kinds of",
-     .help = "Why attempts to specialize failed. Attempts back off, so compare within a family.",
+     .help = "Why attempts to specialize failed, and an estimate of the generic executions that "
+             "followed.",
      .key_title = "Reason",
      .columns = failure_columns,
      .meanings = cpython_kind_meanings,
@@ -294,7 +301,9 @@ static const Metric metrics[] = {
     {"specialized_share", "Instructions that ran specialized", UNIT_RATE, BETTER_HIGHER,
      .value = {.table = "effectiveness", .rows = "specialized hits"},
      .over = {.rows = "instructions"}},
-    {"deferred", "Executions of generic forms", UNIT_COUNT, BETTER_LOWER,
+    {"generic", "Executions of generic forms, in all tiers", UNIT_COUNT, BETTER_LOWER,
+     .value = {.table = "families", .column = "generic"}},
+    {"deferred", "Deferred in the interpreter", UNIT_COUNT, BETTER_LOWER,
      .prominence = METRIC_HEADLINE},
     {"misses", "Failed guards of specialized forms", UNIT_COUNT, BETTER_LOWER,
      .prominence = METRIC_HEADLINE},
@@ -317,6 +326,8 @@ static const Metric metrics[] = {
     {"uops_per_trace", "Uops for each execution of a trace", UNIT_RATIO, BETTER_HIGHER,
      .value = {.counters = UOPS_RUN}, .over = {.counters = TRACES_RUN}},
     {SITES_METRIC},
+    {"build", "Checksum of sys.version, which tells builds apart", UNIT_NUMBER,
+     .prominence = METRIC_DETAIL, .value = {.counters = PROBED_COUNTER "build"}},
     {0}};
 
 static bool is_a_minority(const Row *row, size_t run)
@@ -324,19 +335,28 @@ static bool is_a_minority(const Row *row, size_t run)
     return cell_number(&row_cell(row, "share")[run]) < 0.5;
 }
 
+static bool is_of_one_kind(const Row *row, size_t run)
+{
+    (void)run;
+    return !glob_matches_any("*: " ALL_KINDS "|*: " FAILED_GUARDS, row->key);
+}
+
 #define CHANGED "{row} {rose} by {n}"
 
 static const Symptom symptoms[] = {
-    {"families", "generic", .cost = 60, .most = 4, .reasons = "failures.*",
-     .reason_noun = "failure kind",
-     .is = "{row} ran unspecialized {~generic} time{s}[, {~tier2} of them in tier 2][; the "
-           "commonest failure kind, with {reason_share} of the attempts, is {reason}][: "
-           "{reason_meaning}]",
+    {"opportunities", .cost = 1, .most = 4, .applies = is_of_one_kind,
+     .is = "{path} ran unspecialized an estimated {~executions} time{s} because of {row}"
+           "[: {meaning}]. A fast form could save {share} of the work" OPPORTUNITY_SOURCES},
+    {"opportunities", .rows = "*: " ALL_KINDS, .cost = 1, .most = 4, .reasons = "failures.*",
+     .is = "{path} ran unspecialized {~executions} time{s}[; the commonest failure kind, with "
+           "{reason_share} of the attempts, is {reason}][: {reason_meaning}]. Fast forms could "
+           "save {share} of the work" OPPORTUNITY_SOURCES},
+    {"opportunities", .rows = "*: " FAILED_GUARDS, .cost = 1, .most = 2,
+     .is = "{path} missed {~executions} time{s}[: {meaning}]. That cost {share} of the "
+           "work" OPPORTUNITY_SOURCES},
+    {"families", "generic", .cost = 60, .reasons = "failures.*", .reason_noun = "failure kind",
      .became = "{row} ran unspecialized {n} {more} times"},
-    {"families", "miss", .cost = 80, .most = 2, .reasons = "misses",
-     .reason_noun = "failing guard in",
-     .is = "The specialized forms of {row} missed {~miss} time{s}[ ({miss_share} of its "
-           "executions)][, most often {reason}][: {reason_meaning}]",
+    {"families", "miss", .cost = 80, .reasons = "misses", .reason_noun = "failing guard in",
      .became = "The specialized forms of {row} missed {n} {more} times"},
     {SITES_SYMPTOM},
     {"failures.*", .kind = SYMPTOM_ATTEMPTS,
@@ -347,9 +367,7 @@ static const Symptom symptoms[] = {
      .is = "Running traces were left most often at {row}, {~count} time{s} ({share} of all exits "
            "at guards)[: {meaning}]"},
     {"uops", "miss", .cost = 40, .is_news = runs_use_the_same_tiers,
-     .became = "The guard {row} left its trace {n} {more} times",
-     .advice = "The values differ from those that the trace was made for; keep each hot place to "
-               "one type."},
+     .became = "The guard {row} left its trace {n} {more} times"},
     {"uops", .cost = 5, .is_news = runs_use_the_same_tiers,
      .became = "The uop {row} ran {n} {more} times"},
     {"optimization", "count", "Optimization traces created", SYMPTOM_STATE,
@@ -360,8 +378,7 @@ static const Symptom symptoms[] = {
      .is = "Tier 2 stopped building a trace {~count} time{s} because {meaning} ({row})"},
     {"unsupported_opcodes", .kind = SYMPTOM_ATTEMPTS, .at_least = 10,
      .is = "Tier 2 stopped building a trace {~count} time{s} at {row}, which it cannot translate",
-     .became = "{row}, which tier 2 could not translate, ended {n} {more} traces",
-     .advice = "Keep this opcode out of hot loops; if it is a generic one, see its failure kinds."},
+     .became = "{row}, which tier 2 could not translate, ended {n} {more} traces"},
     {"calls", .cost = 200, .became = CHANGED},
     {"objects", .cost = 20, .became = CHANGED},
     {"gc", "object_visits", .cost = 6, .beside = "collections",

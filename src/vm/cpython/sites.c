@@ -1,3 +1,4 @@
+/* Reads the probe's list of sites, and ranks them by how hot they are. */
 #include "sites.h"
 
 #include <math.h>
@@ -12,31 +13,20 @@ const Column site_columns[] = {{"present", "Present", UNIT_COUNT, BETTER_LOWER, 
 
 const Meaning site_meanings[] = {
     {"LOAD_ATTR|LOAD_METHOD", .weight = 2,
-     .advice = "Often a descriptor (an enum's `value` is one), a `__getattr__`, or an attribute of "
-               "a class; read it once outside the loop, or make it a plain attribute."},
+     .advice = "If the value does not change within a loop, read it once before the loop."},
     {"STORE_ATTR", .weight = 3,
-     .advice = "Often the class has a `__setattr__` or a property's setter; keep those off classes "
-               "that hot code writes to."},
-    {"LOAD_GLOBAL", .advice = "The globals or builtins are no plain dict with string keys."},
-    {"LOAD_SUPER_ATTR", .advice = "The name `super` is not the built-in class here."},
-    {"BINARY_SUBSCR|STORE_SUBSCR", .weight = 2,
-     .advice = "Subscripts specialize for an exact list, tuple or dict, not for a subclass such as "
-               "OrderedDict or defaultdict, nor with a slice or a negative index."},
-    {"CALL|CALL_KW",
-     .advice = "Often a callable object, a wrapper written in C, a class, or a function with "
-               "*args or **kwargs; in hot code, call a plain function with positional arguments."},
-    {"BINARY_OP", .weight = 0.5,
-     .advice = "Mostly +, - and * specialize, on two ints or two floats, and + on two strings; "
-               "keep both operands of one such type."},
-    {"COMPARE_OP", .advice = "Comparisons specialize for two small ints or two floats, and == and "
-                             "!= for two strings; keep both sides of one such type."},
+     .advice = "Stores specialize for a plain attribute or slot of an instance, if its class has "
+               "no `__setattr__`."},
+    {"BINARY_SUBSCR|STORE_SUBSCR", .weight = 2},
+    {"BINARY_OP", .weight = 0.5},
+    {"COMPARE_OP",
+     .advice =
+         "Comparisons specialize for two small ints or two floats, and == and != for two strings."},
     {"CONTAINS_OP", .weight = 0.5, .advice = "`in` specializes for a set or a dict."},
     {"TO_BOOL", .weight = 0.5,
-     .advice = "A truth test specializes for a bool, int, list, string or None; compare with None "
-               "if that is what is meant."},
-    {"FOR_ITER", .weight = 0.5,
-     .advice = "Loops specialize over a list, tuple, range or generator; others are not much "
-               "slower."},
+     .advice = "A truth test specializes for a bool, int, list, string or None, and for a class "
+               "without `__bool__` and `__len__`."},
+    {"FOR_ITER", .weight = 0.5},
     {"UNPACK_SEQUENCE", .advice = "Unpacking specializes for an exact tuple or list."},
     {"SEND", .advice = "`await` and `yield from` specialize for coroutines and generators."},
     {0}};
@@ -90,11 +80,22 @@ static bool take_site(Reader *reader, Text line)
     return true;
 }
 
+/* vmstats-sites-build 3735928559 */
+static bool take_build(Reader *reader, Text line)
+{
+    uint64_t build = 0;
+    if (!text_take(&line, SITES_MARKER "s-build ") || !text_to_number(line, &build))
+        return false;
+    COUNTERS_ADD(&reader->data->counters, build, MERGE_MAX, TEXT("probed"), TEXT("build"));
+    return true;
+}
+
 static bool take_line(Reader *reader, Text line)
 {
     if (!text_starts(line, SITES_MARKER))
         return false;
-    if (reader->unterminated || !(take_site(reader, line) || take_heading(reader, line)))
+    if (reader->unterminated ||
+        !(take_site(reader, line) || take_build(reader, line) || take_heading(reader, line)))
         reader_warn_of_damage(reader);
     else
         reader->found = true;
@@ -119,7 +120,7 @@ void cpython_weigh_sites(Section *section, const Counters *counters)
         double backoff = row_number(row, "backoff");
         Text file = row_field(row, "file");
         bool has_source = !text_ends(file, ">");
-        row->rank = (row->own && has_source ? 0 : LARGEST_BACKOFF) - backoff;
+        row->rank = (row->place.origin == ORIGIN_OWN && has_source ? 0 : LARGEST_BACKOFF) - backoff;
         row->weight *= !text_starts(file, "<frozen importlib"); /* it runs only at the start */
         row->weight *= backoff <= LARGEST_BACKOFF ? exp2((backoff - LARGEST_BACKOFF) / 2) : 1;
     }

@@ -39,8 +39,8 @@ extern const struct Recorder cpython_recorder;
 #define SITES_SYMPTOM                                                                              \
     "sites", "present", .kind = SYMPTOM_STATE, .most = 4, .summary_of = CODE_OWN,                  \
                         .peers = "function file verb operand", .applies = site_is_hot,             \
-                        .is = "{place} {verb} `{operand}` unspecialized",                          \
-                        .became = "{place} now {verb} `{operand}` unspecialized",                  \
-                        .ceased = "{place} no longer {verb} `{operand}` unspecialized"
+                        .is = "{place} {=verb} `{operand}` unspecialized",                         \
+                        .became = "{place} now {=verb} `{operand}` unspecialized",                 \
+                        .ceased = "{place} no longer {=verb} `{operand}` unspecialized"
 
 #endif

@@ -99,7 +99,7 @@ void cpython_tabulate(Section *section, const VmData *data, const Symbols *symbo
     vocabulary_fill(&vocabulary, symbols->text);
     tabulate_counters(section, counters);
 
-    Opcodes opcodes = {.section = section, .vocabulary = &vocabulary};
+    Opcodes opcodes = {.section = section, .vocabulary = &vocabulary, .counters = counters};
     VersionClues clues = {0};
     bool has_dump = false; /* and not only sites, which any build can give */
     for (size_t i = 0; i < counters_count(counters); i++) {
@@ -131,6 +131,8 @@ void cpython_tabulate(Section *section, const VmData *data, const Symbols *symbo
     drop_uncounted_gc(section, "object_visits");
     cpython_weigh_sites(section, counters);
     tabulate_figures(section, data);
+    if (has_dump)
+        cpython_tabulate_opportunities(&opcodes);
 
     /* Where traces ran, the interpreter's instructions may be any small part of the work. */
     if (section_metric_value(section, "uops") > 0)

@@ -1,3 +1,4 @@
+/* Ties tier 2's uops to the opcodes whose work they do, by their names. */
 #include "uops.h"
 
 #include "meanings.h"
@@ -7,12 +8,15 @@
 
 /* A uop is mostly named after its opcode. Its name may end in an operand, as _LOAD_FAST_1 does,
  * and from 3.15 in the registers that it uses, as _TO_BOOL_r11 does. */
-static void add_opcode_name(Buffer *into, const char *uop)
+void uop_add_opcode_name(Buffer *into, Text uop)
 {
-    Text name = text_after(text_of(uop), 1);
-    if (glob_matches("_*_r[0-9][0-9]", uop))
+    Text name = uop;
+    text_take(&name, "_");
+    if (name.size > strlen("_r00") && text_starts(text_after(name, name.size - 4), "_r") &&
+        is_digit(text_end(name)[-2]) && is_digit(text_end(name)[-1]))
         name.size -= strlen("_r00");
-    if (glob_matches_any("_?*_[0-9]|_?*_[0-9]_r[0-9][0-9]", uop) && !text_starts(name, "CALL_"))
+    if (name.size > strlen("_0") && text_end(name)[-2] == '_' && is_digit(text_end(name)[-1]) &&
+        !text_starts(name, "CALL_"))
         name.size -= strlen("_0");
     text_take_suffix(&name, "_TIER_TWO");
     text_take_suffix(&name, "_FRAME");
@@ -27,7 +31,7 @@ const Meaning *cpython_meaning_of_uop(const char *uop)
     if (uop[0] != '_')
         return NULL;
     Buffer name = {0};
-    add_opcode_name(&name, uop);
+    uop_add_opcode_name(&name, text_of(uop));
     const Meaning *meaning = meaning_find(cpython_opcode_meanings, buffer_string(&name));
     buffer_release(&name);
     return meaning;
@@ -38,7 +42,7 @@ static void add_uop(const Opcodes *opcodes, Row *uop)
 {
     Section *section = opcodes->section;
     Buffer buffer = {0};
-    add_opcode_name(&buffer, uop->key);
+    uop_add_opcode_name(&buffer, text_of(uop->key));
     const char *name = buffer_move_to(&buffer, &section->arena);
     Opcode *form = opcodes_generic_form(opcodes, name);
     if (form && strcmp(form->name, name) == 0)

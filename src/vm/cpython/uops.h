@@ -7,6 +7,9 @@
 /* Ties the uops that tabulate_counters() found to their families, and lists the guards. */
 void cpython_tabulate_uops(const Opcodes *opcodes);
 
+/* Adds the name of the opcode that a uop is named after, if it is. */
+void uop_add_opcode_name(Buffer *into, Text uop);
+
 /* That of the opcode which the uop is named after, or NULL. */
 const Meaning *cpython_meaning_of_uop(const char *uop);
 

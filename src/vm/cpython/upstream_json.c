@@ -129,6 +129,7 @@ static void read_document(Reader *reader, json_t *document)
     Version version = clues_version(&clues);
     cpython_add_layouts(data, &version, reader->position);
     read_names(data, document);
+    cpython_weigh_single_dump(data);
 }
 
 static json_t *write_defines(const Terms *terms)

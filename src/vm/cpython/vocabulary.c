@@ -1,3 +1,4 @@
+/* Keeps a CPython's names, and reads and writes them as text. */
 #include "vocabulary.h"
 
 #include "vmstats/base/printable.h"
@@ -10,7 +11,8 @@ enum { MOST_TERMS = 4096 };
 static const char *const sort_names[TERM_SORT_COUNT] = {[TERM_KIND] = "spec_fail",
                                                         [TERM_EVAL_CALL] = "eval_call",
                                                         [TERM_OPCODE] = "opcode",
-                                                        [TERM_MEMBER] = "family"};
+                                                        [TERM_MEMBER] = "family",
+                                                        [TERM_COMMENT] = "comment"};
 
 void vocabulary_add(Vocabulary *vocabulary, TermSort sort, Text name, uint64_t number, Text detail)
 {

@@ -3,15 +3,23 @@
  *     eval_call  NAME    NUMBER                 without EVAL_CALL_
  *     opcode     NAME    NUMBER
  *     family     MEMBER  FAMILY                 FAMILY is ? if it is not known
+ *     comment    NAME    NUMBER  TEXT           beside that kind's define
  * with tabs between the fields. Any other line is ignored. */
 #ifndef VMSTATS_VM_CPYTHON_VOCABULARY_H
 #define VMSTATS_VM_CPYTHON_VOCABULARY_H
 
 #include "vmstats/symbols/symbols.h"
 
-typedef enum { TERM_KIND, TERM_EVAL_CALL, TERM_OPCODE, TERM_MEMBER, TERM_SORT_COUNT } TermSort;
+typedef enum {
+    TERM_KIND,
+    TERM_EVAL_CALL,
+    TERM_OPCODE,
+    TERM_MEMBER,
+    TERM_COMMENT,
+    TERM_SORT_COUNT
+} TermSort;
 
-/* Its detail is a kind's heading, or a member's family. */
+/* Its detail is a kind's heading, a member's family, or a comment's text. */
 typedef Constant Term;
 typedef Constants Terms;
 

@@ -17,7 +17,7 @@ import os
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from types import CodeType, FrameType
-    from typing import Any, NoReturn
+    from typing import Any, Callable
 
 HERE = os.path.dirname(__file__)
 HAS_PYSTATS = getattr(__import__("_opcode"), "get_specialization_stats", lambda: None)() is not None
@@ -33,11 +33,7 @@ BUILTINS = dict(vars(sys.modules["builtins"]))
 
 scripts: "list[CodeType]" = []
 profiled: "list[CodeType]" = []
-
-
-def read(name: str) -> bytes:
-    with open(f"{HERE}/{name}", "rb") as file:
-        return file.read()
+audit_hooks: "list[bool]" = []
 
 
 def new_file(name: str) -> int:
@@ -109,7 +105,7 @@ def write_sites() -> None:
         BUILTINS["exec"](BUILTINS["compile"](SITES_SOURCE, f"{HERE}/sites.py", "exec"), namespace)
     finally:
         sys.path = program_path
-    namespace["write"](leave, scripts, profiled, FROZEN_AT_START, HAS_PYSTATS, ROOT)
+    namespace["write"](leave, scripts, profiled, FROZEN_AT_START, HAS_PYSTATS)
 
 
 def write_sites_in_fork() -> None:
@@ -133,7 +129,9 @@ def finish(is_orderly: bool) -> None:
             setattr(sys, "vmstats_last_dump", LastDump(diversion))
         elif diversion:
             diversion.dump_now()
-        if HAS_PYSTATS and not hasattr(sys, "_stats_off"):
+        if audit_hooks:
+            pass  # They would see all that the listing does, and cannot be taken off.
+        elif HAS_PYSTATS and not hasattr(sys, "_stats_off"):
             write_sites_in_fork()
         else:
             write_sites()
@@ -143,26 +141,34 @@ def finish(is_orderly: bool) -> None:
         gc.enable()
 
 
-class Exit:
-    """Stands in for os._exit(), with which multiprocessing ends its children. As with a built-in,
-    and unlike a function, a class that holds it does not make it a method."""
+class StandIn:
+    """Takes the place of a built-in of one argument, and acts before it. As with a built-in, and
+    unlike a function, a class that holds it does not make it a method."""
 
-    __name__ = "_exit"
-    __module__ = "os"
+    def __init__(self, module: "Any", name: str, before: "Callable[[object], None]") -> None:
+        self.__module__, self.__name__ = module.__name__, name
+        self.built_in, self.before = getattr(module, name), before
+        setattr(module, name, self)
 
-    def __call__(self, *arguments: "Any", **named: "Any") -> "NoReturn":
-        given = [*arguments, *named.values()]
+    def __call__(self, *arguments: object, **named: object) -> "Any":
         try:
-            if len(given) == 1 and isinstance(given[0], int):
-                finish(is_orderly=False)
+            if len(arguments) + len(named) == 1:
+                self.before(*arguments or named.values())
         finally:
-            exit_at_once(*arguments, **named)
+            result = self.built_in(*arguments, **named)
+        return result
 
     def __reduce__(self) -> str:
-        return "_exit"
+        return self.__name__
 
     def __repr__(self) -> str:
-        return repr(exit_at_once)
+        return repr(self.built_in)
+
+
+def before_exit(status: object) -> None:
+    """multiprocessing ends its children with os._exit()."""
+    if isinstance(status, int):
+        finish(is_orderly=False)
 
 
 def keep_script(frame: "FrameType", event: str, argument: object) -> None:
@@ -176,12 +182,14 @@ def keep_script(frame: "FrameType", event: str, argument: object) -> None:
 sys.path[:] = [folder for folder in sys.path if folder != HERE]
 START_PATH = sys.path[:]
 if sys.implementation.name == "cpython" and sys.version_info >= (3, 11):
-    SITES_SOURCE, ROOT = read("sites.py"), os.fsdecode(read("root"))
+    with open(f"{HERE}/sites.py", "rb") as source:
+        SITES_SOURCE = source.read()
     diversion = DumpDiversion() if HAS_PYSTATS else None
     if diversion and hasattr(sys, "_stats_dump"):
         setattr(sys, "_stats_dump", diversion.dump_now)
     atexit.register(finish, is_orderly=True)
-    os._exit = Exit()
+    StandIn(os, "_exit", before_exit)
+    StandIn(sys, "addaudithook", lambda _: audit_hooks.append(True))
     if HAS_PYSTATS:
         os.register_at_fork(after_in_child=stats_clear)
     # A profile function would show in the counters, and under -m it would see much else first.

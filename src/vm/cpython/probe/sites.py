@@ -229,34 +229,20 @@ class Listing:
         return f"{opname} {action.format(argument=argument, value=value)}"
 
 
-def short_path(path: str, root: str) -> str:
-    """The same for a file whichever checkout or installation holds it."""
-    if path.startswith("<"):
-        return path
-    path = os.path.normpath(os.path.join(root, path))
-    for folder in ("/site-packages/", "/dist-packages/"):
-        if folder in path:
-            return "<site-packages>/" + path.rpartition(folder)[2]
-    for folder, name in ((os.path.dirname(os.__file__), "<stdlib>/"), (root, "")):
-        if path.startswith(folder + "/"):
-            return name + path[len(folder) + 1 :]
-    return path
-
-
 def printable(text: str) -> str:
     if text.isprintable():
         return text
     return "".join(each if each.isprintable() else "?" for each in text)
 
 
-def site_lines(code: CodeType, backoffs: dict[int, int], root: str) -> "Iterator[str]":
+def site_lines(code: CodeType, backoffs: dict[int, int]) -> "Iterator[str]":
     """Instructions of one function that do the same are one site, at the line of the hottest."""
     listing = Listing(code)
     places: dict[str, list[tuple[int, int]]] = {}
     for unit, backoff in backoffs.items():
         line = listing.positions[unit][0] or code.co_firstlineno
         places.setdefault(listing.site(unit), []).append((-backoff, line))
-    where = f"{code.co_qualname} | {short_path(code.co_filename, root)}"
+    where = f"{code.co_qualname} | {code.co_filename}"
     for site, found in places.items():
         lowered, line = min(found)
         yield f"vmstats-site {-lowered} {site} | {where}:{line}"
@@ -283,7 +269,6 @@ def write(
     profiled: list[CodeType],
     frozen_at_start: int,
     has_pystats: bool,
-    root: str,
 ) -> None:
     def leave_lines(kind: str, *lines: str) -> None:
         leave(kind, "".join(printable(line) + "\n" for line in lines).encode())
@@ -299,5 +284,8 @@ def write(
     if was_traced([each for each in running if id(each[0]) not in ours]):
         leave_lines("gaps", "vmstats-gap cpython sites unseen a tracer or profiler was at work")
     build = "pystats" if has_pystats else "stock"
-    sites = [line for code, found in failing(running) for line in site_lines(code, found, root)]
-    leave_lines("sites", f"vmstats-sites {VERSION[0]}.{VERSION[1]} {build}", *sites)
+    sites = [line for code, found in failing(running) for line in site_lines(code, found)]
+    heading = f"vmstats-sites {VERSION[0]}.{VERSION[1]} {build}"
+    # sys.version has the time at which the VM was linked.
+    checksum = int.from_bytes(sys.version.encode(), "little") % 999_999_937
+    leave_lines("sites", heading, f"vmstats-sites-build {checksum}", *sites)
