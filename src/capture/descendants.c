@@ -278,7 +278,8 @@ int descendants_look(Descendants *all, pid_t ancestor)
     uint64_t cpu = own_cpu();
     if (now >= all->next_search) {
         search(all, ancestor);
-        all->next_search = now + pause_after(&cpu, all->dumps ? SEARCH_US : WEIGH_US, SEARCH_SHARE);
+        all->next_search =
+            now + pause_after(&cpu, all->searches_often ? SEARCH_US : WEIGH_US, SEARCH_SHARE);
     }
     if (now >= all->next_weighing) {
         weigh(all);

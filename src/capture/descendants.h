@@ -11,6 +11,7 @@ typedef struct Descendants {
     /* For a recording to set. */
     LIST(const Sampler *) samplers;
     const char *dumps;
+    bool searches_often; /* so as to miss no short process, at some cost to the command */
 
     /* What was seen, in all runs so far. */
     Names programs; /* the paths of executables */

@@ -12,7 +12,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { MOST_OPEN_FOLDERS = 16, COPY_SIZE = 1 << 16 };
+enum { MOST_OPEN_FOLDERS = 16, MOST_TRIES = 20, COPY_SIZE = 1 << 16 };
 
 const char *base_name(const char *path)
 {
@@ -60,9 +60,22 @@ static int remove_entry(const char *path, const struct stat *status, int kind, s
     return 0;
 }
 
+static int unlock_entry(const char *path, const struct stat *status, int kind, struct FTW *walk)
+{
+    (void)kind, (void)walk;
+    if (S_ISDIR(status->st_mode))
+        chmod(path, 0700);
+    return 0;
+}
+
+/* A build may have made a folder read-only, or a process that is about to end may still write. */
 void folder_remove(const char *path)
 {
-    nftw(path, remove_entry, MOST_OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
+    for (int tries = 0; tries < MOST_TRIES && (!tries || access(path, F_OK) == 0); tries++) {
+        if (tries)
+            nftw(path, unlock_entry, MOST_OPEN_FOLDERS, FTW_PHYS);
+        nftw(path, remove_entry, MOST_OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
+    }
 }
 
 static int create(const char *path, mode_t mode)
@@ -81,6 +94,17 @@ bool file_write_new(const char *path, const char *text, mode_t mode, Error *erro
     return !error->failed;
 }
 
+bool file_replace(const char *path, const char *text, Error *error)
+{
+    Buffer draft = {0};
+    buffer_format(&draft, "%.*s.draft", TEXT_ARGS(text_between(path, base_name(path))));
+    if (file_write_new(draft.bytes, text, 0600, error))
+        file_move(draft.bytes, path, error);
+    unlink(draft.bytes);
+    buffer_release(&draft);
+    return !error->failed;
+}
+
 static bool copy(int from, int to)
 {
     char bytes[COPY_SIZE];
@@ -95,8 +119,11 @@ bool file_copy(const char *from, const char *to, mode_t mode, Error *error)
 {
     int source = open(from, O_RDONLY | O_NOFOLLOW | O_CLOEXEC);
     int target = source >= 0 ? create(to, mode) : -1;
+    struct stat status;
     if (target < 0 || !copy(source, target))
         error_set(error, "%s: cannot be copied to %s: %s", from, to, strerror(errno));
+    else if (fstat(source, &status) == 0)
+        futimens(target, (struct timespec[]){{status.st_atime, 0}, {status.st_mtime, 0}});
     if (source >= 0)
         close(source);
     if (target >= 0)

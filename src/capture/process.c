@@ -93,7 +93,7 @@ bool process_run(const Process *process, Ending *ending, Error *error)
     int signals = signals_watch(error);
     if (signals < 0)
         return false;
-    Descendants unsampled = {0};
+    Descendants unsampled = {.searches_often = process->programs != NULL};
     Process started = *process;
     started.descendants = process->descendants ? process->descendants : &unsampled;
     pid_t relay = process->filter ? relay_start(&started, error) : 0;
@@ -114,6 +114,8 @@ bool process_run(const Process *process, Ending *ending, Error *error)
     if (relay > 0 && !ending->left_processes)
         relay_finish(relay, error);
     signals_restore();
+    for (size_t i = 0; process->programs && i < unsampled.programs.keys.count; i++)
+        names_intern(process->programs, unsampled.programs.keys.items[i]);
     descendants_release(&unsampled);
     return !error->failed;
 }

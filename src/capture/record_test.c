@@ -267,6 +267,24 @@ TEST(keeps_repetitions_that_summarize_reads_alike)
         "in\nin\nin\n3\n1\n2\n3\ntrue\n3\n");
 }
 
+/* The two folders are compared from elsewhere, after the source has gone. */
+TEST(keeps_what_tells_which_functions_changed)
+{
+    write_program("python3",
+                  "printf 'vmstats-time 1\\nfile 1 %s\\nfunction 1 1 1 0 work\\nstack %d %d 1:2\\n"
+                  "vmstats-time-end\\n' \"$PWD/app.py\" $1 ${1}000 "
+                  ">\"${PYTHONPATH%%:*}/../dumps/time\"\n" LEAVE_SITE);
+    assert_prints(
+        "for work in 100 900; do mkdir p$work; cd p$work\n"
+        "printf 'def work():\\n    %s\\n' $work >app.py\n"
+        "vmstats record --keep ../$work -o ../$work.json -- python3 $work 2>../err; cd ..; done\n"
+        "rm -r p100 p900; vmstats compare --all -o a.json a=100.json b=900.json\n"
+        "vmstats compare --all -o b.json a=100 b=900\n"
+        "jq -s 'map([.tables, .findings, .runs[].vms[].dumps]) | .[0] == .[1]' a.json b.json\n"
+        "jq -c '.findings[0] | [.place.file, .changed]' b.json",
+        "true\n[\"app.py\",true]\n");
+}
+
 TEST(leaves_a_failed_repetition_out_of_the_medians)
 {
     write_program("python3", LEAVE_SITE "echo >>runs; [ $(wc -l <runs) -lt 3 ]\n");

@@ -3,12 +3,16 @@
 #include "dumps.h"
 #include "launch.h"
 #include "running.h"
+#include "source_files.h"
 #include "stderr_filter.h"
 #include "vmstats/capture/folders.h"
+#include "vmstats/load/load.h"
 
 #include <errno.h>
 #include <inttypes.h>
 #include <unistd.h>
+
+#define USAGE_DUMP "usage.txt"
 
 struct Recording {
     RecordingPlan plan;
@@ -21,7 +25,7 @@ struct Recording {
     Descendants descendants;
 
     char *folder; /* where the dumps end up */
-    size_t runs;
+    Strings run_folders;
 };
 
 /* Whatever else is in the folder would be read with the dumps, now or later. */
@@ -45,6 +49,7 @@ static bool make_kept_folder(Recording *recording, Error *error)
 static void prepare_watching(Recording *recording)
 {
     const char *dumps = recording->descendants.dumps = recording->launch.dumps;
+    recording->descendants.searches_often = true;
     recording->filter.dump_path = arena_format(&recording->arena, "%s/stderr.log", dumps);
     recording->filter.link_path =
         arena_format(&recording->arena, "%s/stderr", recording->launch.probes);
@@ -148,8 +153,8 @@ static bool write_time(Recording *recording, const Usage *usage, Error *error)
         "\n%s%svmstats-time-end\n",
         usage->cpu, usage->wall, usage->memory, is_distorted ? "counted\n" : "",
         is_blind ? "unsampled this system does not list a process's children in /proc\n" : "");
-    return file_write_new(arena_format(arena, "%s/usage.txt", recording->launch.dumps), text, 0600,
-                          error);
+    return file_write_new(arena_format(arena, "%s/" USAGE_DUMP, recording->launch.dumps), text,
+                          0600, error);
 }
 
 /* So that the figures of a part of the work never read as an improvement. */
@@ -178,13 +183,14 @@ static bool write_gaps(Recording *recording, const Ending *ending, bool lacked_r
 static const char *folder_of_run(Recording *recording, const Ending *ending, Error *error)
 {
     if (!recording->folder)
-        recording->folder = folder_make_temporary("vmstats-dumps", error);
+        recording->folder = recording->plan.scratch ? memory_copy_string(recording->plan.scratch)
+                                                    : folder_make_temporary("vmstats-dumps", error);
     if (!recording->folder || !recording->plan.repeats)
         return recording->folder;
     /* Among whole repetitions, a part of one would bend the medians. */
-    bool is_wanted = ending_is_success(ending) || recording->runs == 1;
+    size_t number = recording->run_folders.count + 1;
     return arena_format(&recording->arena, "%s/%s%zu", recording->folder,
-                        is_wanted ? "" : ".failed-", recording->runs);
+                        ending_is_success(ending) || number == 1 ? "" : ".failed-", number);
 }
 
 bool recording_run(Recording *recording, Ending *ending, Error *error)
@@ -201,7 +207,6 @@ bool recording_run(Recording *recording, Ending *ending, Error *error)
                        .descendants = &recording->descendants};
     /* A file's time comes from a coarser clock, which may lag. */
     time_t start = time(NULL) - 1;
-    recording->runs++;
     if (!dumps_reserve_room(launch->dumps, error) || !process_run(&process, ending, error))
         return false;
 
@@ -216,7 +221,11 @@ bool recording_run(Recording *recording, Ending *ending, Error *error)
         !write_gaps(recording, ending, lacked_room, error))
         return false;
     const char *folder = folder_of_run(recording, ending, error);
-    return folder && dumps_move(launch->dumps, folder, error);
+    if (!folder || !dumps_move(launch->dumps, folder, error))
+        return false;
+    *LIST_APPEND(recording->run_folders) = folder;
+    return file_replace(arena_format(&recording->arena, "%s/" ROOT_NOTE, folder), launch->root,
+                        error);
 }
 
 /* ---- What the dumps do not say ---- */
@@ -268,11 +277,39 @@ static void warn_of_no_counters(const Recording *recording, Run *run)
     buffer_release(&why);
 }
 
+static void keep_sources(Recording *recording, Run *run, const Places *places)
+{
+    const Registry *vms = &recording->target.vms;
+    bool needs_line_ends = false;
+    for (size_t i = 0; i < vms->count; i++)
+        needs_line_ends |= vms->items[i]->recorder && vms->items[i]->recorder->needs_line_ends;
+    Error error = {0};
+    for (size_t i = 0; i < recording->run_folders.count && !error.failed; i++) {
+        const char *folder = recording->run_folders.items[i];
+        const char *dump = arena_format(&recording->arena, "%s/" USAGE_DUMP, folder);
+        if (sources_keep_fingerprints(places, dump, &error) && needs_line_ends)
+            sources_keep_line_ends(places, recording->launch.root, folder, &error);
+    }
+    if (error.failed)
+        warnings_add(&run->warnings, (InputPosition){0},
+                     "the kept dumps will not tell which lines changed: %s", error.text);
+}
+
 void recording_complete_run(Recording *recording, Run *run)
 {
+    if (repetition_find(run->total, TIME_VM)) {
+        Places *places = &repetition_data(run->total, TIME_VM)->profile.places;
+        sources_fingerprint(places, recording->launch.root);
+        if (recording->plan.keep)
+            keep_sources(recording, run, places);
+    }
     if (recording->target.vms.count) {
         add_versions(recording, run);
         warn_of_no_counters(recording, run);
+    } else if (!recording->plan.is_chosen) {
+        warnings_add(&run->warnings, (InputPosition){0},
+                     "the command was not seen to run one VM, so only its time is known; to learn "
+                     "where that goes, name the VM with --vm");
     }
     /* The arguments may hold secrets, so only the name is kept. */
     run_add_tag(run, text_of("command"), text_of(base_name(recording->plan.command->items[0])));
@@ -296,5 +333,6 @@ void recording_free(Recording *recording)
     target_release(&recording->target);
     arena_release(&recording->arena);
     free(recording->folder);
+    free(recording->run_folders.items);
     free(recording);
 }

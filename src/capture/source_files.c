@@ -1,8 +1,11 @@
 /* Reads a recorded run's source files, for the hashes that later tell what changed. */
-#include "vmstats/capture/source_files.h"
+#include "source_files.h"
 
+#include "vmstats/capture/folders.h"
 #include "vmstats/input/input.h"
 #include "vmstats/model/fingerprint.h"
+#include "vmstats/profile/time.h"
+#include "vmstats/vm/recorder.h"
 
 enum { LARGEST_SOURCE = 32 << 20 };
 
@@ -20,7 +23,7 @@ static bool read_source(const SourceFile *file, const char *root, Buffer *text)
     return is_read;
 }
 
-static void fingerprint(Places *places, const char *root)
+void sources_fingerprint(Places *places, const char *root)
 {
     LineNumbers *ends = memory_new(places->files.count, sizeof *ends);
     Buffer text = {0};
@@ -43,8 +46,38 @@ static void fingerprint(Places *places, const char *root)
     buffer_release(&text);
 }
 
-void run_fingerprint_sources(Run *run, const char *root)
+bool sources_keep_fingerprints(const Places *places, const char *dump, Error *error)
 {
-    if (repetition_find(run->total, TIME_VM))
-        fingerprint(&repetition_data(run->total, TIME_VM)->profile.places, root);
+    Buffer text = {0};
+    if (file_read_text(dump, LARGEST_SOURCE, &text, error)) {
+        time_dump_add_sources(&text, places);
+        file_replace(dump, text.bytes, error);
+    }
+    buffer_release(&text);
+    return !error->failed;
+}
+
+bool sources_keep_line_ends(const Places *places, const char *root, const char *folder,
+                            Error *error)
+{
+    Buffer text = {0};
+    Buffer path = {0};
+    for (const SourceFile *file = places->files.items;
+         file < LIST_END(places->files) && !error->failed; file++) {
+        buffer_truncate(&text, 0);
+        buffer_truncate(&path, 0);
+        buffer_format(&path, "%s/" KEPT_LINE_ENDS, folder);
+        if (!read_source(file, root, &text) || !file_path_add(&path, text_of(file->path), root) ||
+            strstr(file->path, "../"))
+            continue;
+        /* Bytes beyond ASCII stay, since offsets count characters. */
+        for (char *at = text.bytes; at < text.bytes + text.size; at++) {
+            if ((unsigned char)*at < 0x80 && *at != '\n' && *at != '\r')
+                *at = ' ';
+        }
+        file_replace(path.bytes, buffer_string(&text), error);
+    }
+    buffer_release(&text);
+    buffer_release(&path);
+    return !error->failed;
 }

@@ -75,9 +75,29 @@ static Registry find_claims(const Target *target, const Registry *registry)
     return claims;
 }
 
+/* The VMs whose program was seen to run, unless they are of several languages. */
+static Registry find_seen(Target *target, const Registry *registry, const Names *programs)
+{
+    Registry claims = {0};
+    bool are_alike = true;
+    for (size_t i = 0; i < registry->count; i++) {
+        const Recorder *recorder = registry->items[i]->recorder;
+        const char *seen = recorder ? program_of_vm(recorder, programs, &(size_t){0}) : NULL;
+        if (!seen)
+            continue;
+        are_alike &= !target->seen || target->seen == seen;
+        target->seen = seen;
+        *LIST_APPEND(claims) = registry->items[i];
+    }
+    claims.count = are_alike ? claims.count : 0;
+    return claims;
+}
+
 const char *target_program(Target *target, const Recorder *recorder)
 {
     const char *program = own_program(target, recorder);
+    if (!program && is_named(recorder->programs, target->seen))
+        return target->seen;
     return program || !recorder->usual_program
                ? program
                : program_find(&target->arena, recorder->usual_program);
@@ -220,23 +240,24 @@ bool target_find(Target *target, const RecordingPlan *plan, Error *error)
                                "and give its path"
                              : "no such command; check its name and PATH");
     read_first_line(target);
+    target->answer = "";
     if (!plan->is_chosen) {
         Registry claims = find_claims(target, plan->registry);
-        bool found =
-            claims.count ? choose(target, &claims, plan->command, error) : ask_for_vm(plan, error);
+        if (!claims.count && plan->programs)
+            claims = find_seen(target, plan->registry, plan->programs);
+        if (claims.count)
+            choose(target, &claims, plan->command, error);
+        else if (!plan->programs)
+            ask_for_vm(plan, error);
         free(claims.items);
-        return found;
+        return !error->failed;
     }
     for (size_t i = 0; i < plan->registry->count; i++) {
         const Vm *vm = plan->registry->items[i];
         if (strcmp(vm->schema->id, TIME_VM) != 0)
             *LIST_APPEND(target->vms) = *LIST_APPEND(target->related) = vm;
     }
-    if (target->vms.count == 0) {
-        target->answer = "";
-        return true;
-    }
-    const char *answer = ask(target, target->vms.items[0]->recorder);
+    const char *answer = target->vms.count ? ask(target, target->vms.items[0]->recorder) : NULL;
     target->answer = answer ? answer : "";
     return true;
 }

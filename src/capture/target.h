@@ -11,6 +11,7 @@ typedef struct {
     const char *interpreter;          /* the path of the program that its #! line names, or NULL */
     const char *interpreter_argument; /* what follows on that line, or NULL */
     bool is_through_env;              /* that line leaves it to PATH */
+    const char *seen; /* the VM that an earlier run started, where those do not tell; or NULL */
 
     Registry vms;       /* those to switch on */
     Registry related;   /* those, and others whose dumps the same program may print */

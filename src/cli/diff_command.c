@@ -1,7 +1,6 @@
 /* `diff`: runs the command on two sides (diff/diff.h), and reports on them as `compare` does. */
 #include "commands.h"
 #include "pipeline.h"
-#include "vmstats/capture/source_files.h"
 #include "vmstats/diff/diff.h"
 
 #include <errno.h>
@@ -48,13 +47,11 @@ static bool read_side(Pipeline *pipeline, const Diff *diff, size_t side)
     run->label = buffer_detach(&label);
     Recording *recording = diff_recording(diff, side);
     Gathering gathering = pipeline_gathering(pipeline);
-    gathering.root = diff_folder(diff, side);
     gathering.repeats = true;
     if (gather(&(Input){recording_folder(recording), run}, 1, &gathering,
                &pipeline->invocation->error) != GATHERED ||
         !pipeline_resolve(pipeline, run))
         return false;
-    run_fingerprint_sources(run, gathering.root);
     recording_complete_run(recording, run);
     return true;
 }

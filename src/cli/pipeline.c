@@ -91,20 +91,19 @@ Gathering pipeline_gathering(const Pipeline *pipeline)
 {
     const Invocation *invocation = pipeline->invocation;
     const Options *options = &invocation->options;
-    return (Gathering){
-        .registry = &invocation->registry,
-        .root = pipeline->root,
-        .is_recording = options->command == COMMAND_RECORD || options->command == COMMAND_DIFF,
-        .only_registered = options->vms.count > 0,
-        .parts = options->parts,
-        .part_globs = options->part_globs,
-        .part_name = options->part_name,
-        .repeats = options->repeats,
-        .compares = options->command == COMMAND_COMPARE || options->command == COMMAND_TREND,
-        .jobs = options->jobs,
-        .standard_input = invocation->console->in,
-        .outputs = invocation->outputs.existing.items,
-        .output_count = invocation->outputs.existing.count};
+    return (Gathering){.registry = &invocation->registry,
+                       .root = pipeline->root,
+                       .only_registered = options->vms.count > 0,
+                       .parts = options->parts,
+                       .part_globs = options->part_globs,
+                       .part_name = options->part_name,
+                       .repeats = options->repeats,
+                       .compares =
+                           options->command == COMMAND_COMPARE || options->command == COMMAND_TREND,
+                       .jobs = options->jobs,
+                       .standard_input = invocation->console->in,
+                       .outputs = invocation->outputs.existing.items,
+                       .output_count = invocation->outputs.existing.count};
 }
 
 static void warn_of_saving_among_dumps(const Outputs *outputs, const Plan *plan)

@@ -3,7 +3,6 @@
 #include "pipeline.h"
 #include "vmstats/capture/folders.h"
 #include "vmstats/capture/recording.h"
-#include "vmstats/capture/source_files.h"
 
 #include <signal.h>
 #include <unistd.h>
@@ -178,7 +177,6 @@ static bool record_and_gather(Pipeline *pipeline, Recording *recording)
     if (!pipeline_gather(pipeline))
         return false;
     recording_complete_run(recording, run);
-    run_fingerprint_sources(run, pipeline->root);
     return true;
 }
 

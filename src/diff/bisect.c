@@ -2,7 +2,10 @@
  *
  * Two commits bracket the change. One between them is run in turn with both, so that the machine's
  * drift cancels, and takes the place of the end to which it is nearer in time. When the ends are
- * neighbours, the step between them is measured afresh, which also exposes a wrong turn. */
+ * neighbours, the step between them is measured afresh, which also exposes a wrong turn.
+ *
+ * The change may also lie in commits that only the base has. Those are searched in their own order,
+ * for the opposite change. */
 #include "estimate.h"
 #include "git.h"
 #include "sides.h"
@@ -30,6 +33,7 @@ typedef struct {
     Timing whole;
     const char *suspect_lines; /* FIRST,LAST:FILE, or NULL */
     size_t checkouts;
+    bool is_reversed; /* among the commits that only the base has */
 } Search;
 
 /* A line of commits, oldest first, each the first parent of the next. */
@@ -85,6 +89,8 @@ static Line list_commits(const Search *search, Side *first, const char *tip, Sid
         *LIST_APPEND(line.commits) =
             (Commit){side, .is_suspect = suspects.size && text_find(suspects, side->commit)};
     }
+    if (line.commits.count == 1 && !last->commit && strcmp(tip, first->commit) != 0)
+        LIST_APPEND(line.commits)->side = side_of_commit(diff, text_of(tip));
     if (LIST_END(line.commits)[-1].side != last)
         LIST_APPEND(line.commits)->side = last;
     line.high = line.commits.count - 1;
@@ -164,8 +170,8 @@ static void try_commit(Search *search, Line *line, size_t at)
     if (commits[at].is_broken)
         diff->plan.say(diff->plan.context, arena_format(&diff->arena, "skipped %s", failure.text));
     /* The line's own ends are the caller's. */
-    if (unneeded > 0 && unneeded < line->commits.count - 1 && commits[unneeded].side->top)
-        folder_remove(commits[unneeded].side->top);
+    if (unneeded > 0 && unneeded < line->commits.count - 1)
+        side_remove(diff, commits[unneeded].side);
 }
 
 /* Narrows the line as far as it goes, and measures what is left. Frees the line. */
@@ -216,17 +222,50 @@ static void look_into_merges(Search *search, Step *step)
     }
 }
 
-static const char *find_suspect_lines(Diff *diff, const Run *runs, const Report *report)
+static const char *find_suspect_lines(Diff *diff, size_t side, const Run *runs,
+                                      const Report *report)
 {
     const Location *place = report->findings.count ? &report->findings.items[0].place : NULL;
     const char *path = place && place->file && place->line
-                           ? side_file(diff, HEAD, &runs[HEAD], place->file)
+                           ? side_file(diff, side, &runs[side], place->file)
                            : NULL;
-    path = path ? path_below(diff->sides[HEAD].top, path) : NULL;
+    path = path ? path_below(diff->sides[side].top, path) : NULL;
     if (!path)
         return NULL;
-    LineRange lines = function_lines(&runs[HEAD], place);
+    LineRange lines = function_lines(&runs[side], place);
     return arena_format(&diff->arena, "%" PRIu64 ",%" PRIu64 ":%s", lines.first, lines.last, path);
+}
+
+static bool goes_back(const Search *search, const Step *step)
+{
+    Diff *diff = search->diff;
+    return share_of(search, step) > 0 && !step->skipped && step->after->commit &&
+           strcmp(step->after->commit, step->before->commit) != 0 &&
+           GIT(&diff->arena, diff->top, "merge-base", "--is-ancestor", step->after->commit,
+               step->before->commit)
+               .at;
+}
+
+static bool search_both_ways(Search *search, const Run *runs, const Report *report, Step *step,
+                             Error *error)
+{
+    Diff *diff = search->diff;
+    Side *base = &diff->sides[BASE];
+    Side *head = &diff->sides[HEAD];
+    const char *tip = head->commit ? head->commit : parent_of(diff, head, 1);
+    search->suspect_lines = find_suspect_lines(diff, HEAD, runs, report);
+    if (!find_step(search, list_commits(search, base, tip ? tip : base->commit, head), step, error))
+        return false;
+    if (diff_was_interrupted() || !goes_back(search, step))
+        return true;
+    Timing *whole = &search->whole;
+    *whole = (Timing){.ratio = 1 / whole->ratio,
+                      .is_wall = whole->is_wall,
+                      .tone = tone_of(BETTER_LOWER, 1 - whole->ratio)};
+    search->is_reversed = true;
+    search->suspect_lines = find_suspect_lines(diff, BASE, runs, report);
+    return find_step(search, list_commits(search, step->after, step->before->commit, step->before),
+                     step, error);
 }
 
 static void describe_step(const Search *search, const Step *step, Report *report, Buffer *into)
@@ -253,8 +292,12 @@ static void describe_step(const Search *search, const Step *step, Report *report
     }
     buffer_add_string(into,
                       share < LEAST_SHARE_OF_ONE_COMMIT
-                          ? "The change is spread over several commits. The largest step found is "
-                          : "It came with ");
+                          ? "The change is spread over several commits. The largest step found "
+                          : "It ");
+    if (search->is_reversed)
+        buffer_format(into, "comes from what " NAME("%s") " lacks, ", diff->sides[HEAD].label);
+    else
+        buffer_add_string(into, "came with ");
     if (after->commit) {
         Text subject = GIT(&diff->arena, diff->top, "log", "-1", "--no-show-signature",
                            "--format=%s", after->commit, "--");
@@ -272,19 +315,13 @@ static void describe_step(const Search *search, const Step *step, Report *report
 
 bool diff_bisect(Diff *diff, const Run *runs, Report *report, Error *error)
 {
-    Search search = {diff, diff_timing(diff),
-                     .suspect_lines = find_suspect_lines(diff, runs, report)};
-    Side *head = &diff->sides[HEAD];
+    Search search = {diff, .whole = diff_timing(diff)};
     Buffer verdict = {0};
     buffer_format(&verdict, "%s ", report->verdict);
     Step step = {0};
     if (!search.whole.tone) {
         buffer_add_string(&verdict, "There is no change in time to bisect.");
-    } else if (find_step(&search,
-                         list_commits(&search, &diff->sides[BASE],
-                                      head->commit ? head->commit : "HEAD", head),
-                         &step, error) ||
-               diff_was_interrupted()) {
+    } else if (search_both_ways(&search, runs, report, &step, error) || diff_was_interrupted()) {
         *error = (Error){0};
         look_into_merges(&search, &step);
         describe_step(&search, &step, report, &verdict);

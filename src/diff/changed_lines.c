@@ -39,17 +39,21 @@ LineRange function_lines(const Run *run, const Location *place)
 {
     const Places *places = places_of_run(run);
     LineRange lines = {place->line, place->line};
-    bool is_found = false;
+    uint64_t least = UINT64_MAX;
     for (FunctionId id = 0; id < places->functions.count && place->function; id++) {
         const Function *function = &places->functions.items[id];
         const SourceFile *file = places_file_of(places, id);
-        if (file && strcmp(function->name, place->function) == 0 &&
-            strcmp(file->name, place->file) == 0 && function->first_line <= place->line &&
-            place->line <= function->last_line &&
-            (!is_found || function->first_line > lines.first)) {
+        if (!file || strcmp(function->name, place->function) != 0 ||
+            strcmp(file->name, place->file) != 0 || !function->last_line)
+            continue;
+        /* Any that holds the line comes first, and of those the innermost. */
+        uint64_t distance = place->line < function->first_line ? function->first_line - place->line
+                                                               : place->line - function->first_line;
+        if (place->line < function->first_line || place->line > function->last_line)
+            distance += UINT32_MAX;
+        if (distance < least)
             lines = (LineRange){function->first_line, function->last_line};
-            is_found = true;
-        }
+        least = distance < least ? distance : least;
     }
     return lines;
 }

@@ -13,6 +13,8 @@ static bool open_files(Diff *diff, Error *error)
 {
     if (!private_folder_make(&diff->private, error))
         return false;
+    diff->checkouts =
+        arena_format(&diff->arena, "%s/sides", path_resolved(&diff->arena, diff->private.path));
     const char *path = arena_format(&diff->arena, "%s/output", diff->private.path);
     diff->output = open(path, O_RDWR | O_CREAT | O_EXCL | O_APPEND | O_CLOEXEC, 0600);
     if (diff->output < 0)
@@ -27,6 +29,9 @@ static bool prepare(Diff *diff, Error *error)
     diff->home = path_resolved(&diff->arena, ".");
     if (!diff->home)
         return error_set(error, "the current folder: %s", strerror(errno));
+    const char *active = getenv("VIRTUAL_ENV");
+    if (active && access(arena_format(&diff->arena, "%s/pyvenv.cfg", active), F_OK) == 0)
+        diff->virtual_env = path_resolved(&diff->arena, active);
     const Strings *command = diff->plan.command;
     diff->arguments = arena_new(&diff->arena, command->count + 1, sizeof *diff->arguments);
     for (size_t i = 0; i < command->count; i++)
@@ -52,6 +57,11 @@ Diff *diff_new(const DiffPlan *plan, Error *error)
     interrupts_catch();
     if (prepare(diff, error))
         return diff;
+    /* A Ctrl-C also ends git, whose failure is then no news. */
+    if (diff_was_interrupted()) {
+        *error = (Error){0};
+        error_set(error, INTERRUPTED_EARLY);
+    }
     diff_free(diff);
     return NULL;
 }
@@ -129,8 +139,13 @@ void diff_free(Diff *diff)
 {
     if (!diff)
         return;
-    for (size_t side = 0; side < SIDE_COUNT; side++)
+    for (size_t side = 0; side < SIDE_COUNT; side++) {
         recording_free(diff->sides[side].recording);
+        names_release(&diff->sides[side].programs);
+    }
+    /* A build's daemon would otherwise hold these for hours. */
+    if (diff->checkouts)
+        folder_remove(diff->checkouts);
     if (diff->output >= 0)
         close(diff->output);
     replay_free(diff->input);

@@ -82,9 +82,55 @@ TEST(lends_what_is_installed_and_untracked_but_nothing_built)
         "echo 'echo $(cat node_modules/*/i data; ls .venv; ls dist; git describe --tags) "
         "${PYTHONPATH%%:*} | sed \"s|$PWD|.|\" >>~/seen' >bench.sh; git add bench.sh; mark\n"
         "vmstats diff --vm time --repeat 1 -o ../report -- sh bench.sh 2>../err; sort -u ../seen\n"
-        "vmstats diff --vm time --repeat 1 -o ../report --setup 'rm -r node_modules/dep/*; mkdir "
-        ".venv' -- true 2>../err; echo $?",
+        "vmstats diff --vm time --repeat 1 -o ../report --setup 'rm -r node_modules/dep/* "
+        ".venv/*' -- true 2>../err; echo $?",
         "new dep untracked pyvenv.cfg v1 ./src\nold dep untracked pyvenv.cfg v1 ./src\n0\n");
+}
+
+/* The environment lies in the working tree, or outside it. */
+TEST_EACH(gives_each_side_a_virtual_environment_that_leads_to_it, 2)
+{
+    Buffer script = {0};
+    buffer_format(
+        &script,
+        "export VIRTUAL_ENV=$(pwd -P)%s; PATH=$VIRTUAL_ENV/bin:$PATH\n"
+        "site=$VIRTUAL_ENV/lib/python3.13/site-packages; mkdir -p $site/dep $VIRTUAL_ENV/bin\n"
+        "touch $VIRTUAL_ENV/pyvenv.cfg $site/dep/m.py; pwd -P >$site/app.pth; echo env "
+        ">.gitignore\n"
+        "printf '#!/bin/sh\\necho $(cat $(cat %%s/app.pth)/notes; ls %%s/dep) >>~/seen' $site "
+        "$site "
+        ">$VIRTUAL_ENV/bin/tool\n"
+        "chmod +x $VIRTUAL_ENV/bin/tool; commit 1 old; echo new >notes; mark\n"
+        "vmstats diff --vm time --repeat 1 -o ../report --setup 'cd $VIRTUAL_ENV/lib/*/*/dep; "
+        "mv m.py n.py' -- tool 2>../err; sort -u ../seen; ls $site/dep",
+        each ? "/../env" : "/env");
+    assert_prints(script.bytes, "new n.py\nold n.py\nm.py\n");
+    buffer_release(&script);
+}
+
+TEST(lends_no_build_that_git_was_not_told_to_ignore)
+{
+    assert_prints("mkdir vendor; touch vendor/.keep; echo vendor/bundle >.gitignore; commit 1\n"
+                  "mkdir target vendor/bundle; touch target/a A.class vendor/bundle/gem; mark\n"
+                  "vmstats diff --vm time --repeat 1 -o ../report -- sh -c 'echo * vendor/*/* "
+                  ">>~/seen' 2>../err; sort -u ../seen",
+                  "app.py notes vendor vendor/bundle/gem\n");
+}
+
+TEST(times_a_command_whose_vm_is_unknown)
+{
+    assert_prints("commit 1; mark; vmstats diff --repeat 1 -f json -- true 2>../err |\n"
+                  "jq -r '.runs[1].vms[].vm, (.warnings[].text | test(\"--vm\"))' | sort -u",
+                  "time\ntrue\n");
+}
+
+TEST(leaves_nothing_behind_when_killed)
+{
+    assert_prints("commit 1; mark\n"
+                  "{ sh -c 'exec vmstats diff --setup \"mkdir -p a/b; chmod 500 a; kill -9 $$; "
+                  "exec sleep 60\" -- true'; } 2>../err\n"
+                  "echo $?; while [ \"$(ls ../tmp)\" ]; do sleep 0.02; done",
+                  "137\n");
 }
 
 TEST(runs_in_the_copy_of_the_current_folder_with_submodules)
@@ -144,4 +190,13 @@ TEST(bisects_past_a_broken_commit_and_into_a_merge)
         "2>../err |\n"
         "jq -r .commit.subject",
         "guilty\n");
+}
+
+TEST(bisects_the_commits_that_only_the_base_has)
+{
+    assert_prints("commit " SLOW " first; git branch topic; commit 20001; commit " FAST " faster\n"
+                  "commit 101; git switch -q topic; commit 20002; mark\n"
+                  "vmstats diff --bisect -f json main topic -- python3 app.py 2>../err |\n"
+                  "jq -r '.commit.subject, (.verdict | test(\"what topic lacks\"))'",
+                  "faster\ntrue\n");
 }

@@ -63,6 +63,18 @@ static bool is_copy_of(Diff *diff, const char *path, const char *changed)
             files_are_equal(path, own_path(diff, HEAD, changed)));
 }
 
+/* Whether the side ran its own version of the file, where it is or as --setup has installed it. */
+static bool has_run(Diff *diff, size_t side, const Names *loaded, const char *changed)
+{
+    bool has = names_has(&loaded[side], text_of(own_path(diff, side, changed)));
+    for (size_t i = 0; i < loaded[side].keys.count && !has && diff->plan.setup; i++) {
+        Text path = loaded[side].keys.items[i];
+        has = text_ends(path, base_name(changed)) && is_installed_as(path.at, changed) &&
+              !names_has(&loaded[!side], path);
+    }
+    return has;
+}
+
 static bool is_argument(Diff *diff, const char *path)
 {
     bool is_named = false;
@@ -120,8 +132,7 @@ bool diff_check_files(Diff *diff, Run *runs, Error *error)
     const char *lock_file = NULL;
     for (size_t i = 0; i < diff->changed.count; i++) {
         const char *changed = diff->changed.items[i];
-        is_run[i] = names_has(&loaded[BASE], text_of(own_path(diff, BASE, changed))) &&
-                    names_has(&loaded[HEAD], text_of(own_path(diff, HEAD, changed)));
+        is_run[i] = has_run(diff, BASE, loaded, changed) && has_run(diff, HEAD, loaded, changed);
         any_is_run |= is_run[i];
         source = !source && is_source(diff, changed) ? changed : source;
         lock_file = glob_matches_any(LOCK_FILES, base_name(changed)) ? changed : lock_file;

@@ -113,7 +113,7 @@ static bool leave(const Diff *diff, const Side *side, char **own, const char *wh
                        : side == &diff->sides[HEAD] ? "the head"
                                                     : "a commit";
     if (interrupted)
-        error_set(error, "interrupted before the sides were timed");
+        error_set(error, INTERRUPTED_EARLY);
     else
         error_set(error, "on %s, " QUOTED("%s") ": %s", role, side->label, cause.bytes);
     buffer_release(&cause);
@@ -142,14 +142,15 @@ bool side_run(Diff *diff, const Side *side, Usage *usage, Error *error)
 static bool start_recording(Diff *diff, Side *side, Error *error)
 {
     char **own = enter(diff, side, error);
-    RecordingPlan plan = {
-        .command = diff->plan.command,
-        .registry = diff->plan.registry,
-        .is_chosen = diff->plan.is_chosen,
-        .keep = arena_format(&diff->arena, "%s/dumps-%td", diff->private.path, side - diff->sides),
-        .repeats = true,
-        .input = diff->input,
-        .streams = {-1, diff->output, diff->output}};
+    RecordingPlan plan = {.command = diff->plan.command,
+                          .registry = diff->plan.registry,
+                          .is_chosen = diff->plan.is_chosen,
+                          .scratch = arena_format(&diff->arena, "%s/dumps-%td", diff->private.path,
+                                                  side - diff->sides),
+                          .repeats = true,
+                          .programs = &side->programs,
+                          .input = diff->input,
+                          .streams = {-1, diff->output, diff->output}};
     side->recording = error->failed ? NULL : recording_new(&plan, error);
     return leave(diff, side, own, "", &(Ending){0}, error);
 }
@@ -172,11 +173,16 @@ bool side_check_out(Diff *diff, Side *side, const char *name, Error *error)
     diff_show(diff, "checking out " NAME("%s"), side->label);
     Arena *arena = &diff->arena;
     const char *inside = path_below(diff->top, diff->home);
-    side->top = arena_format(arena, "%s/%s/%s", path_resolved(arena, diff->private.path), name,
-                             base_name(diff->top));
+    side->top = arena_format(arena, "%s/%s/%s", diff->checkouts, name, base_name(diff->top));
     side->folder = inside ? arena_format(arena, "%s/%s", side->top, inside) : side->top;
     return git_check_out(diff->top, side->commit, side->top, error) &&
            layout_add_untracked(diff, side, error) && folder_make(side->folder, error);
+}
+
+void side_remove(Diff *diff, const Side *side)
+{
+    if (side->top)
+        folder_remove(arena_copy(&diff->arena, text_between(side->top, base_name(side->top))));
 }
 
 static bool set_up(Diff *diff, Side *side, Error *error)
@@ -188,25 +194,28 @@ static bool set_up(Diff *diff, Side *side, Error *error)
     return run(diff, side, "--setup", &process, &(Usage){0}, error);
 }
 
+static bool warm_up(Diff *diff, Side *side, Names *programs, Error *error)
+{
+    diff_show(diff, "warming up " NAME("%s"), side->label);
+    side->environment = layout_environment(diff, side);
+    Process process = {diff->arguments, .streams = {-1, diff->output, diff->output},
+                       .input = diff->input, .programs = programs};
+    if (run(diff, side, "the command", &process, &(Usage){0}, error) || side->is_folder ||
+        diff->plan.setup)
+        return !error->failed;
+    Error cause = *error;
+    *error = (Error){0};
+    return error_set(error,
+                     "%s. A checkout lacks the files that git ignores: give --setup if it needs a "
+                     "build, and name such data by an absolute path",
+                     cause.text);
+}
+
 bool side_prepare(Diff *diff, Side *side, Error *error)
 {
-    if ((!side->is_folder && !layout_add_dependencies(diff, side, false, error)) ||
-        (diff->plan.setup && !set_up(diff, side, error)) ||
-        (!side->is_folder && !layout_add_dependencies(diff, side, true, error)))
-        return false;
-    side->environment = layout_environment(diff, side);
     bool is_recorded = side == &diff->sides[BASE] || side == &diff->sides[HEAD];
-    diff_show(diff, "warming up " NAME("%s"), side->label);
-    if ((!is_recorded || start_recording(diff, side, error)) &&
-        side_run(diff, side, &(Usage){0}, error))
-        return true;
-    if (!side->is_folder && !diff->plan.setup && !interrupted) {
-        Error cause = *error;
-        *error = (Error){0};
-        error_set(
-            error,
-            "%s. A checkout lacks the files that git ignores: if it needs a build, give --setup",
-            cause.text);
-    }
-    return false;
+    return (side->is_folder || layout_add_dependencies(diff, side, error)) &&
+           (!diff->plan.setup || set_up(diff, side, error)) &&
+           warm_up(diff, side, is_recorded ? &side->programs : NULL, error) &&
+           (!is_recorded || start_recording(diff, side, error));
 }

@@ -7,14 +7,18 @@
 
 enum { DEFAULT_SECONDS = 30 };
 
+#define INTERRUPTED_EARLY "interrupted before the sides were timed"
+
 /* One version of the project: BASE, HEAD, or a commit between them. Its strings are the diff's. */
 typedef struct {
     const char *label;
-    const char *commit; /* NULL for a folder and for the working tree */
-    bool is_folder;     /* and so is used where it is, without a checkout */
-    const char *top;    /* absolute and without links, as is the next */
-    const char *folder; /* in which the command runs */
+    const char *commit;      /* NULL for a folder and for the working tree */
+    bool is_folder;          /* and so is used where it is, without a checkout */
+    const char *top;         /* absolute and without links, as is the next */
+    const char *folder;      /* in which the command runs */
+    const char *virtual_env; /* a copy of the user's, or NULL */
     const char **environment;
+    Names programs; /* that ran in the warm-up */
     Recording *recording;
 } Side;
 
@@ -30,10 +34,12 @@ typedef struct {
 struct Diff {
     DiffPlan plan;
     Arena arena;
-    const char *home;       /* our own current folder */
-    const char *top;        /* of the user's working tree; NULL outside one */
-    const char **arguments; /* the command, ending in NULL */
+    const char *home;        /* our own current folder */
+    const char *top;         /* of the user's working tree; NULL outside one */
+    const char *virtual_env; /* Python's that is active, without links; or NULL */
+    const char **arguments;  /* the command, ending in NULL */
     PrivateFolder private;
+    const char *checkouts; /* a folder in that */
     Replay *input;
     int output; /* a file with the output of the last run */
     Side sides[SIDE_COUNT];
@@ -56,8 +62,18 @@ bool sides_choose(Diff *diff, Error *error);
 /* ---- layouts.c: what a checkout needs beside its commit's files ---- */
 
 bool layout_add_untracked(Diff *diff, const Side *side, Error *error);
-bool layout_add_dependencies(Diff *diff, const Side *side, bool is_set_up, Error *error);
+bool layout_add_dependencies(Diff *diff, Side *side, Error *error);
 const char **layout_environment(Diff *diff, const Side *side);
+
+/* Changes the paths in the text that lead into the working tree, or into the active virtual
+ * environment, to the side's own. Returns a string in the diff's arena. */
+const char *layout_move_paths(Diff *diff, const Side *side, const char *text);
+
+/* ---- virtual_env.c ---- */
+
+/* Makes `to` a copy of a virtual environment, whose scripts and editable installs are the side's.
+ */
+bool virtual_env_copy(Diff *diff, const Side *side, const char *from, const char *to, Error *error);
 
 /* ---- sides.c ---- */
 
@@ -67,8 +83,11 @@ void diff_show(const Diff *diff, const char *format, ...) PRINTF_LIKE(2, 3);
 void interrupts_catch(void);
 void interrupts_restore(void);
 
-/* Makes the side's files, under this name in the private folder. */
+/* Makes the side's files, under this name in the folder of checkouts. */
 bool side_check_out(Diff *diff, Side *side, const char *name, Error *error);
+
+/* Removes what side_check_out() and side_prepare() have made. */
+void side_remove(Diff *diff, const Side *side);
 
 /* Adds its dependencies, runs --setup, and runs the command once. */
 bool side_prepare(Diff *diff, Side *side, Error *error);
@@ -103,7 +122,8 @@ void findings_add_changed_lines(Diff *diff, const Run *runs, Report *report);
 /* Empty if the run has no profile. */
 const Places *places_of_run(const Run *run);
 
-/* The lines of the function at a place of the run or, where that is not known, its one line. */
+/* The lines of the run's function that has the place's name and is nearest to it; or its one line.
+ */
 typedef struct {
     uint64_t first, last;
 } LineRange;

@@ -64,6 +64,8 @@ bool tree_copy(const char *from, const char *to, Linking linking, Error *error)
         return make_link(from, to, error);
     if (S_ISDIR(status.st_mode))
         return copy_folder(from, to, linking, error);
+    if (linking == LINK_FILES)
+        return make_link(from, to, error);
     return !S_ISREG(status.st_mode) || file_copy(from, to, status.st_mode & 0777, error);
 }
 

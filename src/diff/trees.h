@@ -8,6 +8,7 @@
 typedef enum {
     NO_LINKS,
     LINK_LARGE_FILES, /* which are data, and would take long to copy */
+    LINK_FILES,       /* in folders of their own, from which an installer removes only the link */
     LINK_WHOLE,
 
     /* For node_modules: a link for each package, so that the relative links by which it names the

@@ -9,6 +9,7 @@
 #include "sums_file.h"
 #include "vmstats/profile/timings.h"
 
+#include <limits.h>
 #include <unistd.h>
 
 /* An archive that is being read. */
@@ -21,6 +22,7 @@ typedef struct {
 struct Worker {
     WorkerPool *pool;
     Scanner *scanner;
+    Buffer note, root; /* the path of the last file's ROOT_NOTE, and what that holds if it exists */
 
     /* Files add up here for as long as their address stays the same. */
     Buffer key;
@@ -49,11 +51,11 @@ static void flush(Worker *worker)
         return;
     scanner_flush(worker->scanner);
     const Gathering *gathering = worker->pool->gathering;
-    for (size_t i = 0; gathering->is_recording && i < worker->repetition.vms.count; i++) {
+    for (size_t i = 0; worker->root.size && i < worker->repetition.vms.count; i++) {
         VmData *data = worker->repetition.vms.items[i];
         const Vm *vm = registry_find(gathering->registry, data->vm);
         if (vm)
-            vm_name_files(vm, &data->counters, gathering->root);
+            vm_name_files(vm, &data->counters, worker->root.bytes);
     }
     pthread_mutex_lock(&worker->pool->lock);
     PendingRepetition *pending =
@@ -330,6 +332,30 @@ static bool is_second_name(Worker *worker)
     return was_read;
 }
 
+/* So that a recording's files have the same names, from wherever it is read. */
+static void adopt_root(Worker *worker, const char *path)
+{
+    Buffer note = {0};
+    buffer_format(&note, "%.*s" ROOT_NOTE,
+                  TEXT_ARGS(text_between(path, file_base_name(text_of(path)).at)));
+    bool is_known = text_same(buffer_text(&note), buffer_text(&worker->note));
+    buffer_release(&worker->note);
+    worker->note = note;
+    Buffer root = {0};
+    if (!is_known)
+        file_read_text(note.bytes, PATH_MAX, &root, &(Error){0});
+    if (is_known || text_same(buffer_text(&root), buffer_text(&worker->root))) {
+        buffer_release(&root);
+        return;
+    }
+    flush(worker);
+    scanner_free(worker->scanner);
+    buffer_release(&worker->root);
+    worker->root = root;
+    const Gathering *gathering = worker->pool->gathering;
+    worker->scanner = scanner_new(gathering->registry, root.size ? root.bytes : gathering->root);
+}
+
 bool worker_read(Worker *worker, const Job *job, Error *error)
 {
     const Gathering *gathering = worker->pool->gathering;
@@ -341,6 +367,7 @@ bool worker_read(Worker *worker, const Job *job, Error *error)
                          error) &&
         check_not_an_output(gathering, &file)) {
         file.meter = gathering->meter;
+        adopt_root(worker, job->path);
         worker->job = job;
         worker->file = &file;
         Warnings of_file = {0};
@@ -371,6 +398,8 @@ void worker_free(Worker *worker)
     repetition_release(&worker->repetition);
     buffer_release(&worker->key);
     buffer_release(&worker->path);
+    buffer_release(&worker->note);
+    buffer_release(&worker->root);
     free(worker->archives.items);
     arena_release(&worker->strings);
     free(worker);

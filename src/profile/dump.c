@@ -133,17 +133,27 @@ bool time_dump_take_line(Reader *reader, Text line)
     return true;
 }
 
-void time_add_dump_of_hashes(const Places *places, Buffer *into)
+void time_dump_add_sources(Buffer *dump, const Places *places)
 {
-    buffer_add_string(into, TIME_DUMP_START "\n");
+    Text open = buffer_text(dump);
+    text_take_suffix(&open, TIME_DUMP_END "\n");
+    buffer_truncate(dump, open.size);
+    size_t *numbers = memory_new(places->files.count, sizeof *numbers);
     for (size_t i = 0, number = 0; i < places->files.count; i++) {
         const SourceFile *file = &places->files.items[i];
         if (file->line_count == 0 || !file->path || strchr(file->path, '\n'))
             continue;
-        number++;
-        buffer_format(into, "file %zu %s\nhashes %zu ", number, file->path, number);
-        source_file_add_hashes(file, into);
-        buffer_add_string(into, "\n");
+        numbers[i] = ++number;
+        buffer_format(dump, "file %zu %s\nhashes %zu ", number, file->path, number);
+        source_file_add_hashes(file, dump);
+        buffer_add_string(dump, "\n");
     }
-    buffer_add_string(into, TIME_DUMP_END "\n");
+    for (size_t i = 0, number = 0; i < places->functions.count; i++) {
+        const Function *function = &places->functions.items[i];
+        if (function->file != NO_FILE && numbers[function->file])
+            buffer_format(dump, "function %zu %zu %u %u %s\n", ++number, numbers[function->file],
+                          function->first_line, function->last_line, function->name);
+    }
+    free(numbers);
+    buffer_add_string(dump, TIME_DUMP_END "\n");
 }

@@ -34,7 +34,10 @@ bool folder_list(Arena *arena, const char *path, Strings *names);
 /* Writes a new file, and makes the folders above it. */
 bool file_write_new(const char *path, const char *text, mode_t mode, Error *error);
 
-/* Copies a file to a new one. */
+/* The same for a private file that may exist, and then stays whole if this fails. */
+bool file_replace(const char *path, const char *text, Error *error);
+
+/* Copies a file to a new one, which gets its time too. */
 bool file_copy(const char *from, const char *to, mode_t mode, Error *error);
 
 /* Moves a file, to another file system too. */

@@ -4,6 +4,7 @@
 
 #include "vmstats/base/buffer.h"
 #include "vmstats/base/error.h"
+#include "vmstats/base/names.h"
 
 /* Of a command and all the processes that it started, and of nothing that vmstats did meanwhile. */
 typedef struct {
@@ -41,6 +42,7 @@ typedef struct {
     const char *const *environment; /* ends in NULL; by default ours */
     int streams[3];                 /* standard input, output and error; -1 is /dev/null */
     Replay *input;                  /* optional, in place of the first stream */
+    Names *programs;                /* optional: gains the path of each that is seen to run */
 
     /* Optional, and for recordings alone. */
     struct StderrFilter *filter;

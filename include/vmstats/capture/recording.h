@@ -10,11 +10,16 @@
 typedef struct {
     const Strings *command; /* its name and arguments */
     const Registry *registry;
-    bool is_chosen;   /* the user named the registry's VMs, so they need not claim the command */
-    const char *keep; /* a folder that is new or empty, for the dumps; may be NULL */
-    bool repeats;     /* each run gets a folder of its own, named by its number */
-    Replay *input;    /* optional, in place of the first stream */
-    int streams[3];   /* the command's standard input, output and error */
+    bool is_chosen;      /* the user named the registry's VMs, so they need not claim the command */
+    const char *keep;    /* a folder that is new or empty, for the dumps; may be NULL */
+    const char *scratch; /* in its place: a new folder, for dumps that are not read again later */
+    bool repeats;        /* each run gets a folder of its own, named by its number */
+    Replay *input;       /* optional, in place of the first stream */
+    int streams[3];      /* the command's standard input, output and error */
+
+    /* Optional: what an earlier run of the command started. This tells the VM where the command's
+     * name does not, and if it cannot either, time alone is recorded. */
+    const Names *programs;
 } RecordingPlan;
 
 typedef struct Recording Recording;
@@ -33,11 +38,12 @@ const Registry *recording_vms(const Recording *recording);
  * a failed run that is not the first go to a hidden folder in it, which is not read. */
 bool recording_run(Recording *recording, Ending *ending, Error *error);
 
-/* The plan's `keep`, or else a temporary folder. That is NULL until a run has ended, and is then
+/* The plan's folder, or else a temporary one. That is NULL until a run has ended, and is then
  * the caller's to remove, once the dumps in it are reported. The string is the recording's. */
 const char *recording_folder(const Recording *recording);
 
-/* Completes the run that was read from the folder. The VM's version goes into its data, or into
+/* Completes the run that was read from the folder. Its source files get their hashes, which a kept
+ * folder gets too. The VM's version goes into its data, or into
  * the tag `version` if the dumps name one too. Warnings lose the name of the folder, and gain one
  * that says why, if the VM gave no counters. */
 void recording_complete_run(Recording *recording, Run *run);

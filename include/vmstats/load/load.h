@@ -12,13 +12,15 @@ typedef struct {
     Run *run;         /* has its label; several inputs may share it */
 } Input;
 
+/* A file that `record` leaves beside its dumps, with the folder in which the command ran. */
+#define ROOT_NOTE ".vmstats-root"
+
 /* False for a pipe. */
 bool input_can_be_read_again(const Input *input);
 
 typedef struct {
     const Registry *registry;
-    const char *root;     /* the folder to which source files are relative; may be NULL */
-    bool is_recording;    /* vmstats made the dumps: see vm_name_files() */
+    const char *root;     /* to which source files are relative, without a ROOT_NOTE; or NULL */
     bool only_registered; /* other VMs in saved runs are passed over, even if described there */
     bool is_history;      /* a run may have no repetitions, as a gap */
 

@@ -23,7 +23,8 @@ uint64_t time_counter(const VmData *data, const char *name);
  * The caller frees the array. */
 const Row **time_function_rows(const Section *section, const Places *places, bool is_first_run);
 
-/* Adds a dump that holds only the hashes of the files, for readers of the other dumps. */
-void time_add_dump_of_hashes(const Places *places, Buffer *into);
+/* Adds what was learnt from the source files, their hashes and where their functions end, to a dump
+ * that names no file yet. */
+void time_dump_add_sources(Buffer *dump, const Places *places);
 
 #endif

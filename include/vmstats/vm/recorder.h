@@ -57,6 +57,10 @@ typedef struct {
     bool is_noise;     /* no dump, but the VM's remark on our settings; it is dropped */
 } StderrDump;
 
+/* A folder beside kept dumps. Below it, each source file's path leads to a copy of that file as it
+ * was, with blanks for its code. */
+#define KEPT_LINE_ENDS ".line-ends"
+
 /* What a Recorder's `convert` is given. */
 typedef struct {
     const char *dumps, *probes; /* folders */
@@ -87,6 +91,7 @@ typedef struct Recorder {
     StderrDump on_stderr;
     const Sampler *sampler; /* optional */
     bool distorts_time;     /* its counters slow some code much more than other code */
+    bool needs_line_ends;   /* its dumps have offsets in source files: see KEPT_LINE_ENDS */
 
     /* Optional. Called after each run of the command, to turn files in {dumps} that no reader knows
      * into ones that a reader does. Its time is not the command's. */

@@ -2,6 +2,7 @@
 #include "script.h"
 
 #include "names.h"
+#include "vmstats/vm/recorder.h"
 
 #include <sys/stat.h>
 
@@ -61,11 +62,19 @@ FileId script_declare(Script *script, Reader *reader, bool needs_lines)
         return script->id;
     script->is_declared = true;
     script->id = reader_source_file(reader, text_of(script->path));
+    needs_lines = needs_lines && !script->line_starts.count;
+    Text log = text_of(reader->position.file ? reader->position.file : "");
+    Buffer kept = {0};
+    buffer_format(&kept, "%.*s" KEPT_LINE_ENDS,
+                  TEXT_ARGS(text_between(log.at, file_base_name(log).at)));
     Buffer path = {0};
-    if (script->id != NO_FILE && file_path_add(&path, text_of(script->path), reader->root) &&
-        !is_what_was_compiled(script, buffer_string(&path),
-                              needs_lines && !script->line_starts.count))
-        reader_profile(reader)->places.files.items[script->id].path = NULL;
+    if (script->id != NO_FILE && file_path_add(&path, text_of(script->path), reader->root)) {
+        buffer_add(&kept, buffer_text(&path));
+        if (!is_what_was_compiled(script, kept.bytes, needs_lines) &&
+            !is_what_was_compiled(script, buffer_string(&path), needs_lines))
+            reader_profile(reader)->places.files.items[script->id].path = NULL;
+    }
+    buffer_release(&kept);
     buffer_release(&path);
     return script->id;
 }
