@@ -171,8 +171,11 @@ static double weigh_surprise(const Scale *scale, Change *change, double excess)
         return cube * change->share * ATTEMPTS_FACTOR;
     }
     double share = excess / scale->events;
-    if (!table_has_operations(row->table))
-        share = fmax(fmax(share * fmin(1, row->weight), change->share), LEAST_SHARE_OF_BOOKKEEPING);
+    if (!table_has_operations(row->table)) {
+        double of_the_vm =
+            row->role == ROLE_TELLING && row->weight > 1 ? 0 : LEAST_SHARE_OF_BOOKKEEPING;
+        share = fmax(share * fmin(1, row->weight), scale->vm_changed ? of_the_vm : change->share);
+    }
     double surprise = cube * share;
     bool is_exact = scale->section->schema->measure == MEASURE_SIZE;
     change->is_news =

@@ -82,17 +82,24 @@ static bool follows_from(const Scale *scale, const Change *change, const Change 
                        (is_deoptimization(cause) ? steps : 1) * change_delta(cause));
 }
 
-/* A state joins only what moved its way. What a patch did to one topic stays together. */
+/* What a patch did to one topic, or to one name in several tables, stays together. */
+static bool is_of_one_patch(const Change *change, const Change *other)
+{
+    return same_topic(change->row, other->row) ||
+           (change->is_new_name && strcmp(change->row->key, other->row->key) == 0);
+}
+
+/* A state joins only what moved its way. */
 static bool shares_topic(const Scale *scale, const Change *change, const Group *group)
 {
-    for (size_t i = 0; scale->vm_changed && i < group->others.count; i++) {
-        const Change *other = group->others.items[i];
-        if (same_topic(change->row, other->row) ||
-            (change->is_new_name && strcmp(change->row->key, other->row->key) == 0))
-            return true;
-    }
-    return same_topic(change->row, group->cause->row) &&
-           (!change_is(change, SYMPTOM_STATE) || change_rose(change) == change_rose(group->cause));
+    if (!scale->vm_changed)
+        return same_topic(change->row, group->cause->row) &&
+               (!change_is(change, SYMPTOM_STATE) ||
+                change_rose(change) == change_rose(group->cause));
+    bool is_shared = is_of_one_patch(change, group->cause);
+    for (size_t i = 0; !is_shared && i < group->others.count; i++)
+        is_shared = is_of_one_patch(change, group->others.items[i]);
+    return is_shared;
 }
 
 /* A row with reasons tells more than its parts do. So does one with a reason than a row that only

@@ -55,15 +55,13 @@ static bool is_told(const Scale *scale, const Group *group, size_t told, double 
         return true;
     bool is_large = change_is(cause, SYMPTOM_AMOUNT) &&
                     rank_score(group->share, 1, cause->row->role) >= LEAST_SHARE;
-    bool is_total = cause->row->role == ROLE_TOTAL;
     if (told >= MOST_OF_A_RUN)
         return false;
     if (scale->vm_changed)
         return (has_news(group) ||
                 (is_large && cause->specificity >= floors_of(scale->section->schema)->of_row)) &&
-               group->score >= LEAST_OF_BEST_SURPRISE * best &&
-               (told == 0 || !is_total || table_has_operations(cause->row->table));
-    if (is_total)
+               group->score >= LEAST_OF_BEST_SURPRISE * best;
+    if (cause->row->role == ROLE_TOTAL)
         return told == 0 && is_large && cause->rank_class == RANK_TOTAL;
     /* Where the work stayed the same, cost is no guide to what matters. */
     if (has_news(group) && scale->work_tone == TONE_NEUTRAL)

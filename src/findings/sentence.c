@@ -83,27 +83,50 @@ typedef struct {
     double size;
 } Named;
 
-/* The others of a group that count the same sort of thing as its cause, and rose or else fell. */
+/* Whether a row counts the same sort of thing as the cause: operations, say, or one family's kinds.
+ */
+static bool is_alike(const Change *other, const Change *cause)
+{
+    const Table *table = other->row->table;
+    if (other->symptom == cause->symptom)
+        return table == cause->row->table;
+    return other->is_term && table_has_operations(table) && other->column == 0 &&
+           (cause->reason || (cause->column == 0 && table_has_operations(cause->row->table)));
+}
+
+static int largest_first(const void *left, const void *right)
+{
+    const Change *a = *(const Change *const *)left;
+    const Change *b = *(const Change *const *)right;
+    int order = ORDER_OF(fabs(change_delta(b)), fabs(change_delta(a)));
+    return order ? order : ORDER_OF(a, b);
+}
+
+/* The others of a group that are like its cause, and rose or else fell. One that is no news by
+ * itself is named only to say where the cause's events went, or came from. */
 static Named named_of(const Group *group, bool rose)
 {
     const Change *cause = group->cause;
-    Named named = {0};
+    double whole = fabs(change_delta(cause));
+    LIST(const Change *) alike = {0};
     for (size_t i = 0; i < group->others.count && !change_is(cause, SYMPTOM_STATE); i++) {
         const Change *other = group->others.items[i];
-        double size = fabs(change_delta(other));
-        bool is_alike =
-            other->symptom == cause->symptom ||
-            (other->is_term && table_has_operations(other->row->table) && other->column == 0 &&
-             (cause->reason || (cause->column == 0 && table_has_operations(cause->row->table))));
-        if (!is_alike || (rose == change_rose(cause) && !other->is_news) ||
-            change_rose(other) != rose || size < LEAST_OF_CAUSE * fabs(change_delta(cause)) ||
-            change_is_part_of(other, cause))
+        if (is_alike(other, cause) && change_rose(other) == rose &&
+            fabs(change_delta(other)) >= LEAST_OF_CAUSE * whole && !change_is_part_of(other, cause))
+            *LIST_APPEND(alike) = other;
+    }
+    LIST_SORT(alike, largest_first);
+    Named named = {0};
+    for (size_t i = 0; i < alike.count; i++) {
+        if (!alike.items[i]->is_news &&
+            (rose == change_rose(cause) || named.size >= NEARLY_ALL * whole))
             continue;
         if (named.count < MOST_NAMED)
-            named.items[named.count] = other;
+            named.items[named.count] = alike.items[i];
         named.count++;
-        named.size += size;
+        named.size += fabs(change_delta(alike.items[i]));
     }
+    free(alike.items);
     return named;
 }
 
@@ -130,8 +153,7 @@ static void add_named(const Scale *scale, const char *lead_in, const Named *name
     for (size_t i = 0; i < named->count && i < MOST_NAMED; i++) {
         buffer_add_string(into, i == 0 ? lead_in : i + 1 == named->count ? " and " : ", ");
         template_add_phrase(into, named->items[i]->row, higher_run(scale, named->items[i]));
-        if (change_is(named->items[i], SYMPTOM_AMOUNT))
-            add_figures(scale, named->items[i], into);
+        add_figures(scale, named->items[i], into);
     }
     if (named->count > MOST_NAMED)
         buffer_format(into, " and %zu more", named->count - MOST_NAMED);
@@ -170,10 +192,11 @@ static bool is_restated(const Change *change, const Change *const *told, size_t 
     return false;
 }
 
-/* A state is a place in the program, and so beside the point where the VM changed. */
+/* Where the VM changed, only news is told: a state is a place in the program, and the rest noise.
+ */
 static bool is_worth_telling(const Scale *scale, const Change *effect, const Change *cause)
 {
-    if (change_is(effect, SYMPTOM_STATE))
+    if (change_is(effect, SYMPTOM_STATE) || (scale->vm_changed && !effect->is_news))
         return !scale->vm_changed;
     if ((effect->row->role == ROLE_TOTAL &&
          (effect->row->weight < 1 || is_as_large(effect, cause))) ||
@@ -367,6 +390,18 @@ Finding finding_of_group(const Scale *scale, const Group *group)
     return finding;
 }
 
+/* The headline count, such as that of functions, which accounts for most of a change of size. */
+static const Row *count_behind(const Scale *scale, double change)
+{
+    for (const Metric *metric = scale->section->schema->metrics; metric->key; metric++) {
+        const Row *row = section_find_row(scale->section, "overview", metric->key);
+        if (row && metric->unit == UNIT_COUNT && metric->prominence == METRIC_HEADLINE &&
+            cell_change(row->cells, &row->cells[scale->run]) / change > 0.5)
+            return row;
+    }
+    return NULL;
+}
+
 Finding finding_of_workload(const Scale *scale, const Row *row, bool is_alone)
 {
     double change = cell_change(&row->cells[0], &row->cells[scale->run]);
@@ -375,8 +410,16 @@ Finding finding_of_workload(const Scale *scale, const Row *row, bool is_alone)
     buffer_format(&text, "%s %s by %s (", row->metric->title, change > 0 ? "rose" : "fell",
                   figure_of_fraction(fabs(change)).text);
     add_from_to(&text, row, 0, scale->run);
+    const Row *count = is_size ? count_behind(scale, change) : NULL;
+    if (count) {
+        double delta = cell_number(&count->cells[scale->run]) - cell_number(count->cells);
+        buffer_format(&text, "), mostly with %s %s %s (", figure_of_count(fabs(delta)).text,
+                      change > 0 ? "more" : "fewer", count->key);
+        add_from_to(&text, count, 0, scale->run);
+    }
     PROSE_ADD(&text,
-              !is_alone        ? "), and most counters with them; the other findings go beyond that"
+              count            ? ")"
+              : !is_alone      ? "), and most counters with them; the other findings go beyond that"
               : scale->in_step ? "), and most counters with them: this is {more} of the same {what}"
                                : "), and no one counter stands out",
               "more", change > 0 ? "more" : "less", "what", is_size ? "code" : "work");

@@ -57,7 +57,11 @@ static const Metric metrics[] = {
     {"samples", "Samples of the stack", UNIT_COUNT, BETTER_NEITHER, .prominence = METRIC_NORMAL},
     {0}};
 
-static const Schema schema = {.id = TIME_VM, .name = "Time", .tables = tables, .metrics = metrics};
+static const Schema schema = {.id = TIME_VM,
+                              .name = "Time",
+                              .tables = tables,
+                              .metrics = metrics,
+                              .yardsticks = {TIME_CPU, TIME_WALL, "samples"}};
 
 static void read_lines(Reader *reader, Block *block)
 {

@@ -171,9 +171,9 @@ int events_heaviest_first(const void *left, const void *right)
 {
     const Event *a = left;
     const Event *b = right;
-    if (a->weight != b->weight)
-        return ORDER_OF(b->weight, a->weight);
-    int order = strcmp(a->track->table, b->track->table);
+    int order = ORDER_OF(timeline_is_of_time(b->timeline), timeline_is_of_time(a->timeline));
+    order = order ? order : ORDER_OF(b->weight, a->weight);
+    order = order ? order : strcmp(a->track->table, b->track->table);
     order = order ? order : strcmp(a->track->row, b->track->row);
     order = order || !a->timeline->part ? order : strcmp(a->timeline->part, b->timeline->part);
     return order ? order : ORDER_OF(a->change.run, b->change.run);

@@ -19,10 +19,10 @@ typedef LIST(Event) Events;
  * the values of the tracks that nothing will ask for: those of symptoms without a change. */
 void events_find(Timeline *timeline, size_t jobs, Events *events);
 
-/* For LIST_SORT(). */
+/* For LIST_SORT(). Measured time comes before estimated work. */
 int events_heaviest_first(const void *left, const void *right);
 
-/* The track of the VM's measure of work, or NULL. */
+/* The track of the VM's measure of work or time, or NULL. */
 const Track *events_yardstick(const Timeline *timeline);
 
 /* The track's own change that is part of the event, or NULL. The track may be NULL. */

@@ -5,6 +5,7 @@
 #include "vmstats/findings/verdict.h"
 #include "vmstats/tables/template.h"
 #include "vmstats/tables/thresholds.h"
+#include "vmstats/tables/time_change.h"
 
 #include <math.h>
 
@@ -24,7 +25,8 @@ typedef struct {
     Report *report;
     const History *history;
     LIST(EventFindings) told;
-    bool is_cut_short; /* there may be more */
+    bool is_cut_short;     /* there may be more */
+    const Event *of_speed; /* a step of time that all code took alike; may be NULL */
 } TrendBuilder;
 
 /* ---- Sentences ---- */
@@ -44,7 +46,9 @@ static size_t run_before(const Timeline *timeline, size_t run)
 
 static void add_scope(Buffer *text, const TrendBuilder *builder, const Timeline *timeline)
 {
-    if (builder->report->sections.count > 1)
+    const Report *report = builder->report;
+    if (report->sections.count - (report_time_section(report) != NULL) > 1 &&
+        !timeline_is_of_time(timeline))
         buffer_format(text, "%s: ", timeline->vm->schema->name);
     if (timeline->part)
         buffer_format(text, NAME("%s") ": ", timeline->part);
@@ -211,7 +215,7 @@ static void tell_of_dumps(const TrendBuilder *builder, EventFindings *told,
 
 /* `cause` may be NULL. A drift has no one cause, so it cites the work itself. */
 static void tell_of_work(const TrendBuilder *builder, EventFindings *told, const Track *work,
-                         const Finding *cause)
+                         const Finding *cause, bool is_timed)
 {
     Arena *arena = &builder->report->arena;
     const ChangePoint *change = event_change_of(&told->event, work);
@@ -224,7 +228,7 @@ static void tell_of_work(const TrendBuilder *builder, EventFindings *told, const
                                  "it is counted otherwise");
     if (cause)
         buffer_format(&text, ". %s", cause->text);
-    else if (!told->work_is_in_doubt)
+    else if (!told->work_is_in_doubt && !is_timed)
         buffer_format(&text, " (%s to %s), and no one counter accounts for it",
                       figure_rounded(change->before).text, figure_rounded(change->after).text);
     bool cites_cause = cause && change->shape != SHAPE_DRIFT;
@@ -285,7 +289,7 @@ static void tell_event(const TrendBuilder *builder, EventFindings *told, const R
     /* Work is an estimate, so a small change of it does not stand against what was counted. */
     bool is_contradicted = causes.count && !of_tone;
     if (of_work && !(is_contradicted && fabs(of_work->after / of_work->before - 1) < DOUBTFUL_WORK))
-        tell_of_work(builder, told, work, of_tone);
+        tell_of_work(builder, told, work, of_tone, report_time_section(comparison));
     size_t most = event->change.shape == SHAPE_STEP ? MOST_OF_ONE_EVENT : 1;
     for (size_t i = 0; i < causes.count && told->count < most; i++) {
         if (causes.items[i] != of_tone)
@@ -294,13 +298,46 @@ static void tell_event(const TrendBuilder *builder, EventFindings *told, const R
     free(causes.items);
 }
 
+/* `compare` knows the sampling error, and what the machine's speed explains, so it decides. One
+ * slow run with no function to blame is the machine's doing. */
+static void tell_of_time(const TrendBuilder *builder, EventFindings *told, const Report *comparison)
+{
+    const Event *event = &told->event;
+    const ChangePoint *change = &event->change;
+    Arena *arena = &builder->report->arena;
+    Tone tone = tone_of(BETTER_LOWER, direction_of(change));
+    for (size_t i = 0; i < comparison->findings.count && told->count < MOST_OF_ONE_EVENT; i++) {
+        const Finding *cause = &comparison->findings.items[i];
+        if (cause->cited->table->section != report_time_section(comparison) ||
+            cause->tone != tone || (!cause->function && change->shape == SHAPE_SPIKE))
+            continue;
+        Buffer text = {0};
+        add_scope(&text, builder, event->timeline);
+        if (told->count == 0)
+            add_movement(&text, event->track, change);
+        add_when(&text, builder, event->timeline, change);
+        buffer_format(&text, "%s %s", told->count ? ":" : ".", cause->text);
+        add_finding(told, *cause, change, &text, arena)->function = NULL;
+    }
+}
+
+static bool is_machine_speed(const Report *comparison)
+{
+    const Section *time = report_time_section(comparison);
+    return time && time->time_changes && time->time_changes[1].is_machine_speed;
+}
+
 /* Returns whether there was anything to tell. */
 static bool explain_by(TrendBuilder *builder, const Event *event, const Event *levels, Error *error)
 {
     Report *comparison = memory_new(1, sizeof *comparison);
     EventFindings told = {.event = *event};
+    bool is_of_time = timeline_is_of_time(event->timeline);
     if (levels_compare(comparison, builder->history, levels, error))
-        tell_event(builder, &told, comparison);
+        (is_of_time ? tell_of_time : tell_event)(builder, &told, comparison);
+    if (is_of_time && !told.count && !builder->of_speed && event->change.shape != SHAPE_SPIKE &&
+        is_machine_speed(comparison))
+        builder->of_speed = event;
     if (told.count) {
         *LIST_APPEND(builder->told) = told;
         *LIST_APPEND(builder->report->trend->comparisons) = comparison;
@@ -311,25 +348,43 @@ static bool explain_by(TrendBuilder *builder, const Event *event, const Event *l
     return told.count > 0;
 }
 
-/* Where other changes within the levels crowd a step out, the two runs beside it may still tell. */
+/* Where other changes within the levels crowd a step out, the two runs beside it may still tell.
+ * Time is too noisy for a second try. */
 static void explain(TrendBuilder *builder, const Event *event, Error *error)
 {
     Event narrow = *event;
     narrow.change.level_start = run_before(event->timeline, event->change.run);
     narrow.change.level_end = event->change.last_run + 1;
-    if (!explain_by(builder, event, event, error) && event->change.shape == SHAPE_STEP)
+    if (!explain_by(builder, event, event, error) && event->change.shape == SHAPE_STEP &&
+        !timeline_is_of_time(event->timeline))
         explain_by(builder, event, &narrow, error);
 }
 
 /* ---- The history ---- */
 
+/* A step that shows in the time and in the counters is one step. */
+static bool is_counted_as_time(const TrendBuilder *builder, const Event *event)
+{
+    const char *part = event->timeline->part;
+    for (size_t i = 0; i < builder->told.count && !timeline_is_of_time(event->timeline); i++) {
+        const Event *other = &builder->told.items[i].event;
+        if (timeline_is_of_time(other->timeline) && event_change_of(event, other->track) &&
+            (!part || (other->timeline->part && strcmp(part, other->timeline->part) == 0)))
+            return true;
+    }
+    return false;
+}
+
 static void add_tally(Buffer *verdict, const TrendBuilder *builder)
 {
     size_t counts[COUNT_OF(shape_names)] = {0};
-    Tally tally = {.all = builder->told.count};
+    Tally tally = {0};
     size_t kinds = 0;
     for (size_t i = 0; i < builder->told.count; i++) {
         const EventFindings *told = &builder->told.items[i];
+        if (is_counted_as_time(builder, &told->event))
+            continue;
+        tally.all++;
         kinds += counts[told->event.change.shape]++ == 0;
         bool is_worse = has_tone(told, TONE_WORSE);
         bool is_better = has_tone(told, TONE_BETTER) && !told->is_more_work;
@@ -362,6 +417,14 @@ static void add_verdict(const TrendBuilder *builder)
               label_of(builder, count - 1));
     add_tally(&verdict, builder);
     buffer_add_string(&verdict, ".");
+    const Event *of_speed = builder->of_speed;
+    if (of_speed) {
+        buffer_add_string(&verdict, " The ");
+        add_movement(&verdict, of_speed->track, &of_speed->change);
+        add_when(&verdict, builder, of_speed->timeline, &of_speed->change);
+        buffer_add_string(&verdict, ", but nearly all functions moved alike, as they do when the "
+                                    "machine's speed or the whole workload changes.");
+    }
     report_tell_of_summed_parts(builder->report, &verdict);
     builder->report->verdict = buffer_move_to(&verdict, &builder->report->arena);
 }

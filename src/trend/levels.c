@@ -1,5 +1,6 @@
 #include "levels.h"
 
+#include "vmstats/profile/time.h"
 #include "vmstats/tables/thresholds.h"
 
 /* Its repetitions are unpacked copies. Its total only lends their symbols, and borrows its records.
@@ -85,25 +86,38 @@ static bool spikes_at(const Track *track, size_t run)
     return false;
 }
 
-bool levels_compare(Report *report, const History *history, const Event *event, Error *error)
+static void add_levels(Level *before, Level *after, const History *history, const Event *event,
+                       const Vm *vm)
 {
     const ChangePoint *change = &event->change;
-    const Timeline *timeline = event->timeline;
-    Scope scope = {.vm = timeline->vm->schema->id, .part = timeline->part};
-    Level before;
-    Level after;
-    level_init(&before, history->runs[change->run - 1].label);
-    level_init(&after, history->runs[change->last_run].label);
+    Scope scope = {.vm = vm->schema->id, .part = event->timeline->part};
     for (size_t run = change->run, count = 0;
          run-- > change->level_start && count < RUNS_OF_A_LEVEL;)
         count = spikes_at(event->track, run) ? count
-                                             : add_run(&before, &history->runs[run], &scope, count);
+                                             : add_run(before, &history->runs[run], &scope, count);
     for (size_t run = change->last_run, count = 0;
          run < change->level_end && count < RUNS_OF_A_LEVEL; run++)
         count = count && spikes_at(event->track, run)
                     ? count
-                    : add_run(&after, &history->runs[run], &scope, count);
-    if (before.run.repetitions.count && after.run.repetitions.count)
+                    : add_run(after, &history->runs[run], &scope, count);
+}
+
+bool levels_compare(Report *report, const History *history, const Event *event, Error *error)
+{
+    Level before;
+    Level after;
+    level_init(&before, history->runs[event->change.run - 1].label);
+    level_init(&after, history->runs[event->change.last_run].label);
+    add_levels(&before, &after, history, event, event->timeline->vm);
+    bool has_levels = before.run.repetitions.count && after.run.repetitions.count;
+
+    /* Counters say why time changed, and time says what their changes cost. */
+    for (size_t i = 0; i < history->registry->count; i++) {
+        const Vm *vm = history->registry->items[i];
+        if ((strcmp(vm->schema->id, TIME_VM) == 0) != timeline_is_of_time(event->timeline))
+            add_levels(&before, &after, history, event, vm);
+    }
+    if (has_levels)
         compare(report, history, &before, &after, DETAIL_NO_LARGE_TABLES, error);
     level_release(&before);
     level_release(&after);

@@ -1,6 +1,7 @@
 #include "timeline.h"
 
 #include "vmstats/findings/work_change.h"
+#include "vmstats/profile/time.h"
 #include "vmstats/tables/align.h"
 
 #include <math.h>
@@ -11,6 +12,11 @@ Timeline *timeline_new(const Vm *vm, const char *part, size_t run_count)
     *timeline = (Timeline){.vm = vm, .part = part, .run_count = run_count};
     timeline->has_run = arena_new(&timeline->arena, run_count, sizeof(bool));
     return timeline;
+}
+
+bool timeline_is_of_time(const Timeline *timeline)
+{
+    return strcmp(timeline->vm->schema->id, TIME_VM) == 0;
 }
 
 /* Returns the table's number among the absences. */

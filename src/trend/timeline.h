@@ -44,6 +44,8 @@ typedef struct {
 
 Timeline *timeline_new(const Vm *vm, const char *part, size_t run_count);
 
+bool timeline_is_of_time(const Timeline *timeline);
+
 /* Adds the figures of a finished and aligned section of one run, which has the medians of
  * `repetitions`. The last run comes first. Without `symptoms`, only the overview's. */
 void timeline_add(Timeline *timeline, size_t run, const Section *section, size_t repetitions,

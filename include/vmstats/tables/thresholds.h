@@ -130,7 +130,7 @@ enum { ROWS_THAT_AGREE = 3 };
 
 /* The VM's own bookkeeping, such as traces given up, counts as this share of all events at least.
  */
-#define LEAST_SHARE_OF_BOOKKEEPING 2e-5
+#define LEAST_SHARE_OF_BOOKKEEPING 6e-5
 
 /* ---- The estimate of work ---- */
 

@@ -118,7 +118,8 @@ static const Meaning total_meanings[] = {
     {"instructions", .text = "the sum over all instructions"},
     {"object_header", .text = "the header before each function's code"},
     {"alignment", .text = "padding between functions"},
-    {"unaccounted", .text = "what the other parts leave of the total"},
+    {"unaccounted", .better = &neither_is_better,
+     .text = "what the other parts leave of the total"},
     {"total", .text = "all code of the compiled functions"},
     {0}};
 
