@@ -1,7 +1,9 @@
 #include "fuzz_targets.h"
 
+#include "vm/hotspot/flight.h"
 #include "vmstats/base/printable.h"
 #include "vmstats/cli/cli.h"
+#include "vmstats/model/fingerprint.h"
 
 #define ALL_RENDERERS " -o r.txt -o r.md -o r.html -o r.json"
 #define SMALL_DUMPS "testdata/fuzz/cpython/"
@@ -13,7 +15,7 @@ static const struct Target {
     const char *names, *command;
     const char *then; /* for a summary: what to run if it succeeded */
 } targets[] = {
-    {"saved-run", "summarize -j1 --parts --repeats data",
+    {"saved-run*", "summarize -j1 --parts --repeats data",
      "compare -j1 --parts --repeats once=data twice=data twice=saved.json"},
     {"defines", "summarize -j1 --symbols data " SMALL_DUMPS "3.12", "symbols --symbols data"},
     {"rules", "compare -j1 --rules data " SMALL_DUMPS "3.12 " SMALL_DUMPS "3.13", NULL},
@@ -23,6 +25,47 @@ static const struct Target {
      "compare -j1 a=saved.json b=saved.json"},
     {"*", "summarize -j1 data", "compare -j1 once=data twice=data twice=saved.json"},
 };
+
+/* ---- Readers that only `record` uses, and so are called directly ---- */
+
+static const char *read_flight(Text data)
+{
+    Flight flight = {.sources = &(SourceTree){0}};
+    flight_read(&flight, data);
+    bool is_sound = flight.samples.profile.total.samples <= data.size;
+    source_tree_release(flight.sources);
+    profile_release(&flight.samples.profile);
+    flight_release(&flight);
+    return is_sound ? NULL : "there are more samples than bytes";
+}
+
+static const char *read_source(Text data)
+{
+    Arena arena = {0};
+    Outline outline = {0};
+    outline_read(&outline, data, &arena);
+    outline_release(&outline);
+    arena_release(&arena);
+    free(fingerprint_block_ends(data).items);
+
+    Places places = {0};
+    fingerprint_file(&places, places_file(&places, text_of("a"), text_of("")), data);
+    const SourceFile *file = places.files.items;
+    LineDiff diff = file->line_count ? line_diff(file, file) : (LineDiff){0};
+    bool is_sound = !file->line_count || !line_diff_count_changes(&diff, 0, 1, file->line_count);
+    line_diff_release(&diff);
+    places_release(&places);
+    return is_sound ? NULL : "a file differs from itself";
+}
+
+typedef const char *DirectReader(Text data);
+
+static DirectReader *direct_reader_of(const char *name)
+{
+    return !strcmp(name, "jfr") ? read_flight : !strcmp(name, "source") ? read_source : NULL;
+}
+
+/* ---- Commands ---- */
 
 static bool is_inert(Text text)
 {
@@ -73,6 +116,8 @@ static const struct Target *target_of(const char *name)
 
 const char *fuzz_target_run_briefly(const char *name, Text data, Format format)
 {
+    if (direct_reader_of(name))
+        return direct_reader_of(name)(data);
     write_file("data", data);
     Result result = run("%s -f %s", target_of(name)->command, format_specs[format].name);
     /* Annotations are CI commands, and a report may have none. */
@@ -85,6 +130,8 @@ const char *fuzz_target_run_briefly(const char *name, Text data, Format format)
 
 const char *fuzz_target_run(const char *name, Text data)
 {
+    if (direct_reader_of(name))
+        return direct_reader_of(name)(data);
     const struct Target *target = target_of(name);
     write_file("data", data);
     Result result = run("%s" ALL_RENDERERS, target->command);
