@@ -293,7 +293,7 @@ static json_t *parts_of_finding(const Finding *finding)
     return parts;
 }
 
-static json_t *finding_of(const Report *report, const Finding *finding)
+static json_t *finding_of(const Report *report, const Finding *finding, bool with_source)
 {
     json_t *effects = finding->effect_count ? json_array() : NULL;
     for (size_t i = 0; i < finding->effect_count; i++)
@@ -307,22 +307,24 @@ static json_t *finding_of(const Report *report, const Finding *finding)
                              finding->tone ? tone_word(finding->tone) : NULL);
     json_object_update_new(json, json_pack("{s:s*, s:o*, s:s*, s:o*, s:o*, s:s*}", "shape",
                                            finding->shape, "place", place_of(&finding->place),
-                                           "source_line", finding->source_line, "reason", reason,
-                                           "side_effects", effects, "advice", finding->advice));
+                                           "source_line", with_source ? finding->source_line : NULL,
+                                           "reason", reason, "side_effects", effects, "advice",
+                                           finding->advice));
     json_object_update_new(json, json_pack("{s:o*, s:o*}", "diff", diff_of(finding), "parts",
                                            parts_of_finding(finding)));
     json_object_update_new(json, time_of(finding));
     return json;
 }
 
-/* Scripts rely on getting every finding whatever --table says. */
-static json_t *findings_of(const Report *report, const Selection *selection)
+/* Scripts rely on getting every finding whatever --table says. A saved run keeps no source. */
+static json_t *findings_of(const Report *report, const Rendering *rendering)
 {
+    const Selection *selection = rendering->selection;
     json_t *findings = json_array();
     for (size_t i = 0; i < report->findings.count; i++) {
         const Finding *finding = &report->findings.items[i];
         if (selection_has_finding(&(Selection){.about = selection->about}, finding))
-            json_array_append_new(findings, finding_of(report, finding));
+            json_array_append_new(findings, finding_of(report, finding, !rendering->saved));
     }
     return findings;
 }
@@ -355,7 +357,7 @@ void write_json(const Report *report, const Rendering *rendering, Buffer *into)
             &stream, "commit",
             json_pack("{s:s, s:s}", "id", report->commit.id, "subject", report->commit.subject));
     json_stream_add(&stream, "rules", rules_of(report));
-    json_stream_add(&stream, "findings", findings_of(report, rendering->selection));
+    json_stream_add(&stream, "findings", findings_of(report, rendering));
     json_stream_add(&stream, "warnings", warnings_of(report));
     write_tables(&stream, report, rendering->selection);
     if (rendering->saved) {
