@@ -3,7 +3,7 @@
 # make lint, format   the linters; the formatter
 # make check-threads  the tests of threaded code, under ThreadSanitizer
 # make check-portable the tests of the readers, without vector instructions
-# make check-browser  the HTML report, in Chromium
+# make check-browser  the HTML report, in Chromium; BROWSER_TESTS='firefox --all' does more
 # make check-record   vmstats record, on Debian's VMs; VMS=name picks checks
 # make check-package  the Debian package, and the source archive's list of files
 # make check-release  what is slow and seldom fails
@@ -129,7 +129,7 @@ check-threads: all
 	TSAN_OPTIONS=halt_on_error=1 $(call run_tests,threads,threads)
 
 check-browser: all
-	$(WITH_TOOLS) node scripts/browser/check.mjs $(BUILD)/vmstats $(BROWSER_UNDER_TEST)
+	$(WITH_TOOLS) node scripts/browser/check.mjs $(BUILD)/vmstats $(BROWSER_TESTS)
 
 check-record: all
 	scripts/check-record $(BUILD)/vmstats $(BUILD)/vms $(VMS)

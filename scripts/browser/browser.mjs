@@ -1,120 +1,106 @@
-// One headless Chromium tab, driven through the DevTools protocol on a pipe.
-import { spawn } from "node:child_process";
-import { once } from "node:events";
+// One headless tab of Chromium or Firefox, which a test uses as a reader would.
+import { execFileSync } from "node:child_process";
+import { createRequire } from "node:module";
 import { setTimeout as sleep } from "node:timers/promises";
 
-const FLAGS = ["--headless", "--remote-debugging-pipe", "--disable-gpu", "--disable-quic",
-  "--no-first-run", "--disable-background-networking", "--disable-component-update",
-  "--disable-sync"];
+// Unlike import, require() looks in NODE_PATH.
+const puppeteer = createRequire(import.meta.url)("puppeteer-core");
 
-// Whatever a report must never cause.
-const COMPLAINTS = ["Runtime.exceptionThrown", "Runtime.consoleAPICalled", "Log.entryAdded",
-  "Page.javascriptDialogOpening", "Network.requestWillBeSent"];
+export const DESKTOP = { width: 1280, height: 800 };
+export const PHONE = { width: 390, height: 720 };
 
-const NAMED_KEYS = { Enter: { text: "\r" }, Tab: { windowsVirtualKeyCode: 9 }, Home: {}, End: {}, ArrowLeft: {}, ArrowRight: {} };
+// Neither may use the network by itself.
+const BROWSERS = {
+  chromium: {
+    programs: "chromium chromium-browser",
+    pipe: true,
+    args: ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update",
+      // Chromium refuses to run as root with its sandbox on.
+      ...process.getuid?.() === 0 ? ["--no-sandbox"] : []],
+  },
+  firefox: {
+    programs: "firefox-esr firefox",
+    browser: "firefox",
+    extraPrefsFirefox: {
+      "network.dns.disabled": true,
+      "network.captive-portal-service.enabled": false,
+      "network.connectivity-service.enabled": false,
+    },
+  },
+};
 
 export class Browser {
-  complaints = [];
-  #child;
-  #tab;
-  #url;
-  #calls = [];
+  complaints = []; // whatever a report must never cause
+  #program;
 
-  static async start(profile) {
-    const browser = new Browser(profile);
-    const { targetId } = await browser.send("Target.createTarget", { url: "about:blank" });
-    const tab = await browser.send("Target.attachToTarget", { targetId, flatten: true });
-    browser.#tab = tab.sessionId;
-    for (const domain of ["Page", "Runtime", "Log", "Network"]) await browser.send(`${domain}.enable`);
-    await browser.resize(1280, 800);
-    return browser;
+  static async start(name) {
+    const { programs, ...options } = BROWSERS[name];
+    const executablePath = process.env[name.toUpperCase()] ??
+      execFileSync("sh", ["-c", `for name in ${programs}; do command -v $name && break; done`], { encoding: "utf8" }).trim();
+    const program = await puppeteer.launch({ ...options, executablePath, defaultViewport: DESKTOP, timeout: 0 });
+    return new Browser(program, await program.newPage());
   }
 
-  constructor(profile) {
-    // Chromium refuses to run as root with its sandbox on.
-    const sandbox = process.getuid?.() === 0 ? ["--no-sandbox"] : [];
-    this.#child = spawn(process.env.CHROMIUM ?? "chromium",
-      [...FLAGS, ...sandbox, `--user-data-dir=${profile}`],
-      { stdio: ["ignore", "ignore", "ignore", "pipe", "pipe"] });
-    let unread = "";
-    this.#child.stdio[4].setEncoding("utf8").on("data", (text) => {
-      const messages = (unread + text).split("\0");
-      unread = messages.pop();
-      for (const message of messages) this.#receive(JSON.parse(message));
-    });
-  }
-
-  #receive({ id, error, result, method, params }) {
-    if (error) this.#calls[id].reject(new Error(error.message));
-    else if (result) this.#calls[id].resolve(result);
-    else if (COMPLAINTS.includes(method) && params.request?.url !== this.#url?.split("#")[0]) {
-      this.complaints.push(`${method}: ${JSON.stringify(params).slice(0, 300)}`);
-    }
-    if (method === "Page.javascriptDialogOpening") this.send("Page.handleJavaScriptDialog", { accept: true });
-  }
-
-  send(method, params = {}) {
-    return new Promise((resolve, reject) => {
-      const id = this.#calls.push({ resolve, reject }) - 1;
-      this.#child.stdio[3].write(`${JSON.stringify({ id, method, params, sessionId: this.#tab })}\0`);
+  constructor(program, page) {
+    this.#program = program;
+    this.page = page;
+    page.setDefaultTimeout(120000);
+    page.on("pageerror", (error) => this.complaints.push(String(error)));
+    page.on("console", (message) => this.complaints.push(message.text()));
+    page.on("request", (request) => request.isNavigationRequest() || request.url() === "data:," || this.complaints.push(request.url()));
+    page.on("dialog", (dialog) => {
+      this.complaints.push(`a dialog: ${dialog.message()}`);
+      dialog.dismiss();
     });
   }
 
   // Runs a function in the page, and returns its result.
-  async ask(question, ...values) {
-    const expression = `(${question})(...${JSON.stringify(values)})`;
-    const { result, exceptionDetails } = await this.send("Runtime.evaluate", { expression, returnByValue: true });
-    if (exceptionDetails) throw new Error(result.description);
-    return result.value;
+  ask(question, ...values) {
+    return this.page.evaluate(question, ...values);
   }
 
   async until(condition, ...values) {
     for (let tries = 0; !await this.ask(condition, ...values); tries++) {
-      if (tries === 1200) throw new Error(`never true: ${condition}`);
+      if (tries === 400) throw new Error(`never true: ${condition}`);
       await sleep(50);
     }
   }
 
-  async open(url) {
-    this.#url = url;
-    await this.send("Page.navigate", { url });
-    await this.until((wanted) => location.href === wanted && document.readyState === "complete", url);
+  resize(size) {
+    return this.page.setViewport(size);
   }
 
-  resize(width, height) {
-    return this.send("Emulation.setDeviceMetricsOverride", { width, height, deviceScaleFactor: 1, mobile: false });
-  }
-
-  // Moves the mouse to the middle of the element, or to `across` of its width.
-  async hover(selector, number = 0, across = 0.5) {
-    const place = await this.ask((wanted, at, part) => {
-      const target = document.querySelectorAll(wanted)[at];
+  // Scrolls to the first element that has the text, or else to the one with the number. Returns the
+  // point at `across` of its width.
+  #pointIn(selector, which = 0, across = 0.5) {
+    return this.ask(async (wanted, textOrNumber, part) => {
+      const all = [...document.querySelectorAll(wanted)];
+      const target = all[textOrNumber] ?? all.find((each) => each.textContent === textOrNumber);
       target.scrollIntoView({ block: "center", inline: "center" });
+      // A touch is aimed by what was last painted.
+      await new Promise((resolve) => requestAnimationFrame(() => requestAnimationFrame(resolve)));
       const box = target.getClientRects()[0];
-      return { x: box.x + box.width * part, y: box.y + box.height / 2 };
-    }, selector, number, across);
-    await this.send("Input.dispatchMouseEvent", { type: "mouseMoved", ...place });
-    return place;
+      return [Math.round(box.x + box.width * part), Math.round(box.y + box.height / 2)];
+    }, selector, which, across);
   }
 
-  async click(selector, number = 0) {
-    const place = await this.hover(selector, number);
-    for (const type of ["mousePressed", "mouseReleased"]) {
-      await this.send("Input.dispatchMouseEvent", { type, ...place, button: "left", clickCount: 1 });
-    }
+  async hover(...target) {
+    await this.page.mouse.move(...await this.#pointIn(...target));
   }
 
-  // Each key is a character, or the name of one of NAMED_KEYS.
+  async click(...target) {
+    await this.page.mouse.click(...await this.#pointIn(...target));
+  }
+
+  async tap(...target) {
+    await this.page.touchscreen.tap(...await this.#pointIn(...target));
+  }
+
   async press(...keys) {
-    for (const key of keys) {
-      const details = NAMED_KEYS[key] ?? { text: key };
-      await this.send("Input.dispatchKeyEvent", { type: "keyDown", key, ...details });
-      await this.send("Input.dispatchKeyEvent", { type: "keyUp", key });
-    }
+    for (const key of keys) await this.page.keyboard.press(key);
   }
 
-  async stop() {
-    this.#child.kill();
-    await once(this.#child, "exit");
+  stop() {
+    return this.#program.close();
   }
 }

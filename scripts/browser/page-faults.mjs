@@ -1,23 +1,28 @@
-// Questions that check-browser.mjs asks of any report. Each runs in the page, so it uses nothing
-// from outside itself, and returns a list of what is wrong.
+// Questions that check.mjs asks of any report. Each runs in the page, so it uses nothing from
+// outside itself, and returns a list of what is wrong.
 
-// After a click on each link, its row is in plain sight, and holds the figures that were quoted.
+// After a click on each link, its row is marked, has its name and every figure in plain sight, and
+// holds the figures that were quoted.
 export function faultsOfLinks(selector) {
+  function isInSight(node) {
+    const range = document.createRange();
+    range.selectNodeContents(node);
+    const box = range.getClientRects()[0];
+    return [box.left + 1, box.right - 1].every((x) => node.contains(document.elementFromPoint(x, box.top + box.height / 2)));
+  }
+
   function faultsOf(link) {
     link.click();
-    const row = document.querySelector("tr.marked");
-    if (!row || `#${row.id}` !== link.hash) return [`${link.hash} marks no row`];
-    const isInSight = (cell) => {
-      const box = cell.getBoundingClientRect();
-      return [box.top + 3, box.bottom - 3].every((y) => cell.contains(document.elementFromPoint(box.left + 5, y)));
-    };
-    const table = row.closest("table");
-    const change = row.cells[table.dataset.change - 1];
-    const faults = [row.cells[0], table.tHead.rows[0].cells[0], change]
-      .filter((cell) => cell && !isInSight(cell)).map((cell) => `${link.hash}: ${cell.innerText} is out of sight`);
-    if (!link.matches(".row")) return faults;
+    const [row, second] = document.querySelectorAll("tr.marked");
+    if (!row || second || `#${row.id}` !== link.hash) return [`${link.hash} marks no row, or two`];
+    // What the table's edge hides is repeated below the row.
+    const repeated = document.querySelectorAll(".detail .values span");
+    const faults = [...row.cells].filter((cell) => cell.textContent.trim() && !cell.matches(".t"))
+      .filter((cell) => ![cell, repeated[cell.cellIndex - 1]].some((node) => node && isInSight(node)))
+      .map((cell) => `${link.hash}: ${cell.innerText} is out of sight at a width of ${innerWidth}`);
+    if (!link.matches(".row") || link.hash.includes("time.")) return faults;
 
-    const sentence = link.parentElement.firstElementChild.cloneNode(true);
+    const sentence = (link.closest(".links") ? link.closest("li") : link.parentElement).querySelector("span").cloneNode(true);
     for (const name of sentence.querySelectorAll("code")) name.replaceWith("NAME");
     const FIGURE = String.raw`(?<![\w.:])\d[\d,]*(?:\.\d+)?[MGT]?`;
     const fromAndTo = new RegExp(`(${FIGURE})%? to (?:at most )?(${FIGURE})`).exec(sentence.textContent);
@@ -76,11 +81,11 @@ export function faultsOfSorting(report) {
       const unit = table.metrics?.find((metric) => metric.id === key).unit ?? column.unit;
       return line.cells[at].textContent.trim() ? readers[at](table.rows[key], column, unit) ?? null : null;
     };
-    for (const heading of headings.filter((each) => !each.matches(".t"))) {
+    for (const heading of headings.filter((each) => !each.matches(".t") && each.firstElementChild)) {
       for (const direction of [-1, 1]) {
         heading.firstElementChild.click();
         sorted++;
-        const values = Array.from(fold.querySelector("tbody").rows, (line) => valueOf(line, heading.cellIndex));
+        const values = Array.from(fold.querySelectorAll("tbody tr:not(.detail)"), (line) => valueOf(line, heading.cellIndex));
         const isInOrder = (a, b) => b === null || (a !== null && (a === b || direction * (b - a) >= -1e-6 * Math.abs(a)));
         const wrong = values.findIndex((value, i) => i > 0 && !isInOrder(values[i - 1], value));
         if (wrong >= 0) faults.push(`${id}, ${titles[heading.cellIndex]}: ${values[wrong - 1]} before ${values[wrong]}`);
@@ -98,7 +103,7 @@ export function faultsOfLayout() {
     longest > 40 && `a table starts with ${longest} rows`,
     document.documentElement.scrollWidth > innerWidth && "the page scrolls sideways",
     new Set(anchors).size < anchors.length && "an anchor is there twice",
-    ...Array.from(document.querySelectorAll("nav a, summary a, a.part"),
+    ...Array.from(document.querySelectorAll("nav a, summary a, a.part, a.to-flame, a.to-chart, .chart a"),
       ({ hash }) => !document.getElementById(hash.slice(1)) && `${hash} leads nowhere`),
   ].filter(Boolean);
 }

@@ -227,7 +227,8 @@ bool pipeline_finish(Pipeline *pipeline)
 {
     Invocation *invocation = pipeline->invocation;
     const Run *saved = pipeline->plan.run_count == 1 ? pipeline->plan.runs : NULL;
-    findings_add_source_lines(&invocation->report, &invocation->registry, pipeline->root);
+    findings_add_source_lines(&invocation->report, &invocation->registry, pipeline->plan.runs,
+                              pipeline->plan.run_count, pipeline->root);
     return check_table_globs(&invocation->registry, &invocation->options.selection.tables, false,
                              &invocation->error) &&
            rules_apply(&pipeline->rules, &invocation->report, &invocation->error) &&

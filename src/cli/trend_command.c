@@ -200,7 +200,8 @@ static bool build_and_render(Pipeline *pipeline)
                        .jobs = invocation->options.jobs};
     if (!trend_build(&invocation->report, &history, &invocation->error))
         return false;
-    findings_add_source_lines(&invocation->report, &invocation->registry, pipeline->root);
+    findings_add_source_lines(&invocation->report, &invocation->registry, pipeline->plan.runs,
+                              pipeline->plan.run_count, pipeline->root);
     return invocation_render(invocation, NULL);
 }
 

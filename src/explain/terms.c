@@ -12,6 +12,9 @@ const Term terms[] = {
     {"p", "p", "*",
      "How often chance alone would set repetitions this far apart, by a Mann-Whitney U test. "
      "Below 0.05, a change counts as significant."},
+    {"lead", "lead|leads", "*",
+     "Something that changed and may matter, though these runs cannot show that it does. Longer "
+     "runs, or more of them, would tell."},
     {"cumulative", "cumulative", "*", "The shares of this row and of those above it, added up."},
     {"work", "more work|less work|same work", "*",
      "An estimate of the machine instructions that ran: each counter times its usual cost. It "

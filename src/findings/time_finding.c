@@ -40,12 +40,11 @@ static void add_lines(const TimeStudy *study, const Stacks *stacks, Finding *fin
     Map lines = {0};
     for (const Stack *stack = stacks->items; stack < LIST_END(*stacks); stack++) {
         const TreeNode *frame = &study->tree->nodes[stack->frame];
-        if (frame->line == 0 ||
-            (lines.values.count == MOST_LINES && !map_find(&lines, BYTES_OF(frame->line))))
-            continue;
-        LineTime *line = map_get(&lines, BYTES_OF(frame->line), sizeof *line);
-        line->line = frame->line;
-        line->is_changed |= frame->is_changed_line;
+        bool fits = lines.values.count < MOST_LINES || map_find(&lines, BYTES_OF(frame->line));
+        uint32_t number = fits ? frame->line : 0;
+        LineTime *line = map_get(&lines, BYTES_OF(number), sizeof *line);
+        line->line = number;
+        line->is_changed |= number && frame->is_changed_line;
         line->base += study->tree->nodes[stack->leaf].self[BASE];
         line->head += study->tree->nodes[stack->leaf].self[HEAD];
     }
@@ -67,7 +66,7 @@ static void choose_line(const TimeStudy *study, const Charge *charge, Finding *f
         double weight = copysign(1, charge->rise) *
                         (line->head - study->change->speed * line->base) *
                         (line->is_changed ? EDITED_LINE_FACTOR : 1);
-        if (weight <= best)
+        if (line->line == 0 || weight <= best)
             continue;
         best = weight;
         finding->place.line = line->line;

@@ -186,7 +186,7 @@ static void mark_functions(const TimeStudy *study, const Symptoms *symptoms)
     Map by_name = {0};
     for (size_t i = 0; i < symptoms->count; i++) {
         const Location *place = &symptoms->items[i]->place;
-        if (!has_place(symptoms->items[i]))
+        if (!has_place(symptoms->items[i]) || symptoms->items[i]->tone == TONE_BETTER)
             continue;
         Text name =
             place->function ? last_name(place->function) : file_base_name(text_of(place->file));

@@ -23,15 +23,31 @@ const char *markup_text(const char *text, Arena *arena)
     return buffer_move_to(&escaped, arena);
 }
 
+static void add_code(Buffer *into, Text name)
+{
+    buffer_add_string(into, "<code>");
+    add_escaped(into, name);
+    buffer_add_string(into, "</code>");
+}
+
+/* Our own words set a name or a command between backticks. */
+static void add_words(Buffer *into, Text rest)
+{
+    for (Text before, name, after;
+         text_split(rest, "`", &before, &after) && text_split(after, "`", &name, &rest);) {
+        add_escaped(into, before);
+        add_code(into, name);
+    }
+    add_escaped(into, rest);
+}
+
 const char *markup_prose(const char *prose, Arena *arena)
 {
     Buffer markup = {0};
     for (Text rest = text_of(prose); rest.size;) {
         ProseKind kind;
         Text piece = prose_take(&rest, &kind);
-        buffer_add_string(&markup, kind == PROSE_WORDS ? "" : "<code>");
-        add_escaped(&markup, piece);
-        buffer_add_string(&markup, kind == PROSE_WORDS ? "" : "</code>");
+        (kind == PROSE_WORDS ? add_words : add_code)(&markup, piece);
     }
     return buffer_move_to(&markup, arena);
 }

@@ -3,6 +3,7 @@
 #include "vmstats/tables/opportunities.h"
 
 #include "history.h"
+#include "vmstats/tables/call_tree.h"
 
 enum {
     TERMINAL_ROWS = 10,
@@ -340,6 +341,15 @@ static const char *describe_omissions(Page *page, const ParagraphLimits *whole,
     return omitted ? omitted : remedy;
 }
 
+/* Time is a report's last section, but in HTML its tables come first, next to the flame graph. */
+static const Section *section_at(const Page *page, size_t position)
+{
+    const Report *report = page->report;
+    size_t count = report->sections.count;
+    bool rotates = page->rendering->format == FORMAT_HTML && report_call_tree(report);
+    return report->sections.items[rotates ? (position + count - 1) % count : position];
+}
+
 Page page_of(const Report *report, const Rendering *rendering, size_t squeeze)
 {
     const Selection *selection = rendering->selection;
@@ -363,9 +373,9 @@ Page page_of(const Report *report, const Rendering *rendering, size_t squeeze)
     /* Every VM's overview comes before any VM's other tables. */
     TableTally tally = {0};
     for (size_t i = 0; i < report->sections.count; i++)
-        add_grids(&page, report->sections.items[i], &extent, true, &tally);
+        add_grids(&page, section_at(&page, i), &extent, true, &tally);
     for (size_t i = 0; i < report->sections.count; i++)
-        add_grids(&page, report->sections.items[i], &extent, false, &tally);
+        add_grids(&page, section_at(&page, i), &extent, false, &tally);
     for (size_t i = 0; i < report->part_sections.count && rendering->format == FORMAT_HTML; i++)
         add_part_grids(&page, report->part_sections.items[i]);
     page.legend = describe_repetitions(&page);

@@ -113,8 +113,8 @@ static void add_largest_offences(Paragraph *paragraph, const Report *report, con
         Buffer text = {0};
         const Offence *offence = sorted.items[i];
         report_describe_offence(report, offence, &text);
-        *LIST_APPEND(paragraph->notes) =
-            (Note){NOTE_CELL, buffer_move_to(&text, arena), {offence->row, offence->column}};
+        *LIST_APPEND(paragraph->notes) = (Note){NOTE_CELL, buffer_move_to(&text, arena),
+                                                .citation = {offence->row, offence->column}};
     }
     free(sorted.items);
 }
@@ -184,6 +184,7 @@ static void add_source_note(Paragraph *paragraph, uint64_t number, char sign, Te
     add_note(paragraph, NOTE_SOURCE,
              arena_format(arena, NAME("%" PRIu64 " %c %.*s%s"), number, sign, TEXT_ARGS(start),
                                       rest.size ? "..." : ""));
+    LIST_END(paragraph->notes)[-1].sign = sign;
 }
 
 /* The finding's own line, unless it is among the changed lines that follow. */

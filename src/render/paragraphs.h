@@ -17,6 +17,7 @@ typedef struct {
     NoteKind kind;
     const char *text; /* prose */
     Citation citation;
+    char sign; /* of a line of source: + or - if only one run has it, and else | */
 } Note;
 
 typedef struct {

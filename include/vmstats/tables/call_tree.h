@@ -16,6 +16,13 @@ typedef struct TreeFunction {
     SourceChange source;
     bool in_side[SIDE_COUNT]; /* it was sampled there */
     bool has_symptom;         /* the VM's counters have something to say of it */
+
+    /* Only for the function of a finding, if its file is at hand: see render/source_lines.h. */
+    struct TextLine {
+        const char *text; /* printable */
+        bool is_edited;
+    } * text;
+    uint32_t text_start, text_count;
 } TreeFunction;
 
 typedef struct {

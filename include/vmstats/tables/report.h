@@ -170,7 +170,7 @@ typedef enum { SOURCE_UNKNOWN, SOURCE_SAME, SOURCE_CHANGED } SourceChange;
 
 /* The time of one line of a function, with what it calls, in the unit of the call tree. */
 typedef struct {
-    uint32_t line; /* in the later run, if that has the function */
+    uint32_t line; /* in the later run, if that has the function; 0 for the rest of its time */
     bool is_changed;
     double base, head;
 } LineTime;

@@ -4,13 +4,15 @@
 #include "vmstats/explain/terms.h"
 
 /* scripts/embed makes these of the files beside this one. */
-extern const char report_css[], report_js[], terms_js[], charts_js[];
+extern const char report_css[], report_js[], terms_js[], charts_js[], flame_js[];
 
 static void put_contents(Writer *writer)
 {
     const Page *page = writer->page;
     put(writer, "<nav id=\"contents\" tabindex=\"-1\" aria-label=\"Contents\"><h2>Contents</h2>"
                 "<ul>\n");
+    if (flame_tree(writer))
+        put(writer, "<li><a href=\"#flame\">Flame graph</a>\n");
     if (page->has_histories)
         charts_put_contents(writer);
     for (size_t i = 0; i < page->report->part_sections.count; i++) {
@@ -27,7 +29,8 @@ static void put_contents(Writer *writer)
         GroupHeading heading = page_group_heading(page, first, &writer->arena);
         put(writer, "<li><a href=\"#%s\">",
             markup_anchor(NULL, heading.id, NULL, NULL, &writer->arena));
-        if (page->report->sections.count > 1)
+        if (page->report->sections.count > 1 &&
+            !text_starts(text_of(heading.title), section->schema->name))
             put(writer, "%s: ", text(writer, section->schema->name));
         put(writer, "%s</a>\n", text(writer, heading.title));
     }
@@ -64,7 +67,7 @@ static void put_terms(Writer *writer)
     for (const Term *term = terms; term->name; term++) {
         if (is_used(term, writer->report))
             put(writer, "<dt data-forms=\"%s\">%s<dd>%s\n", term->forms, term->name,
-                words(writer, term->text));
+                prose(writer, term->text));
     }
     put(writer, "</dl></details>\n");
 }
@@ -112,6 +115,8 @@ void write_html(const Page *page, Buffer *into)
     put_script(&writer, terms_js);
     if (page->has_histories)
         put_script(&writer, charts_js);
+    if (flame_tree(&writer))
+        put_script(&writer, flame_js);
     put_script(&writer, report_js);
     put(&writer, "</body>\n</html>\n");
     buffer_add_without_ci_commands(into, buffer_text(&writer.out), MARKUP_BRACKET);

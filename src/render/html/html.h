@@ -5,6 +5,8 @@
 
 #include "render/markup.h"
 #include "render/page.h"
+#include "vmstats/tables/call_tree.h"
+#include "vmstats/tables/time_change.h"
 #include "vmstats/trend/trend.h"
 
 typedef struct {
@@ -36,10 +38,10 @@ static inline const char *prose(Writer *writer, const char *marked)
     return markup_prose(marked, &writer->arena);
 }
 
-/* For our own plain words, in which a name stands between backticks. */
-static inline const char *words(Writer *writer, const char *plain)
+/* How the finding's run stands to the first, in the section of a finding by time. */
+static inline const TimeChange *time_change_of(const Finding *finding)
 {
-    return prose(writer, prose_of_words(plain, &writer->arena));
+    return &finding->cited->table->section->time_changes[finding->run];
 }
 
 /* ---- tables.c ---- */
@@ -70,6 +72,23 @@ void header_put(Writer *writer);
 
 /* Puts again the findings that are about one part. */
 void header_put_findings_of(Writer *writer, const Section *part);
+
+/* ---- listing.c ---- */
+
+/* Whether it is a finding by time, of which some line is known. */
+bool finding_has_listing(const Finding *finding);
+
+/* Puts its function line by line. */
+void listing_put(Writer *writer, const Finding *finding, bool is_open);
+
+/* ---- flame.c ---- */
+
+/* The tree that the page draws, or NULL. */
+const CallTree *flame_tree(const Writer *writer);
+void flame_put(Writer *writer);
+
+/* The anchor that shows the finding's function in the graph, or NULL. */
+const char *flame_anchor(Writer *writer, const Finding *finding);
 
 /* ---- pictures.c ---- */
 

@@ -321,7 +321,7 @@ function reveal(id) {
   if (!target) return;
   for (const fold of foldsAround(target)) fold.open = true;
   for (const table of tables.values()) if (target.contains(table.fold)) table.draw();
-  (target.closest(".table, .charts") ?? target).scrollIntoView();
+  (target.closest(".table, .charts, #flame") ?? target).scrollIntoView();
   if (target.matches("tr")) {
     const box = target.closest(".scroll");
     markRow(target);
@@ -353,7 +353,7 @@ addEventListener("popstate", ({ state }) => {
   if (!state) return reveal(location.hash.slice(1));
   setFilter(state.filter);
   scrollTo(0, state.top);
-  links[state.link].focus();
+  links[state.link]?.focus();
 });
 
 // ---- The theme. A browser may refuse a local file its storage. ----

@@ -14,7 +14,7 @@ enum { FIRST_LINES = 40 };
 /* A column with a longer text wraps, and goes below the figures where they need the room. */
 enum { LONG_TEXT = 24 };
 
-#define KEY_OF(pointer) ((Text){(const char *)&(const void *){pointer}, sizeof(void *)})
+#define KEY_OF(pointer) BYTES_OF((const void *){pointer})
 
 /* ---- From a cell to its line ---- */
 
@@ -113,7 +113,7 @@ static void put_meaning(Writer *writer, const Row *row)
     if (row->note)
         buffer_format(&markup, "<p>Meaning: %s.</p>", prose(writer, row->note));
     if (row->advice)
-        buffer_format(&markup, "<p class=\"advice\">Advice: %s</p>", words(writer, row->advice));
+        buffer_format(&markup, "<p class=\"advice\">Advice: %s</p>", prose(writer, row->advice));
     if (markup.size)
         put(writer, " data-m=\"%zu\"", names_intern(&writer->meanings, buffer_text(&markup)));
     buffer_release(&markup);
@@ -232,7 +232,7 @@ void put_fold(Writer *writer, const char *class, const char *anchor, GroupHeadin
 void put_remark(Writer *writer, const char *remark)
 {
     if (remark)
-        put(writer, "<p>%s</p>\n", words(writer, remark));
+        put(writer, "<p>%s</p>\n", prose(writer, remark));
 }
 
 /* A link may lead deep into a part, far from the part's own heading. */
