@@ -313,10 +313,11 @@ static void tell_of_time(const TrendBuilder *builder, EventFindings *told, const
             continue;
         Buffer text = {0};
         add_scope(&text, builder, event->timeline);
-        if (told->count == 0)
+        bool has_movement = told->count == 0 && cause->function;
+        if (has_movement)
             add_movement(&text, event->track, change);
         add_when(&text, builder, event->timeline, change);
-        buffer_format(&text, "%s %s", told->count ? ":" : ".", cause->text);
+        buffer_format(&text, "%s %s", has_movement ? "." : ":", cause->text);
         add_finding(told, *cause, change, &text, arena)->function = NULL;
     }
 }

@@ -1,13 +1,15 @@
+/* Compares the runs before a change with those after it, each side taken as repetitions. */
 #include "levels.h"
 
 #include "vmstats/profile/time.h"
 #include "vmstats/tables/thresholds.h"
 
-/* Its repetitions are unpacked copies. Its total only lends their symbols, and borrows its records.
- */
+/* Its repetitions are unpacked copies. Its total only lends them the names of the nearest run,
+ * whose data it borrows. */
 typedef struct {
     Run run;
     Repetition total;
+    VmData time; /* in the total; it owns its profile, which has the places of all repetitions */
 } Level;
 
 static void level_init(Level *level, const char *label)
@@ -18,17 +20,30 @@ static void level_init(Level *level, const char *label)
 static void level_release(Level *level)
 {
     free(level->total.vms.items);
+    profile_release(&level->time.profile);
     level->run.total = NULL;
     run_release(&level->run);
 }
 
-static void add_repetition(Level *level, const char *part, size_t number, const VmData *data)
+/* Returns the copy. */
+static VmData *add_repetition(Level *level, const char *part, size_t number, const VmData *data)
 {
     Buffer name = {0};
     buffer_format(&name, "%09zu", number);
-    repetition_merge(run_repetition(&level->run, part, name.bytes),
-                     &(Repetition){.vms = {(VmData **)&data, 1, 1}});
+    Repetition *repetition = run_repetition(&level->run, part, name.bytes);
+    repetition_merge(repetition, &(Repetition){.vms = {(VmData **)&data, 1, 1}});
     buffer_release(&name);
+    return repetition_data(repetition, data->vm);
+}
+
+static const VmData *add_total(Level *level, const VmData *total)
+{
+    if (strcmp(total->vm, TIME_VM) != 0)
+        return *LIST_APPEND(level->total.vms) = (VmData *)total;
+    level->time = *total;
+    level->time.profile = (Profile){0};
+    free(places_merge(&level->time.profile.places, &total->profile.places));
+    return *LIST_APPEND(level->total.vms) = &level->time;
 }
 
 static bool same_text(const char *a, const char *b)
@@ -56,14 +71,20 @@ static size_t add_run(Level *level, const Run *run, const Scope *scope, size_t c
     const VmData *known = repetition_find(level->run.total, scope->vm);
     if (!total || (known && !reads_alike(known, total)))
         return count;
+    bool is_time = strcmp(scope->vm, TIME_VM) == 0;
     for (size_t i = 0; i < run->repetitions.count; i++) {
         const Repetition *repetition = run->repetitions.items[i];
         const VmData *data = repetition_find(repetition, scope->vm);
-        if (data && same_text(repetition->part, scope->part))
-            add_repetition(level, scope->shown_part, count++, data);
+        if (!data || !same_text(repetition->part, scope->part))
+            continue;
+        known = known ? known : add_total(level, total);
+        VmData *copy = add_repetition(level, scope->shown_part, count++, data);
+        if (is_time) {
+            Places *places = &level->time.profile.places;
+            profile_move_lines(&copy->profile, &total->profile.places, places);
+            free(places_merge(places, &copy->profile.places));
+        }
     }
-    if (!known && count)
-        *LIST_APPEND(level->run.total->vms) = (VmData *)total;
     return count;
 }
 

@@ -14,4 +14,8 @@ bool levels_compare(Report *report, const History *history, const Event *event, 
 bool levels_compare_last_run(Report *report, const History *history, const Events *events,
                              Error *error);
 
+/* Renumbers the profile's lines, which are those of `sources`, as `model` has them. `sources` are
+ * the places of the profile's whole run, which have the hashes. */
+void profile_move_lines(Profile *profile, const Places *sources, const Places *model);
+
 #endif
