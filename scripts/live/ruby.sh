@@ -46,4 +46,7 @@ release_zjit() {
     use ruby=4.0
     record run -- ruby --zjit cart.rb
     expect run zjit.exit_places 'add_fee \(cart.rb:[2-4]\)'
+    export RUBYOPT=--zjit-trace-exits=exit_fixnum_add_overflow
+    record run -- ruby --zjit cart.rb
+    expect run zjit.traced 'add_fee .*: exit_fixnum_add_overflow' '.count == 15000'
 }

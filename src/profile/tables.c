@@ -173,6 +173,12 @@ void time_tabulate(Section *section, const VmData *data, const Symbols *symbols)
                          profile->nodes.count ? "some stacks" : "the stacks", TEXT_ARGS(why));
     }
     tabulate_figures(section, data);
+
+    static const Metric distorted = {TIME_CPU, "CPU time, distorted by the VM's counters",
+                                     UNIT_MICROSECONDS, BETTER_LOWER,
+                                     .prominence = METRIC_HEADLINE};
+    if (counters_has(&data->counters, TIME_COUNTED))
+        section_metric_row(section, text_of(TIME_CPU))->metric = &distorted;
 }
 
 uint64_t time_counter(const VmData *data, const char *name)

@@ -6,6 +6,7 @@
 #include "vmstats/tables/peers.h"
 
 enum { MANY_FAILURES = 10, HOT_CALLS = 1000, TRAP_STORM = 100, MANY_DISCARDS = 5, C2_TIER = 4 };
+enum { MANY_EXCEPTIONS = 10000 }; /* some 10 ms */
 
 static double tier_of(const Row *row, size_t run)
 {
@@ -150,6 +151,9 @@ const Symptom hotspot_symptoms[] = {
          "{row} now throws exceptions: a {cause} had failed {failures} times when C2 compiled it",
      .ceased = "{row} no longer fails a {cause} often",
      .advice = "If the exception is caught, test for its condition instead."},
+    {"overview", "value", "exceptions", SYMPTOM_STATE, .at_least = MANY_EXCEPTIONS, .factor = 2,
+     .is = "{~value} exceptions were made",
+     .became = "The number of exceptions made {rose} from {from} to {to}"},
     {"not_inlined", "calls", "*: virtual call", SYMPTOM_STATE, .at_least = HOT_CALLS, .most = 2,
      .peers = "function callee cause", .is_news = became_megamorphic, .reasons = "receivers",
      .is = "{row} cannot inline `{callee}`, as it sees many classes[, most often {reason}]",

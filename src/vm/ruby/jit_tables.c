@@ -63,12 +63,14 @@ static void copy_ratios(Section *section)
     }
 }
 
-static void finish(Section *section, const VmData *data)
+static void finish(Section *section, const VmData *data, const SlowPath *paths)
 {
     if (!counters_has(&data->counters, EXITS_TRACED_COUNTER))
         table_add_unlisted(section_table(section, "exit_places"), NULL, INFINITY);
+    table_add_unlisted(section_table(section, "traced"), NULL, INFINITY);
     tabulate_figures(section, data);
     copy_ratios(section);
+    jit_tabulate_opportunities(section, paths);
 }
 
 static double or_else(double value, double other)
@@ -118,7 +120,7 @@ void yjit_tabulate(Section *section, const VmData *data, const Symbols *symbols)
                       data->dumps);
     }
     mend_unary_operators(section_table(section, "iseq_calls"));
-    finish(section, data);
+    finish(section, data, yjit_slow_paths);
 }
 
 /* The total in a list's title, or NaN. */
@@ -152,7 +154,7 @@ void zjit_tabulate(Section *section, const VmData *data, const Symbols *symbols)
     if (!counters_has(counters, EXITS_TRACED_COUNTER))
         section_metric(section, "code_bytes",
                        sum_of(section, counters, &(Sum)SCALAR("code_region_bytes")));
-    finish(section, data);
+    finish(section, data, zjit_slow_paths);
 }
 
 /* Side exits multiplied, and compiled code ran less. */

@@ -8,7 +8,7 @@
 
 static const Aspect aspects[] = {
     {ASPECT_LISTS, "the lists",
-     .figures = "reasons/?*|exit_ops/?*|c_calls/?*|iseq_calls/?*|lists/?*"},
+     .figures = "reasons/?*|exit_ops/?*|c_calls/?*|iseq_calls/?*|lists/?*|opportunities/?*"},
     {0}};
 
 const Vm yjit_vm = {

@@ -19,8 +19,9 @@ extern const Column counter_columns[], reason_columns[];
     "One call site sees receivers of several classes, as in a base class's method or a shared "    \
     "helper. Use fewer classes there, or give the hot ones their own copy of the method."
 #define ON_SHAPES                                                                                  \
-    "Objects differ in shape if they have other instance variables, or set them in another "       \
-    "order. Within one class, set them all in initialize, in one order."
+    "Objects differ in shape if they have other instance variables, set them in another order, "   \
+    "or "                                                                                          \
+    "only some are frozen. Within one class, set them all in initialize, in one order."
 #define ON_SINGLETONS                                                                              \
     "extend, def on an object and OpenStruct give each object a class of its own. Define the "     \
     "methods in an ordinary class."
@@ -32,7 +33,7 @@ extern const Column counter_columns[], reason_columns[];
 #define ON_OPERATORS                                                                               \
     "An operator of Integer, Float, String, Array or Hash is redefined, by prepend too. Find the " \
     "patch with ruby -W:performance (3.4), and move it to a subclass."
-#define ON_MISSING "method_missing answers the call. Define the commonest methods outright."
+#define ON_MISSING "If method_missing answers the call, define the commonest methods outright."
 #define ON_SEND "Call the method by its name, or choose among a few names with case."
 #define ON_SPLATS                                                                                  \
     "Wrappers that take or pass *args, **options or &block cause this. Name the parameters on "    \

@@ -12,9 +12,16 @@
 #define ALLOCATIONS_COUNTER "allocated_objects"
 #define ALLOCATIONS_METRIC                                                                         \
     "allocations", "Objects allocated", UNIT_COUNT, BETTER_LOWER, METRIC_HEADLINE
+#define ALLOCATIONS_SYMPTOM                                                                        \
+    "overview", "value", "allocations", SYMPTOM_STATE,                                             \
+        .at_least = 100000, .factor = 1.25,                                                        \
+        .became = "The number of objects allocated {rose} from {from} to {to}"
 
 /* Its value is the number of exits. */
 #define EXIT_PLACE_COUNTER "exit_place\t{op}\t{function}\t{file}\t{line}"
+
+/* In place of those, where the user has the JIT trace one counter. */
+#define TRACED_COUNTER "traced\t{counter}\t{function}\t{file}\t{line}"
 
 /* The number of processes whose exits were traced. Without it, a run's places are unknown. */
 #define EXITS_TRACED_COUNTER "exits_traced"

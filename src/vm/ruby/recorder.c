@@ -37,7 +37,8 @@ static const char if_no_statistics[] =
 
 static const Setting yjit_settings[] = {
     {"RUBYOPT", "--yjit-stats", .kind = SETTING_APPEND},
-    {"RUBYOPT", "--yjit-trace-exits", SETTING_APPEND, .needs = "exit_locations"},
+    {"RUBYOPT", "--yjit-trace-exits", SETTING_APPEND,
+     .unless = "--yjit-trace-exits=", .needs = "exit_locations"},
     {"RUBYOPT", "--disable=yjit", SETTING_APPEND, .is_internal = true,
      .needs = "ZJIT"}, /* see the probe */
     {PROBE_SETTING},
@@ -56,7 +57,7 @@ const Recorder yjit_recorder = {ANY_RUBY,
 
 static const Setting zjit_settings[] = {
     {"RUBYOPT", "--zjit-stats", .kind = SETTING_APPEND},
-    {"RUBYOPT", "--zjit-trace-exits", .kind = SETTING_APPEND},
+    {"RUBYOPT", "--zjit-trace-exits", SETTING_APPEND, .unless = "--zjit-trace-exits="},
     {"RUBYOPT", "--disable=zjit", SETTING_APPEND, .is_internal = true},
     {PROBE_SETTING},
     {0}};

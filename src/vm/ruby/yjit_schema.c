@@ -12,6 +12,7 @@ static const Source overview[] = {
 
 static const TableSpec tables[] = {
     {OVERVIEW_TABLE("The whole run in a few figures."), .sources = overview},
+    {JIT_OPPORTUNITIES_TABLE},
     {.id = "reasons",
      .title = "Fallback, exit and invalidation reasons",
      .help =
@@ -55,6 +56,7 @@ static const TableSpec tables[] = {
      .whole = SCALAR("num_send_iseq"),
      .main = true},
     {EXIT_PLACES_TABLE, .meanings = exit_meanings, .meaning_of = "{op}"},
+    {TRACED_TABLE},
     {RATIOS_TABLE},
     {COUNTERS_TABLE},
     {0}};
@@ -93,35 +95,48 @@ static const Metric metrics[] = {
     WORK_METRIC,
     {0}};
 
-/* A place says more than its instruction does, so a summary has only one of the two. */
-static bool lacks_places(const Row *row, size_t run)
-{
-    (void)run;
-    const Section *section = row->table->section;
-    return section->run_count > 1 || !section_find_table(section, "exit_places");
-}
+const SlowPath yjit_slow_paths[] = {
+    {"side exit", "exit_ops", "*", .shares_topic = true},
+    {"send fallback", "reasons", "method call fallback/*", "num_send_dynamic", .prefix = "send_"},
+    {"yield fallback", "reasons", "invokeblock fallback/*", "num_send_dynamic",
+     .prefix = "invokeblock_"},
+    {"super fallback", "reasons", "invokesuper fallback/*", "num_send_dynamic",
+     .prefix = "invokesuper_"},
+    {"invalidation", "reasons", "invalidation/*", .total = "invalidation_count"},
+    {"getivar fallback", "counters", "num_getivar_megamorphic", "num_getivar_megamorphic",
+     .reason = "megamorphic"},
+    {"setivar fallback", "counters", "num_setivar_megamorphic", "num_setivar_megamorphic",
+     .reason = "megamorphic"},
+    {0}};
 
 static const Symptom symptoms[] = {
+    {"opportunities", .rows = "side exit: *", .cost = 1, .most = 3, .reasons = "reasons",
+     .is = FELL_BACK "at {row} {~executions} time{s}" COMMONEST COULD_SAVE},
+    {"opportunities", .rows = "send *|yield *|super *", .cost = 1, .most = 3,
+     .is = "{~executions} " DISPATCHED " for {row}[ ({meaning})]" COULD_SAVE},
+    {"opportunities", .rows = "?etivar *", .cost = 1, .most = 2,
+     .is = "There were {~executions} {meaning}" COULD_SAVE},
+    {"opportunities", .rows = "invalidation: *", .at_least = 3e6 /* some 20 times */, .cost = 1,
+     .is = "Compiled code was thrown away {~executions} time{s} for {row}[ ({meaning})][. That "
+           "cost {share} of the work]" OPPORTUNITY_SOURCES},
     {"exit_places", .cost = 1050, .most = 3, .reasons = "reasons", .reason_noun = "reason",
-     .is = FELL_BACK "{~count} time{s} in {place}, at {op}" COMMONEST,
+     .applies = jit_is_no_example, .is = FELL_BACK "{~count} time{s} in {place}, at {op}",
      .became = FELL_BACK "{n} {more} times in {place}, at {op}"},
-    {"exit_ops", .cost = 1000, .most = 2, .reasons = "reasons", .reason_noun = "reason",
-     .applies = lacks_places,
-     .is = FELL_BACK "at {row} {~count} time{s}[, in {share} of its side exits]" COMMONEST,
+    {"exit_ops", .cost = 1000, .reasons = "reasons", .reason_noun = "reason",
      .became = FELL_BACK "at {row} {n} {more} times"},
-    {"reasons", "count", "* fallback/*", .cost = 700, .most = 2,
-     .is = "{~count} " DISPATCHED " for {row}[ ({meaning})]",
+    {"reasons", "count", "* fallback/*", .cost = 700,
      .became = "{n} {more} " DISPATCHED " for {row}"},
     {"reasons", "count", "* exit/*", .cost = 950, .became = FELL_BACK "for {row} {n} {more} times"},
     {"reasons", "count", "invalidation/*", .at_least = 20, .cost = 100000,
-     .is = "Compiled code was thrown away {~count} time{s} for {row}[ ({meaning})]",
      .became = "Compiled code was thrown away for {row} {n} {more} times"},
-    {"c_calls", .cost = 150, .is = "The C method called most is {row}: {~count} time{s}",
-     .became = "{row}, written in C, was called {n} {more} times"},
+    {"c_calls", .kind = SYMPTOM_STATE, .at_least = 1000,
+     .is = "The C method called most is {row}: {~count} time{s}"},
+    {"c_calls", .cost = 150, .became = "{row}, written in C, was called {n} {more} times"},
     {"iseq_calls", .cost = 100, .became = "{row} was called {n} {more} times"},
-    {"counters", "value", "num_send_polymorphic|num_?etivar_megamorphic|num_throw", .cost = 1,
-     .most = 2, .is = "There were {~value} {meaning}"},
+    {"counters", "value", "num_send_polymorphic|num_throw", .cost = 1, .most = 2,
+     .is = "There were {~value} {meaning}"},
     {"counters", .cost = 1, .became = "{row} {rose} by {n}"},
+    {ALLOCATIONS_SYMPTOM},
     {"overview", "value", "instructions", SYMPTOM_STATE,
      .is = "Compiled code ran {~value} instruction{s}"},
     {0}};

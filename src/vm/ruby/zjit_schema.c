@@ -2,6 +2,7 @@
 
 static const TableSpec tables[] = {
     {OVERVIEW_TABLE("The whole run in a few figures.")},
+    {JIT_OPPORTUNITIES_TABLE},
     {.id = "lists",
      .title = "Fallbacks, exits and calls",
      .help = "The dump's Top-N lists. Shares are of each list's own total.",
@@ -14,6 +15,7 @@ static const TableSpec tables[] = {
      .phrase = "[`{row}`][{place}]",
      .main = true},
     {EXIT_PLACES_TABLE}, /* an instruction does not tell why ZJIT exits at it */
+    {TRACED_TABLE},
     {RATIOS_TABLE},
     {COUNTERS_TABLE},
     {0}};
@@ -54,25 +56,45 @@ static const Metric metrics[] = {
 #define READS "reads of instance variables needed a runtime call for {row}"
 #define WRITES "writes to instance variables needed a runtime call for {row}"
 
+#define SEND_TOTAL .total = "dynamic_send_count"
+
+const SlowPath zjit_slow_paths[] = {
+    {"side exit", "lists", "side exit reasons/*|unhandled *|compile error*", .prefix = "exit_"},
+    {"send fallback", "lists", "send fallback*|instructions with uncat*|not opt*_without_block/*",
+     SEND_TOTAL},
+    /* A call may have several complex features, so their list is no breakdown. */
+    {"send fallback", "lists", "send fallback*complex_arg*_pass", SEND_TOTAL, .shares_topic = true},
+    {"send fallback with a block", "lists", "not optimized * for send/*", SEND_TOTAL},
+    {"super fallback", "lists", "not optimized * for super/*", SEND_TOTAL},
+    {"getivar fallback", "lists", "getivar *", .total = "dynamic_getivar_count"},
+    {"setivar fallback", "lists", "setivar *", .total = "dynamic_setivar_count"},
+    {"definedivar fallback", "lists", "definedivar *", .total = "dynamic_definedivar_count"},
+    {0}};
+
 static const Symptom symptoms[] = {
-    {"exit_places", .cost = 1050, .most = 3, .is = FELL_BACK "{~count} time{s} in {place}, at {op}",
+    {"opportunities", .rows = "side exit: *", .cost = 1, .most = 3,
+     .is = FELL_BACK "{~executions} time{s} for {row}[ ({meaning})]" COULD_SAVE},
+    {"opportunities", .rows = "send *|super *", .cost = 1, .most = 4, .reasons = "lists",
+     .is = "{~executions} " DISPATCHED " for {row}[ ({meaning})]" COMMONEST COULD_SAVE},
+    {"opportunities", .rows = "getivar *|definedivar *", .cost = 1,
+     .is = "{~executions} " READS "[ ({meaning})]" COULD_SAVE},
+    {"opportunities", .rows = "setivar *", .cost = 1,
+     .is = "{~executions} " WRITES "[ ({meaning})]" COULD_SAVE},
+    {"exit_places", .cost = 1050, .most = 3, .applies = jit_is_no_example,
+     .is = FELL_BACK "{~count} time{s} in {place}, at {op}",
      .became = FELL_BACK "{n} {more} times in {place}, at {op}"},
-    {"lists", "count", EXITS, .cost = 1000, .most = 2,
-     .is = FELL_BACK "{~count} time{s} for {row}[ ({meaning})]",
-     .became = FELL_BACK "{n} {more} times for {row}"},
-    {"lists", "count", SENDS, .cost = 400, .most = 3,
-     .is = "{~count} " DISPATCHED " for {row}[ ({meaning})]",
-     .became = "{n} {more} " DISPATCHED " for {row}"},
-    {"lists", "count", "getivar *|definedivar *", .cost = 150,
-     .is = "{~count} " READS "[ ({meaning})]", .became = "{n} {more} " READS},
-    {"lists", "count", "setivar *", .cost = 150, .is = "{~count} " WRITES "[ ({meaning})]",
-     .became = "{n} {more} " WRITES},
+    {"lists", "count", EXITS, .cost = 1000, .became = FELL_BACK "{n} {more} times for {row}"},
+    {"lists", "count", SENDS, .cost = 400, .became = "{n} {more} " DISPATCHED " for {row}"},
+    {"lists", "count", "getivar *|definedivar *", .cost = 150, .became = "{n} {more} " READS},
+    {"lists", "count", "setivar *", .cost = 150, .became = "{n} {more} " WRITES},
+    {"lists", "count", C_METHODS, SYMPTOM_STATE, .at_least = 1000,
+     .is = "Of the C methods that are not inlined, {row} was called most: {~count} time{s}"},
     {"lists", "count", C_METHODS, .cost = 350,
-     .is = "Of the C methods that are not inlined, {row} was called most: {~count} time{s}",
      .became = "Compiled code made {n} {more} calls of {row} that were not inlined"},
     {"lists", "count", "calls to C functions*|most called*", .cost = 80,
      .became = "Compiled code made {n} {more} direct calls of {row}"},
     {"counters", .cost = 1, .became = "{row} {rose} by {n}"},
+    {ALLOCATIONS_SYMPTOM},
     {"overview", "value", "instructions", SYMPTOM_STATE,
      .is = "Compiled code ran {~value} instruction{s}"},
     {0}};

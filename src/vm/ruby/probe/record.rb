@@ -85,17 +85,21 @@ count_exits = lambda do |raw, lines, skipped, wanted|
   counts
 end
 
+# The JIT traces all side exits, or else the one counter that the user has named.
+traced = options[/jit-trace-exits=(\w+)/, 1]&.to_sym
+traced_key = traced || :side_exit_count
+
 # Of the exits from the `first` up to the `last`: earlier ones are a parent's, and later ones ours.
 write_exits = lambda do |first, last|
-  rate = [options[/jit-trace-exits-sample-rate=(\d+)/, 1].to_i, 1].max
+  rate = options[/jit-trace-exits-sample-rate=(\d+)/, 1].to_i + 1 # The JIT skips so many after each.
   write_dump.call('exits') do |file|
     raw, lines, frames = jit.exit_locations.values_at(:raw, :lines, :frames)
-    file.puts "vmstats-#{jit_name.downcase}-exits"
+    file.puts "vmstats-#{jit_name.downcase}-exits" unless traced
     count_exits.call(raw, lines, first / rate, last / rate).each do |(instruction, frame, line), count|
       name, path, first_line = frames.fetch(frame, {}).values_at(:name, :file, :line)
       line = first_line.to_i unless line.to_i.positive?
-      text = "#{count * rate} #{frames.dig(instruction, :name)} | #{name.to_s.b} | #{path.to_s.b}:#{line}"
-      file.puts "vmstats-#{jit_name.downcase}-exit #{text.tr("\0-\37", '?')}"
+      text = "#{count * rate} #{traced || frames.dig(instruction, :name)} | #{name.to_s.b} | #{path.to_s.b}:#{line}"
+      file.puts "vmstats-#{jit_name.downcase}-#{traced ? :traced : :exit} #{text.tr("\0-\37", '?')}"
     end
   end
 end
@@ -129,9 +133,7 @@ finish = lambda do |*|
   stats = read_stats.call
   unless stats.empty?
     write_stats.call(subtract.call(stats, stats_before))
-    if jit.trace_exit_locations_enabled?
-      write_exits.call(stats_before.fetch(:side_exit_count, 0), stats[:side_exit_count])
-    end
+    write_exits.call(stats_before.fetch(traced_key, 0), stats.fetch(traced_key, 0)) if jit.trace_exit_locations_enabled?
   end
   unless has_debug_counters && stats.empty?
     write_dump.call('allocations') { |file| file.puts "vmstats-#{vm.call}-allocations #{allocations}" }
