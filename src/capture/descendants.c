@@ -5,6 +5,7 @@
 #include <fcntl.h>
 #include <limits.h>
 #include <stdio.h>
+#include <sys/statvfs.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -283,6 +284,9 @@ int descendants_look(Descendants *all, pid_t ancestor)
     }
     if (now >= all->next_weighing) {
         weigh(all);
+        struct statvfs disk;
+        all->saw_full_disk |= all->dumps && statvfs(all->dumps, &disk) == 0 && disk.f_blocks &&
+                              (geteuid() ? disk.f_bavail : disk.f_bfree) == 0;
         all->next_weighing = now + pause_after(&cpu, WEIGH_US, WEIGH_SHARE);
     }
     uint64_t next = all->next_search;

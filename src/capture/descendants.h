@@ -14,8 +14,9 @@ typedef struct Descendants {
     bool searches_often; /* so as to miss no short process, at some cost to the command */
 
     /* What was seen, in all runs so far. */
-    Names programs; /* the paths of executables */
-    bool is_blind;  /* this system does not list a process's children */
+    Names programs;     /* the paths of executables */
+    bool is_blind;      /* this system does not list a process's children */
+    bool saw_full_disk; /* under `dumps`; a program may free room again before it ends */
 
     LIST(struct Descendant *) live;
     uint64_t next_search, next_sample, next_weighing; /* as of clock_now() */

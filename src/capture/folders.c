@@ -128,6 +128,8 @@ bool file_copy(const char *from, const char *to, mode_t mode, Error *error)
         close(source);
     if (target >= 0)
         close(target);
+    if (target >= 0 && error->failed)
+        unlink(to);
     return !error->failed;
 }
 

@@ -112,7 +112,7 @@ bool process_run(const Process *process, Ending *ending, Error *error)
     if (process->input)
         replay_stop(process->input);
     if (relay > 0 && !ending->left_processes)
-        relay_finish(relay, error);
+        ending->lost_dumps = !relay_finish(relay);
     signals_restore();
     for (size_t i = 0; process->programs && i < unsampled.programs.keys.count; i++)
         names_intern(process->programs, unsampled.programs.keys.items[i]);

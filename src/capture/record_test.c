@@ -183,6 +183,15 @@ TEST(keeps_dumps_that_were_not_reported)
         "2\n1\n");
 }
 
+TEST(saves_dumps_that_the_kept_folder_cannot_take)
+{
+    write_program("python3", LEAVE_SITE "rmdir kept; touch kept\n");
+    assert_prints("vmstats record --keep kept -- python3 2>err; echo $?\n"
+                  "cat \"$(sed -n 's/.* are in //p' err)\"/sites-* | grep -c LOAD_ATTR\n"
+                  "rm -r tmp/vmstats-dumps-*",
+                  "2\n1\n");
+}
+
 TEST(notices_a_dump_that_lacked_room)
 {
     write_program("python3", LEAVE_SITE "yes '' >>\"${PYTHONPATH%%:*}/../dumps/sites-$$\"; true\n");

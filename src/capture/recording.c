@@ -165,6 +165,7 @@ static bool write_gaps(Recording *recording, const Ending *ending, bool lacked_r
     ending_describe(ending, &failure);
     const char *reasons[] = {ending_is_success(ending) ? NULL : failure.bytes,
                              ending->left_processes ? "the command left processes running" : NULL,
+                             ending->lost_dumps ? "dumps on standard error were lost" : NULL,
                              lacked_room ? "dumps were lost for lack of room in TMPDIR" : NULL};
     Buffer text = {0};
     for (size_t i = 0; i < COUNT_OF(reasons); i++) {
@@ -193,6 +194,42 @@ static const char *folder_of_run(Recording *recording, const Ending *ending, Err
                         ending_is_success(ending) || number == 1 ? "" : ".failed-", number);
 }
 
+/* The private folder is about to go, so what does not fit into a kept one goes to another. */
+static bool move_dumps(Recording *recording, const char *folder, Error *error)
+{
+    const char *dumps = recording->launch.dumps;
+    Error failure = {0};
+    if (dumps_move(dumps, folder, &failure)) {
+        *LIST_APPEND(recording->run_folders) = folder;
+        return file_replace(arena_format(&recording->arena, "%s/" ROOT_NOTE, folder),
+                            recording->launch.root, error);
+    }
+    char *spare = recording->plan.keep ? folder_make_temporary("vmstats-dumps", &failure) : NULL;
+    if (spare && dumps_move(dumps, spare, &(Error){0}))
+        error_set(error, "%s; it and the dumps that follow it are in %s", failure.text, spare);
+    free(spare);
+    return error_set(error, "%s", failure.text);
+}
+
+static bool collect(Recording *recording, Ending *ending, time_t start, Error *error)
+{
+    const char *dumps = recording->launch.dumps;
+    /* A process that still runs still needs its files. */
+    if (!ending->left_processes)
+        dumps_fetch_leftovers(dumps, &recording->target.vms, start);
+    bool lacked_room = recording->descendants.saw_full_disk || dumps_lacked_room(dumps);
+    convert_dumps(recording);
+    lacked_room = lacked_room || dumps_lacked_room(dumps);
+    dumps_free_reserve(dumps);
+    for (int number; (number = signals_take());)
+        ending->interrupted |= signal_asks_to_stop(number);
+    if (!write_time(recording, &ending->usage, error) ||
+        !write_gaps(recording, ending, lacked_room, error))
+        return false;
+    const char *folder = folder_of_run(recording, ending, error);
+    return folder && move_dumps(recording, folder, error);
+}
+
 bool recording_run(Recording *recording, Ending *ending, Error *error)
 {
     const Launch *launch = &recording->launch;
@@ -207,25 +244,14 @@ bool recording_run(Recording *recording, Ending *ending, Error *error)
                        .descendants = &recording->descendants};
     /* A file's time comes from a coarser clock, which may lag. */
     time_t start = time(NULL) - 1;
-    if (!dumps_reserve_room(launch->dumps, error) || !process_run(&process, ending, error))
+    recording->descendants.saw_full_disk = false;
+    /* A signal that ended us now would take the private folder along, and the dumps in it. */
+    if (!dumps_reserve_room(launch->dumps, error) || !process_run(&process, ending, error) ||
+        signals_watch(error) < 0)
         return false;
-
-    /* A process that still runs still needs its files. */
-    if (!ending->left_processes)
-        dumps_fetch_leftovers(launch->dumps, &recording->target.vms, start);
-    bool lacked_room = dumps_lacked_room(launch->dumps);
-    convert_dumps(recording);
-    lacked_room = lacked_room || dumps_lacked_room(launch->dumps);
-    dumps_free_reserve(launch->dumps);
-    if (!write_time(recording, &ending->usage, error) ||
-        !write_gaps(recording, ending, lacked_room, error))
-        return false;
-    const char *folder = folder_of_run(recording, ending, error);
-    if (!folder || !dumps_move(launch->dumps, folder, error))
-        return false;
-    *LIST_APPEND(recording->run_folders) = folder;
-    return file_replace(arena_format(&recording->arena, "%s/" ROOT_NOTE, folder), launch->root,
-                        error);
+    collect(recording, ending, start, error);
+    signals_restore();
+    return !error->failed;
 }
 
 /* ---- What the dumps do not say ---- */

@@ -105,12 +105,9 @@ pid_t relay_start(Process *process, Error *error)
     return pid;
 }
 
-bool relay_finish(pid_t relay, Error *error)
+bool relay_finish(pid_t relay)
 {
     int status = 0;
     waitpid(relay, &status, 0);
-    return status == 0 ||
-           error_set(error,
-                     "dumps on standard error were lost: %s; set TMPDIR to a folder with room",
-                     WIFEXITED(status) ? strerror(WEXITSTATUS(status)) : "their reader was killed");
+    return status == 0;
 }

@@ -71,8 +71,8 @@ bool keeper_read(const Keeper *keeper, KeeperNews *news);
  * standard error once the command has it. Returns -1 on failure. */
 pid_t relay_start(Process *process, Error *error);
 
-/* Waits until all output is passed on. */
-bool relay_finish(pid_t relay, Error *error);
+/* Waits until all output is passed on. Returns whether all dumps were written. */
+bool relay_finish(pid_t relay);
 
 /* ---- replay.c ---- */
 

@@ -17,6 +17,7 @@ typedef struct {
     int exit_status, signal; /* the second is 0 unless a signal ended it */
     bool interrupted;        /* we were asked to stop, whatever the command made of that */
     bool left_processes;     /* some that it started are still running */
+    bool lost_dumps;         /* the filter of its standard error could not keep all */
     Usage usage;
 } Ending;
 
