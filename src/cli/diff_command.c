@@ -96,7 +96,7 @@ static bool measure_and_report(Pipeline *pipeline, Diff *diff)
         !diff_record_more(diff, error) || !read_and_check(pipeline, diff))
         return false;
     Timing timing = diff_timing(diff);
-    pipeline->timing = &timing;
+    pipeline->timing = timing.runs ? &timing : NULL;
     bool is_built = pipeline_build(pipeline);
     pipeline->timing = NULL;
     if (!is_built)

@@ -9,6 +9,8 @@
 /* A profile's share of each function varies from run to run, and three tell by how much. */
 enum { RECORDINGS = 3 };
 
+#define IDENTICAL_SIDES "both sides have the same files; to measure a change, name another base"
+
 static bool open_files(Diff *diff, Error *error)
 {
     if (!private_folder_make(&diff->private, error))
@@ -44,6 +46,8 @@ static bool prepare(Diff *diff, Error *error)
         !side_check_out(diff, &sides[HEAD], "head", error))
         return false;
     trees_compare(&diff->arena, sides[BASE].top, sides[HEAD].top, &diff->changed);
+    if (sides_are_identical(diff))
+        diff->plan.say(diff->plan.context, IDENTICAL_SIDES);
     if (side_prepare(diff, &sides[BASE], error) && side_prepare(diff, &sides[HEAD], error))
         return true;
     side_say_output(diff);
@@ -110,7 +114,9 @@ bool diff_time(Diff *diff, Error *error)
                    &diff->rounds, error))
         return true;
     side_say_output(diff);
-    return false;
+    if (diff_was_interrupted())
+        *error = (Error){0};
+    return !error->failed;
 }
 
 bool diff_record_more(Diff *diff, Error *error)
@@ -130,6 +136,8 @@ bool diff_record_more(Diff *diff, Error *error)
 void diff_complete_report(Diff *diff, const Run *runs, Report *report)
 {
     findings_add_changed_lines(diff, runs, report);
+    if (sides_are_identical(diff))
+        warnings_add(&report->warnings, (InputPosition){0}, IDENTICAL_SIDES);
     if (diff_was_interrupted())
         warnings_add(&report->warnings, (InputPosition){0},
                      "the runs were interrupted, so this is what was known by then");

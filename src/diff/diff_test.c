@@ -119,7 +119,7 @@ TEST(lends_no_build_that_git_was_not_told_to_ignore)
 
 TEST(times_a_command_whose_vm_is_unknown)
 {
-    assert_prints("commit 1; mark; vmstats diff --repeat 1 -f json -- true 2>../err |\n"
+    assert_prints("commit 1; program 2; mark; vmstats diff --repeat 1 -f json -- true 2>../err |\n"
                   "jq -r '.runs[1].vms[].vm, (.warnings[].text | test(\"--vm\"))' | sort -u",
                   "time\ntrue\n");
 }
@@ -168,15 +168,41 @@ TEST(refuses_sides_that_run_one_copy)
                   "2\n1\n2\n1\n");
 }
 
+TEST(refuses_sides_that_run_one_build)
+{
+    assert_prints(
+        "echo vm >.gitignore; commit 1; commit 2; mkdir target; cp $(which sleep) vm; mark\n"
+        "vmstats diff HEAD~ -- sh -c \"true -cp lib:$PWD/target\" 2>&1 | grep -c 'own build'\n"
+#ifdef __linux__
+        "vmstats diff --setup \"cat $PWD/vm notes >vm; chmod +x vm\" HEAD~ -- $PWD/vm 0.2 2>&1 |\n"
+        "grep -q 'own build' || echo missed"
+#endif
+        ,
+        "1\n");
+}
+
 TEST(reports_what_is_known_when_interrupted)
 {
-    assert_prints("commit 1; mark; touch ../runs\n"
-                  "sh -c 'exec vmstats diff --vm time --repeat 50 -f json -- sh -c \"\n"
-                  "echo >>~/runs; [ \\$(wc -l <~/runs) -lt 11 ] || { kill -TERM $$; exec sleep 60; "
-                  "}\"' >../report 2>../err\n"
-                  "echo $?; jq '.warnings[].text, .tables[\"time.overview\"].rows.cpu.value.p[1] > "
-                  "0' ../report",
-                  "3\n\"the runs were interrupted, so this is what was known by then\"\ntrue\n");
+    assert_prints(
+        "commit 1; mark; touch ../runs\n"
+        "sh -c 'exec vmstats diff --vm time --repeat 50 -f json -- sh -c \"\n"
+        "echo >>~/runs; [ \\$(wc -l <~/runs) -lt 11 ] || { kill -TERM $$; exec sleep 60; "
+        "}\"' >../report 2>../err\n"
+        "echo $?; jq '.warnings[].text, .tables[\"time.overview\"].rows.cpu.value.p[1] > "
+        "0' ../report",
+        "3\n\"both sides have the same files; to measure a change, name another base\"\n\"the runs "
+        "were interrupted, so this is what was known by then\"\ntrue\n");
+}
+
+TEST(reports_the_recordings_when_interrupted_before_any_timing)
+{
+    assert_prints(
+        "commit 1; mark; touch ../runs\n"
+        "sh -c 'exec vmstats diff --vm time -f json -- sh -c \"\n"
+        "echo >>~/runs; [ \\$(wc -l <~/runs) -lt 5 ] || { kill -TERM $$; exec sleep 60; "
+        "}\"' >../report 2>../err\n"
+        "echo $?; jq '.tables[\"time.overview\"].rows.wall.value.values[1] > 0' ../report",
+        "3\ntrue\n");
 }
 
 TEST(bisects_past_a_broken_commit_and_into_a_merge)

@@ -84,3 +84,16 @@ bool sides_choose(Diff *diff, Error *error)
         diff->sides[side].label = roles[side];
     return true;
 }
+
+/* Unlike `git diff`, these two never write the index. */
+bool sides_are_identical(Diff *diff)
+{
+    const char *base = diff->sides[BASE].commit;
+    const Side *head = &diff->sides[HEAD];
+    if (!base || head->is_folder)
+        return false;
+    Text answer = head->commit
+                      ? GIT(&diff->arena, diff->top, "diff-tree", "--quiet", base, head->commit)
+                      : GIT(&diff->arena, diff->top, "diff-index", "--quiet", base, "--");
+    return answer.at != NULL;
+}

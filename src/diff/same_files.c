@@ -5,10 +5,14 @@
 
 #include "vmstats/vm/recorder.h"
 
+#include <unistd.h>
+
 /* Files that say which versions of its dependencies a project has, where one can be installed. */
 #define LOCK_FILES                                                                                 \
     "package-lock.json|yarn.lock|pnpm-lock.yaml|uv.lock|poetry.lock|pdm.lock|Pipfile.lock|"        \
     "requirements*.txt"
+
+#define BUILD_FOLDERS "*/build/*|*/dist/*|*/target/*|*/out/*|*/classes/*"
 
 /* Gives the paths of the source files that a run loaded, with all links followed. */
 static void add_loaded_files(Diff *diff, size_t side, const Run *run, Names *paths)
@@ -120,6 +124,41 @@ static bool check_shared(Diff *diff, const Names *loaded, const bool *is_run, bo
     return true;
 }
 
+/* The rest of a path that lies in the working tree or in a side's own folder, or NULL. */
+static const char *in_project(const Diff *diff, const char *path)
+{
+    const char *rest = NULL;
+    for (size_t side = 0; side < SIDE_COUNT && !rest; side++)
+        rest = path_below(diff->sides[side].is_folder ? diff->sides[side].top : diff->top, path);
+    return rest;
+}
+
+/* A profile names source files, and cannot tell from which build their code came. */
+static const char *find_shared_build(Diff *diff)
+{
+    const Names *programs = &diff->sides[HEAD].programs;
+    for (size_t i = 0; i < programs->keys.count; i++) {
+        Text path = programs->keys.items[i];
+        const char *rest = in_project(diff, path.at);
+        if (rest && names_has(&diff->sides[BASE].programs, path) &&
+            access(own_path(diff, BASE, rest), X_OK) == 0 &&
+            !files_are_equal(own_path(diff, BASE, rest), own_path(diff, HEAD, rest)))
+            return path.at;
+    }
+    for (const char **argument = diff->arguments + 1; *argument; argument++) {
+        for (const char *at = *argument; *at; at += *at != '\0') {
+            Text word = {at, strcspn(at, ":= '\"")};
+            at = text_end(word);
+            const char *path = arena_copy(&diff->arena, word);
+            const char *real = *path == '/' ? path_resolved(&diff->arena, path) : NULL;
+            const char *rest = real ? in_project(diff, real) : NULL;
+            if (rest && glob_matches_any(BUILD_FOLDERS, arena_format(&diff->arena, "/%s/", rest)))
+                return path;
+        }
+    }
+    return NULL;
+}
+
 bool diff_check_files(Diff *diff, Run *runs, Error *error)
 {
     Names loaded[SIDE_COUNT] = {0};
@@ -138,6 +177,12 @@ bool diff_check_files(Diff *diff, Run *runs, Error *error)
         lock_file = glob_matches_any(LOCK_FILES, base_name(changed)) ? changed : lock_file;
     }
     check_shared(diff, loaded, is_run, any_is_run, error);
+    const char *build = diff->changed.count ? find_shared_build(diff) : NULL;
+    if (build)
+        error_set(error,
+                  "both sides ran %s, and not each its own build: give its path from the current "
+                  "folder, and have --setup build it",
+                  build);
 
     Warnings *warnings = &runs[HEAD].warnings;
     bool shares_packages = lock_file && !diff->plan.setup && !diff->sides[BASE].is_folder;

@@ -59,6 +59,9 @@ static inline uint64_t diff_microseconds(const Diff *diff)
 /* Gives both sides their labels, and their commits or folders. */
 bool sides_choose(Diff *diff, Error *error);
 
+/* False for folders, of which git knows nothing. */
+bool sides_are_identical(Diff *diff);
+
 /* ---- layouts.c: what a checkout needs beside its commit's files ---- */
 
 bool layout_add_untracked(Diff *diff, const Side *side, Error *error);
