@@ -20,15 +20,21 @@ static FunctionId declare(Reader *reader, JsFunction *function)
     Places *places = &reader_profile(reader)->places;
     FileId file = script_declare(function->script, reader, true);
     Position logged = function->id.position;
-    FunctionId id = places_function(places, text_of(js_function_name(function)), file, logged.line);
+
+    /* A line of a rewritten script would mislead, but is all that tells nameless functions apart.
+     */
+    const Script *script = function->script;
+    bool hides_line = script->is_rewritten && !script->line_starts.count && *function->id.name;
+    FunctionId id = places_function(places, text_of(js_function_name(function)), file,
+                                    hides_line ? 0 : logged.line);
     function->in_profile = id + 1;
 
     /* Several scripts may have one name, so the text is trusted only where it fits the log. */
-    Position found = script_position(function->script, function->start);
+    Position found = script_position(script, function->start);
     function->has_lines = function->end > function->start && found.line == logged.line &&
                           found.column == logged.column;
     if (function->has_lines)
-        places_extend(places, id, script_position(function->script, function->end - 1).line);
+        places_extend(places, id, script_position(script, function->end - 1).line);
     return id;
 }
 
@@ -54,6 +60,14 @@ static FunctionId leaf_of(Reader *reader, Code *code)
     return code->in_profile - 1;
 }
 
+/* Our probe as it starts, and Node as it compiles its own modules: with V8's log on, it cannot take
+ * them from its cache as a plain run does. */
+static bool is_overhead(const JsFunction *function)
+{
+    return function->script->is_probe ? function->start == 0
+                                      : strcmp(function->id.name, "compileForInternalLoader") == 0;
+}
+
 static void resolve(Frames *frames, Reader *reader, Code *code, uint64_t offset, Frame *frame)
 {
     frame->is_known = true;
@@ -61,6 +75,7 @@ static void resolve(Frames *frames, Reader *reader, Code *code, uint64_t offset,
         frame->leaf = leaf_of(reader, code);
         return;
     }
+    frame->is_overhead = is_overhead(code->function);
     SourceFrame found[MOST_INLINED];
     size_t count = positions_frames(code->positions, code->function, offset, found, MOST_INLINED);
     for (size_t i = 0; i < count; i++) {

@@ -8,7 +8,8 @@
 
 typedef struct {
     uint64_t key, version;
-    bool is_known; /* it lies in code that the log told of */
+    bool is_known;    /* it lies in code that the log told of */
+    bool is_overhead; /* what it calls is the cost of logging, and not the program's */
 
     /* In a JavaScript function: items of Frames.places, from the innermost that was inlined. */
     uint32_t first, count;

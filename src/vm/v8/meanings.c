@@ -36,7 +36,7 @@ const Meaning v8_deopt_meanings[] = {
      .advice = "Use a typed array for many numbers, and a Map for indices that lie far apart."},
     {"no initial element", .text = "reduce() met an empty array, and had no initial value",
      .advice = "Give reduce() an initial value."},
-    {"array buffer was detached", .text = "a typed array lost its buffer"},
+    {"array buffer was detached*", .text = "a typed array lost its buffer, or may not write to it"},
     {"Result string larger*", .text = "a string outgrew the largest length"},
     {"wrong call target*|wrong feedback cell|wrong constructor",
      .text = "a call reached another function or closure than before"},

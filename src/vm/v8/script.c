@@ -8,10 +8,9 @@
 
 enum { LARGEST_SCRIPT = 256 << 20 };
 
-/* Returns the length of the text, which is UTF-8. */
-static uint64_t find_lines(Script *script, Text text)
+/* The text is UTF-8, and starts at `offset`. Returns the offset of its end. */
+static uint64_t find_lines(Script *script, Text text, uint32_t offset)
 {
-    uint32_t offset = 0;
     script->line_starts.count = 0;
     *LIST_APPEND(script->line_starts) = 0;
     for (size_t i = 0; i < text.size; i++) {
@@ -29,24 +28,36 @@ void script_set_text(Script *script, Text escaped)
 {
     Buffer text = {0};
     v8_add_unescaped(&text, escaped);
-    find_lines(script, buffer_text(&text));
+    find_lines(script, buffer_text(&text), 0);
     buffer_release(&text);
 }
 
-/* A transpiler or a test runner may hand V8 another text under the file's name. Its length tells.
- */
+/* Node blanks out TypeScript's types, which moves nothing, and then adds a comment. */
+static bool has_length(const Script *script, uint64_t length)
+{
+    return !script->length || script->length == length ||
+           script->length == length + strlen("\n\n//# sourceURL=") + strlen(script->path);
+}
+
+/* A transpiler or a test runner may hand V8 another text under the file's name. Length tells. */
 static bool is_what_was_compiled(Script *script, const char *path, bool needs_lines)
 {
     struct stat status;
     if (stat(path, &status) != 0 || !S_ISREG(status.st_mode))
         return false;
-    if (!needs_lines && (!script->length || script->length == (uint64_t)status.st_size))
+    if (!needs_lines && has_length(script, (uint64_t)status.st_size))
         return true;
     Buffer text = {0};
     Error error = {0};
     Script on_disk = {0};
-    bool is_same = file_read_text(path, LARGEST_SCRIPT, &text, &error) &&
-                   (find_lines(&on_disk, buffer_text(&text)) == script->length || !script->length);
+    bool is_read = file_read_text(path, LARGEST_SCRIPT, &text, &error);
+    uint64_t length = find_lines(&on_disk, buffer_text(&text), 0);
+
+    /* require() keeps a byte order mark, which reading has dropped. */
+    if (text.size < (uint64_t)status.st_size && script->length == length + 1)
+        length = find_lines(&on_disk, buffer_text(&text), 1);
+    bool is_same = is_read && has_length(script, length);
+    script->is_rewritten = is_read && !is_same;
     if (is_same && needs_lines) {
         script->line_starts = on_disk.line_starts;
         on_disk = (Script){0};

@@ -18,7 +18,8 @@ typedef struct {
     LIST(uint32_t) line_starts;
     bool is_probe; /* it is ours, and no part of the program */
     bool is_declared;
-    FileId id; /* in the profile, once it is declared */
+    bool is_rewritten; /* its file holds another text; known once it is declared */
+    FileId id;         /* in the profile, once it is declared */
 } Script;
 
 /* Learns the lines from the text of a script-source entry. */

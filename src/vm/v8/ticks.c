@@ -21,12 +21,15 @@ typedef struct {
     CallSite call;
 } Stack;
 
-static void walk(Ticks *ticks, CodeMap *map, const Tick *tick, Stack *stack)
+/* Returns false for a stack that is not the program's. */
+static bool walk(Ticks *ticks, CodeMap *map, const Tick *tick, Stack *stack)
 {
     size_t functions = 0;
     for (size_t i = 0; i < tick->depth; i++) {
         const Frame *frame =
             frames_at(&ticks->frames, ticks->reader, map, tick->addresses[i], i > 0);
+        if (frame->is_overhead)
+            return false;
         if (i == 0) {
             stack->is_in_known_code = frame->is_known;
             stack->top = frame->leaf;
@@ -48,6 +51,7 @@ static void walk(Ticks *ticks, CodeMap *map, const Tick *tick, Stack *stack)
         for (size_t at = 0; at < frame->count && stack->depth < MOST_PLACES; at++)
             stack->places[stack->depth++] = places[at];
     }
+    return true;
 }
 
 /* Most of a stack is that of the tick before, whose nodes need no search. */
@@ -116,7 +120,8 @@ static void add_tick(Ticks *ticks, CodeMap *map, const Tick *tick, Weight weight
     stack.top = stack.leaf = stack.compiled = NO_FUNCTION;
     stack.call = (CallSite){0};
     stack.is_in_known_code = stack.is_in_native_call = false;
-    walk(ticks, map, tick, &stack);
+    if (!walk(ticks, map, tick, &stack))
+        return;
     uint32_t node = node_of(ticks, profile, &stack);
     ticks->last_caller = node + 1;
     if (stack.call.address)

@@ -40,19 +40,23 @@ static json_int_t samples(const json_t *report, const char *table, const char *r
     return json_integer_value(cell_at(report, table, row, "total_samples"));
 }
 
-TEST_EACH(lines_come_from_the_log_or_from_a_file_that_still_fits, 4)
+TEST_EACH(lines_come_from_the_log_or_from_a_file_that_still_fits, 6)
 {
+    /* Node adds 20 units to TypeScript: "\n\n//# sourceURL=a.js". */
     static const struct {
-        const char *log, *file;
+        const char *log, *file, *call;
         json_int_t on_line;
-    } cases[] = {{START LOGGED_SOURCE CODE IN_HAS, NULL, 1},
-                 {START CODE IN_HAS, SOURCE, 1},
-                 {START CODE IN_HAS, SOURCE "// longer", 0},
-                 {START CODE IN_HAS, NULL, 0}};
+    } cases[] = {{START LOGGED_SOURCE CODE IN_HAS, NULL, "main (a.js:4) -> has", 1},
+                 {START CODE IN_HAS, SOURCE, "main (a.js:4) -> has", 1},
+                 {START CODE IN_HAS, "\ufeff" SOURCE, "main (a.js:4) -> has", 1},
+                 {START CODE "code-source-info,0x80,1,0,89,,,\n" IN_HAS, SOURCE " ",
+                  "main (a.js:4) -> has", 1},
+                 {START CODE IN_HAS, SOURCE "// longer", "main (a.js) -> has", 0},
+                 {START CODE IN_HAS, NULL, "main (a.js:4) -> has", 0}};
     if (cases[each].file)
         write_file("a.js", text_of(cases[each].file));
     json_t *report = profile_of(cases[each].log);
-    ck_assert_int_eq(samples(report, "time.calls", "main (a.js:4) -> has"), 1);
+    ck_assert_int_eq(samples(report, "time.calls", cases[each].call), 1);
     ck_assert_int_eq(samples(report, "time.lines", "has (a.js:2)"), cases[each].on_line);
     ck_assert_int_eq(samples(report, "time.lines", "main (a.js:12)"), cases[each].on_line);
     json_decref(report);
@@ -98,6 +102,16 @@ TEST(the_collector_and_regular_expressions_are_leaves)
     ck_assert_int_eq(samples(report, "time.calls", "has (a.js:1) -> (regular expression)"), 1);
     ck_assert_int_eq(samples(report, "time.calls", "has (a.js:1) -> (garbage collector)"), 1);
     ck_assert_ptr_null(text_find(run("summarize v8.log -f json").out, "hunter2"));
+    json_decref(report);
+}
+
+TEST(what_the_probe_does_as_it_starts_is_left_out)
+{
+    json_t *report = profile_of(
+        START CODE
+        "code-creation,JS,9,1,0x600,8, /p/node_modules/vmstats/preload.cjs:1:1,0xb0,~\n" TICK(
+            "0x104", "0", ",0x604,0x208") IN_HAS);
+    ck_assert_int_eq(json_integer_value(cell_at(report, "time.overview", "samples", "value")), 1);
     json_decref(report);
 }
 
