@@ -328,20 +328,35 @@ static void add_bracketed(Buffer *into, Text name, const char *root)
         add_file(into, path, root);
 }
 
-/* A program may name generated code by its own text, as in compile(code, code, "exec"). */
+static bool has_syntax(Text name)
+{
+    for (size_t i = 1; i < name.size; i++) {
+        if (strchr("\n\"'=;{?", name.at[i]) || (name.at[i] == '(' && is_word_char(name.at[i - 1])))
+            return true;
+    }
+    return false;
+}
+
+/* A program may name generated code by its own text, as in compile(code, code, "exec"), and a VM
+ * may put the root before that. A file with such a name is known by being there. */
 static bool is_code(Text name, const char *root)
 {
-    bool has_syntax = false;
-    for (size_t i = 1; i < name.size; i++)
-        has_syntax |=
-            strchr("\n\"'=;{?", name.at[i]) || (name.at[i] == '(' && is_word_char(name.at[i - 1]));
-    if (!has_syntax || path_is_absolute(name) || is_url(name) || !is_file(name))
+    Text inside = name;
+    if (root && text_take(&inside, root) && text_take(&inside, "/"))
+        name = inside;
+    if (!has_syntax(name) || path_is_absolute(name) || is_url(name))
         return false;
     Buffer path = {0};
-    file_path_add(&path, name, root);
-    bool is_missing = text_find(name, "\n") || (root && access(path.bytes, F_OK) != 0);
+    bool is_missing = !file_path_add(&path, name, root) || text_find(name, "\n") ||
+                      (root && access(path.bytes, F_OK) != 0);
     buffer_release(&path);
     return is_missing;
+}
+
+bool file_is_generated(Text path)
+{
+    const PathRule *rule = match_at(start_rules, path, path).rule;
+    return rule ? rule->name != NULL : is_code(path, NULL);
 }
 
 void file_name_add(Buffer *into, Text path, const char *root)
@@ -351,7 +366,7 @@ void file_name_add(Buffer *into, Text path, const char *root)
     const PathRule *rule = match_at(start_rules, path, path).rule;
     if (rule && rule->name)
         buffer_add_string(into, rule->name);
-    else if (is_code(path, root))
+    else if (!rule && is_code(path, root))
         buffer_add_string(into, "<generated>");
     else if (file_path_add(&full, path, root))
         add_file(into, buffer_text(&full), root);

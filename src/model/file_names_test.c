@@ -28,6 +28,8 @@ static const struct {
     {"\"x = 'secret'\"", "<chunk>", ORIGIN_OWN, NULL},
     {"[string \"x = 'secret'\"]", "<chunk>", ORIGIN_OWN, NULL},
     {"check('secret')", "<generated>", ORIGIN_OWN, NULL},
+    {"<code key = 'secret'>", "<generated>", ORIGIN_OWN, NULL},
+    {ROOT "/key = 'secret'", "<generated>", ORIGIN_OWN, NULL},
     {"x = 1\nkey = 'secret'", "<generated>", ORIGIN_OWN, NULL},
 
     {ROOT "/node_modules/a/i.js", "node_modules/a/i.js", ORIGIN_LIBRARY, NULL},

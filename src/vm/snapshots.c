@@ -34,8 +34,11 @@ static bool may_be_one_process(const Dump *earlier, const Dump *later)
 static void list_dump(VmData *data, const Dump *dump, bool is_used)
 {
     Buffer name = {0};
+    Buffer file = {0};
+    file_name_add(&file, text_of(dump->position.file), NULL);
     buffer_format(&name, DUMP_FIELD "\t%06zu ", dump->position.input);
-    buffer_add_printable(&name, text_of(dump->position.file), "");
+    buffer_add_printable(&name, buffer_text(&file), "");
+    buffer_release(&file);
     buffer_format(&name, " %012" PRIu64 " %06zu\t", dump->position.line, dump->sequence);
     if (dump->pid != PID_UNKNOWN)
         buffer_format(&name, "%" PRId64, dump->pid);
