@@ -1,3 +1,4 @@
+/* The entry point. All else is behind vmstats_main(), which the tests call too. */
 #include "vmstats/base/memory.h"
 #include "vmstats/cli/cli.h"
 

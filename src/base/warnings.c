@@ -1,3 +1,4 @@
+/* Counts warnings by their text, and remembers where each first arose. */
 #include "vmstats/base/warnings.h"
 
 #include "vmstats/base/printable.h"

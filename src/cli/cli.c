@@ -1,3 +1,4 @@
+/* Runs one command, and turns its outcome into messages and an exit status. */
 #include "commands.h"
 #include "vmstats/trend/trend.h"
 

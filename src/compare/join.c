@@ -2,8 +2,6 @@
  * for each run, which is the median of its repetitions. */
 #include "join.h"
 
-#include "repeated_cells.h"
-#include "vmstats/model/file_names.h"
 #include "vmstats/tables/pair.h"
 
 #include <assert.h>
@@ -128,28 +126,12 @@ static void pair_runs(Joiner *joiner, Table *const *tables, size_t count)
 
 /* ---- Cells ---- */
 
-/* The row may have another run's names, so a file's folder does not count. */
-static bool has_fields(const Row *row, const Fields *fields)
-{
-    for (size_t i = 0; i < fields->count; i++) {
-        Field field = fields->items[i];
-        Text own = row_field(row, field.name.at);
-        if (text_is(field.name, "file")
-                ? !text_same(file_base_name(own), file_base_name(field.value))
-                : !text_same(own, field.value))
-            return false;
-    }
-    return true;
-}
-
 /* The cell of a row that a repetition's table lacks. The table may be NULL. */
 static Cell absent_cell(const Table *table, const Row *row, size_t column)
 {
-    for (size_t i = 0; table && i < table->unlisted.count; i++) {
-        const Unlisted *unlisted = &table->unlisted.items[i];
-        if (has_fields(row, &unlisted->fields))
-            return column == 0 ? cell_of_bound(unlisted->at_most) : (Cell){0};
-    }
+    const double *bound = table ? table_find_unlisted(table, row) : NULL;
+    if (bound)
+        return column == 0 ? cell_of_bound(*bound) : (Cell){0};
     Unit unit = row_unit(row, column);
     if (row->table->spec->absent_is_unknown)
         return (Cell){0};

@@ -1,7 +1,9 @@
+/* Joins the sections of several runs, or of repetitions, into one. */
 #ifndef VMSTATS_COMPARE_JOIN_H
 #define VMSTATS_COMPARE_JOIN_H
 
 #include "vmstats/compare/series.h"
+#include "vmstats/tables/report.h"
 
 /* With fewer a side, not even two sets that do not overlap reach p < 0.05. */
 enum { LEAST_REPETITIONS = 4 };
@@ -13,5 +15,24 @@ Section *join(const Schema *schema, const Series *runs, size_t run_count, RankTe
 
 /* Copies a table of a single run into a summary. */
 void join_copy_table(Section *into, const Table *table);
+
+/* ---- repeated_cells.c ----
+ * From the cells of a run's repetitions to one cell. */
+
+/* Empty when zeroed, and can be used again after repeated_cells_clear(). */
+typedef struct {
+    LIST(Cell) cells;
+    LIST(double) values; /* for a test. An unknown value with a bound counts as that bound */
+    size_t bounded;
+} RepeatedCells;
+
+/* Passes over a cell that is unknown and has no bound. */
+void repeated_cells_add(RepeatedCells *repetitions, Cell cell);
+
+/* The median, with its spread. If half of the values are only bounds, so is the median. */
+Cell repeated_cells_median(RepeatedCells *repetitions);
+
+void repeated_cells_clear(RepeatedCells *repetitions);
+void repeated_cells_release(RepeatedCells *repetitions);
 
 #endif

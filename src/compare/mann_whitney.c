@@ -1,3 +1,4 @@
+/* The Mann-Whitney U test: whether two runs' repetitions differ by more than chance. */
 #include "vmstats/compare/compare.h"
 
 #include <math.h>

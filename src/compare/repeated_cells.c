@@ -1,4 +1,5 @@
-#include "repeated_cells.h"
+/* Makes one cell of a run's repetitions: their median, with its spread. */
+#include "join.h"
 
 #include <math.h>
 

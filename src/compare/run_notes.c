@@ -1,3 +1,4 @@
+/* Notes what a report says of each run, and refuses runs that have nothing in common. */
 #include "vmstats/compare/run_notes.h"
 
 static RunNote note_of(const Registry *registry, const Run *run, Arena *arena)

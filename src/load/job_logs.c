@@ -1,3 +1,4 @@
+/* Tells by their paths which logs of a CI download are of one job. */
 #include "job_logs.h"
 
 #include "paths.h"

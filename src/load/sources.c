@@ -1,3 +1,4 @@
+/* Keeps a set of readers for each writer whose lines a log holds, and offers them lines. */
 #include "sources.h"
 
 enum { MOST_SOURCES = 256 };

@@ -1,4 +1,5 @@
-#include "about.h"
+/* Decides which rows, tables and findings --about keeps. */
+#include "selection.h"
 
 #include "vmstats/base/spelling.h"
 

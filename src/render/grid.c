@@ -1,3 +1,4 @@
+/* Turns a table's cells into the strings that every format for people shows. */
 #include "grid.h"
 
 #include <math.h>

@@ -2,7 +2,7 @@
 #ifndef VMSTATS_RENDER_GRID_H
 #define VMSTATS_RENDER_GRID_H
 
-#include "vmstats/render/selection.h"
+#include "selection.h"
 
 #include <math.h>
 

@@ -1,3 +1,4 @@
+/* Lays a trend's series out as tables of sparklines. */
 #include "history.h"
 
 enum { SPARKLINE_WIDTH = 24 };
@@ -30,7 +31,7 @@ Figure series_figure(const TrendSeries *series, double value)
                : figure_of(&cell, series->unit);
 }
 
-void describe_trend_change(const Report *report, const TrendChange *change, Buffer *into)
+static void describe_trend_change(const Report *report, const TrendChange *change, Buffer *into)
 {
     static const char *const openings[] = {
         [SHAPE_STEP] = "step at", [SHAPE_DRIFT] = "drift from", [SHAPE_SPIKE] = "spike at"};

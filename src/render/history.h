@@ -19,9 +19,6 @@ double scale_position(const Scale *scale, double value);
 /* In the series' unit, and rounded if it is large. */
 Figure series_figure(const TrendSeries *series, double value);
 
-/* Adds prose, as in "step at c09". */
-void describe_trend_change(const Report *report, const TrendChange *change, Buffer *into);
-
 /* The end of the series that are of the same VM and part as the first. */
 size_t series_group_end(const Trend *trend, size_t first);
 bool series_group_changed(const Trend *trend, size_t first);

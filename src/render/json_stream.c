@@ -1,3 +1,4 @@
+/* Writes a JSON object a member at a time. */
 #include "json_stream.h"
 
 static int append(const char *bytes, size_t size, void *buffer)

@@ -2,7 +2,7 @@
 #ifndef VMSTATS_RENDER_PARAGRAPHS_H
 #define VMSTATS_RENDER_PARAGRAPHS_H
 
-#include "vmstats/render/selection.h"
+#include "selection.h"
 
 /* The cell that a sentence is about. */
 typedef struct {

@@ -1,3 +1,4 @@
+/* The report as plain text, for a terminal or a log. */
 #include "page.h"
 #include "terminal.h"
 

@@ -1,3 +1,4 @@
+/* The output of `explain` and `tables`. */
 #include "vmstats/render/reference.h"
 
 #include "terminal.h"

@@ -1,6 +1,6 @@
-#include "vmstats/render/selection.h"
+/* Decides which tables, rows and findings a report shows, and in which order. */
+#include "selection.h"
 
-#include "about.h"
 #include "vmstats/base/spelling.h"
 
 #include <math.h>

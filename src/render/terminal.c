@@ -1,3 +1,4 @@
+/* Writes lines of text that fit the terminal, in colour if that is wanted. */
 #include "terminal.h"
 
 #define SHIELDED_BRACKET "\\["

@@ -1,3 +1,4 @@
+/* Names for a VM's numbers, kept as text and looked up by prefix and value. */
 #include "vmstats/symbols/symbols.h"
 
 void constants_add(Constants *constants, Text name, uint64_t number, Text detail)

@@ -1,3 +1,4 @@
+/* Finds the constants that C declares with `enum`. */
 #ifndef VMSTATS_SYMBOLS_ENUMERATORS_H
 #define VMSTATS_SYMBOLS_ENUMERATORS_H
 

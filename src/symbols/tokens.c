@@ -1,3 +1,4 @@
+/* Cuts C into comments, literals and words. */
 #include "tokens.h"
 
 bool c_take_comment(Text *text, Text *comment)

@@ -2,6 +2,8 @@
 #include "sums.h"
 #include "vmstats/tables/template.h"
 
+#include <math.h>
+
 static Field copy_of(Field field, Arena *arena)
 {
     return (Field){text_of(arena_copy(arena, field.name)),
@@ -93,11 +95,36 @@ Row *table_row_of_fields(Table *table, const Fields *fields)
     return row;
 }
 
+/* The row may be of another checkout, so a file's folder does not count. */
+static void add_unlisted_key(Buffer *key, Text name, Text value)
+{
+    buffer_add(key, text_is(name, "file") ? file_base_name(value) : value);
+    buffer_add_string(key, "\t");
+}
+
 void table_add_unlisted(Table *table, const Fields *fields, double at_most)
 {
-    Unlisted *unlisted = LIST_APPEND(table->unlisted);
-    unlisted->at_most = at_most;
-    for (size_t i = 0; fields && i < fields->count; i++)
-        unlisted->fields.items[unlisted->fields.count++] =
-            copy_of(fields->items[i], &table->section->arena);
+    Unlisted *unlisted = &table->unlisted;
+    Buffer key = {0};
+    for (size_t i = 0; fields && i < fields->count; i++) {
+        Field field = unlisted->by.items[i] = copy_of(fields->items[i], &table->section->arena);
+        unlisted->by.count = i + 1;
+        add_unlisted_key(&key, field.name, field.value);
+    }
+    if (!map_find(&unlisted->bounds, buffer_text(&key)))
+        *(double *)map_get(&unlisted->bounds, buffer_text(&key), sizeof at_most) = at_most;
+    unlisted->most = at_most > unlisted->most ? at_most : unlisted->most;
+    unlisted->is_cut |= isfinite(at_most);
+    buffer_release(&key);
+}
+
+const double *table_find_unlisted(const Table *table, const Row *row)
+{
+    const Unlisted *unlisted = &table->unlisted;
+    Buffer key = {0};
+    for (const Field *by = unlisted->by.items; by < unlisted->by.items + unlisted->by.count; by++)
+        add_unlisted_key(&key, by->name, row_field(row, by->name.at));
+    const double *bound = map_find(&unlisted->bounds, buffer_text(&key));
+    buffer_release(&key);
+    return bound ? bound : map_find(&unlisted->bounds, text_of(""));
 }

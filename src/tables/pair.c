@@ -164,12 +164,7 @@ static double tolerance_of(const Pass *pass, const Entry *later)
 {
     if (!pass->renamed || (pass->same & (LINE | SHOWN_LINE)))
         return 1;
-    const Table *table = later->row->table;
-    for (size_t i = 0; i < table->unlisted.count; i++) {
-        if (isfinite(table->unlisted.items[i].at_most))
-            return RENAME_TOLERANCE_IN_CUT_LIST;
-    }
-    return RENAME_TOLERANCE;
+    return later->row->table->unlisted.is_cut ? RENAME_TOLERANCE_IN_CUT_LIST : RENAME_TOLERANCE;
 }
 
 static void run_pass(Entries *entries, Pass pass)

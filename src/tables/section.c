@@ -21,7 +21,7 @@ void section_free(Section *section)
         Table *table = section->tables_by_id.items[i];
         free(table->rows.items);
         free(table->rows_by_key.items);
-        free(table->unlisted.items);
+        map_release(&table->unlisted.bounds);
         names_release(&table->keys);
     }
     free(section->tables.items);

@@ -1,3 +1,4 @@
+/* Makes the series that a trend draws, with a mark at each change that a finding tells of. */
 #include "series.h"
 
 #include <math.h>

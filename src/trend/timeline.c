@@ -30,8 +30,8 @@ static size_t note_absences(Timeline *timeline, size_t run, const Table *table)
         *LIST_APPEND(timeline->absences) = absences;
     }
     Absence *absence = &timeline->absences.items[number][run];
-    for (size_t i = 0; i < table->unlisted.count; i++)
-        *absence = (Absence){true, true, fmax(absence->at_most, table->unlisted.items[i].at_most)};
+    if (table->unlisted.bounds.values.count)
+        *absence = (Absence){true, true, fmax(absence->at_most, table->unlisted.most)};
     return number;
 }
 

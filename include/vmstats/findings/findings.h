@@ -1,3 +1,4 @@
+/* Picks the findings that a report tells, from all that were ranked. */
 #ifndef VMSTATS_FINDINGS_FINDINGS_H
 #define VMSTATS_FINDINGS_FINDINGS_H
 

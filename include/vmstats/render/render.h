@@ -3,7 +3,20 @@
 #define VMSTATS_RENDER_RENDER_H
 
 #include "vmstats/model/saved_run.h"
-#include "vmstats/render/selection.h"
+#include "vmstats/tables/report.h"
+
+/* Which findings, tables and rows of a report are wanted. */
+typedef struct {
+    Strings tables, rows; /* globs; an empty list selects everything */
+    size_t top;           /* rows a table, or 0 for the format's default */
+    const char *about;    /* a name, whose findings and rows alone are shown; or NULL */
+    const char *sort;     /* the id or title of the column that orders rows; or NULL */
+    bool all;
+    bool brief; /* only what a reviewer needs: verdict, findings, and what changed overall */
+
+    /* Rows that `about` takes in whatever their names. render() adds those behind its findings. */
+    LIST(const Row *) evidence;
+} Selection;
 
 typedef enum {
     FORMAT_TABLE,

@@ -101,7 +101,7 @@ const char *plural(double count);
 typedef struct Section Section;
 typedef struct Table Table;
 
-/* Where in a program something is. */
+/* A Place (model/places.h) spelt out, for a report that outlives its runs. */
 typedef struct {
     const char *function, *file; /* NULL if not known */
     uint64_t line;               /* 0 if not known */
@@ -134,10 +134,12 @@ typedef struct Row {
     double size; /* row_size(), kept by section_finish() for sorting */
 } Row;
 
-/* Rows that a table may lack although they are not 0: those that have all these fields. */
+/* The rows that a table may lack although they are not 0: see table_add_unlisted(). */
 typedef struct {
-    Fields fields;
-    double at_most; /* of the first column; INFINITY if nothing is known */
+    Map bounds;  /* doubles, by the values of the fields */
+    Fields by;   /* those fields, of which only the names count */
+    double most; /* of the bounds */
+    bool is_cut; /* some bound is finite */
 } Unlisted;
 
 struct Table {
@@ -151,7 +153,7 @@ struct Table {
     Names keys;
     LIST(Row *) rows_by_key;
 
-    LIST(Unlisted) unlisted;
+    Unlisted unlisted;
     bool only_moved; /* counts went from some rows to others, so none is better or worse */
 };
 
@@ -291,8 +293,13 @@ Row *table_row_of_fields(Table *table, const Fields *fields);
 /* Gives the row a copy of the fields and the place of another. */
 void row_copy_fields(Row *row, const Row *from);
 
-/* Says that a missing row with these fields, or any if they are NULL, is unknown and not 0. */
+/* Says that a missing row with these fields, or any if they are NULL, is unknown and not 0.
+ * `at_most` bounds its first column, and may be INFINITY. One table always takes the same fields.
+ */
 void table_add_unlisted(Table *table, const Fields *fields, double at_most);
+
+/* That bound, for a row of any run that this table lacks; or NULL if the row is 0 here. */
+const double *table_find_unlisted(const Table *table, const Row *row);
 
 /* The row's topic, or else its key. */
 const char *row_topic(const Row *row);

@@ -42,8 +42,7 @@ typedef enum {
     UNIT_MICROSECONDS,
     UNIT_SHARE,      /* a fraction of a whole, so 0 for a row that a run lacks */
     UNIT_CUMULATIVE, /* the running sum of the column `share`, filled in after sorting */
-    UNIT_RATE, /* a fraction of the row's own figures; undefined outside 0 to 1, or without the row
-                */
+    UNIT_RATE, /* a fraction of the row's own figures, so unknown for a row that a run lacks */
     UNIT_RATIO,
     UNIT_NUMBER, /* names something, as a line number does; no amount */
     UNIT_TEXT,
@@ -187,7 +186,7 @@ typedef struct {
 typedef enum {
     SYMPTOM_AMOUNT,   /* events that cost work, and rank by that cost */
     SYMPTOM_ATTEMPTS, /* attempts of the VM, which are weighed against the others of their table */
-    SYMPTOM_STATE,    /* a sample: all that counts is whether it appears, vanishes or jumps */
+    SYMPTOM_STATE,    /* seen or not, so all that counts is whether it appears, vanishes or jumps */
 } SymptomKind;
 
 /* Cells that can be a finding, of a summary, a comparison or a trend. Those that have no cost rank

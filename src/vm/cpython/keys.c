@@ -1,3 +1,4 @@
+/* Takes the keys of a pystats dump apart, and tells from them which CPython made it. */
 #include "keys.h"
 
 #include <stdio.h>

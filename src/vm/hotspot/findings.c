@@ -1,6 +1,6 @@
 /* Which of HotSpot's figures are symptoms. Totals, tiers, code sizes and single traps differ
  * between equal runs, so none is a finding. */
-#include "findings.h"
+#include "tables.h"
 
 #include "vmstats/tables/figures.h"
 #include "vmstats/tables/peers.h"

@@ -1,6 +1,6 @@
 /* The reasons of traps, refusals to inline and failed compilations, in plain words. A reason has
  * advice only if that fits every program that can bring it about. */
-#include "meanings.h"
+#include "tables.h"
 
 /* The names are those of Deoptimization::_trap_reason_name. */
 const Meaning hotspot_trap_meanings[] = {

@@ -1,8 +1,7 @@
 /* HotSpot's tables. A method is "Class::name", so overloads share a row. */
 #include "extras.h"
-#include "findings.h"
-#include "meanings.h"
 #include "read.h"
+#include "tables.h"
 #include "vmstats/tables/tabulate.h"
 
 static const Column method_columns[] = {

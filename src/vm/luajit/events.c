@@ -1,3 +1,4 @@
+/* Parses one line of `luajit -jv`. */
 #include "events.h"
 
 #include "vmstats/base/escapes.h"

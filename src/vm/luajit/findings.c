@@ -1,8 +1,7 @@
 /* The VM picks what to trace partly by chance, and no flag changes that. So counts are no findings,
  * and neither is a lone abort. man/luajit.md has the measurements behind the limits. */
-#include "findings.h"
 
-#include "meanings.h"
+#include "tables.h"
 #include "vmstats/tables/figures.h"
 #include "vmstats/tables/peers.h"
 

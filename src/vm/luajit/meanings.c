@@ -1,6 +1,6 @@
 /* Plain words for the reasons of lj_traceerr.h. Most are raised in several places of the VM, and a
  * reason has advice only if that fits all of them. */
-#include "meanings.h"
+#include "tables.h"
 
 #define HOIST_CLOSURES                                                                             \
     "Define the inner function once, outside the hot code, and pass it what it captured."

@@ -7,8 +7,7 @@
 #include "read.h"
 
 #include "events.h"
-#include "findings.h"
-#include "meanings.h"
+#include "tables.h"
 
 #define PLACE "{file}[:{line}]"
 

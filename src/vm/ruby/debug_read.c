@@ -1,3 +1,4 @@
+/* Reads the debug counters that a Ruby built with USE_DEBUG_COUNTER prints. */
 #include "debug_counters.h"
 
 #include "probe.h"

@@ -1,3 +1,4 @@
+/* The tables of Ruby's debug counters, and which of their figures are findings. */
 #include "debug_counters.h"
 #include "meanings.h"
 #include "probe.h"

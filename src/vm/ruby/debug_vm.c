@@ -1,3 +1,4 @@
+/* Ruby's debug counters as a VM: its reader, tables and recorder, put together. */
 #include "debug_counters.h"
 #include "probe.h"
 #include "schemas.h"

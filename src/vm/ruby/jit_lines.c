@@ -1,3 +1,4 @@
+/* Parses the single lines of what --yjit-stats and --zjit-stats print. */
 #include "jit.h"
 
 #include "vmstats/base/pattern.h"

@@ -1,3 +1,4 @@
+/* YJIT's tables, and which of their figures are findings. */
 #include "jit_schema.h"
 
 /* A call that YJIT inlines is also counted as one of its kind. 3.3 does not count calls of Ruby

@@ -1,3 +1,4 @@
+/* ZJIT's tables, and which of their figures are findings. */
 #include "jit_schema.h"
 
 static const TableSpec tables[] = {

@@ -1,3 +1,4 @@
+/* Classes deoptimizations by their reason. */
 #include "deopts.h"
 
 /* Programs without a deopt loop were seen to reach 6 repeats, and 25 on leaving a loop. */

@@ -1,5 +1,6 @@
-/* Works out the cells that no single dump can give: see derive.h. */
-#include "derive.h"
+/* From the counters of a run to those that feed the tables. This step needs the whole run: what a
+ * site or a function came to is known only once all dumps have merged. */
+#include "tables.h"
 
 #include "counter_names.h"
 #include "entries.h"

@@ -2,7 +2,6 @@
 #include "dump.h"
 
 #include "counter_names.h"
-#include "names.h"
 #include "vmstats/base/printable.h"
 
 #include <inttypes.h>

@@ -4,6 +4,7 @@
 #define VMSTATS_VM_V8_DUMP_H
 
 #include "script.h"
+#include "vmstats/base/buffer.h"
 #include "vmstats/base/escapes.h"
 #include "vmstats/base/map.h"
 #include "vmstats/model/run.h"
@@ -93,5 +94,14 @@ void dump_add_refusal(V8Dump *dump, JsFunction *function, Text reason);
 
 /* Adds the counters that counter_names.h lists, and leaves the dump empty. `kind` starts them. */
 void dump_finish(V8Dump *dump, const char *kind, const Reader *reader);
+
+/* ---- names.c ----
+ * From the spellings of V8's output to the names in a report. */
+
+#define UNKNOWN_FILE "?"
+
+/* A log's escapes stand for UTF-16 units, except in a deopt's place, where they are bytes. */
+void v8_add_unescaped(Buffer *into, Text escaped);
+void v8_add_unescaped_bytes(Buffer *into, Text escaped);
 
 #endif

@@ -1,3 +1,4 @@
+/* Finds the innermost function around an offset in a file. */
 #include "extents.h"
 
 typedef struct {

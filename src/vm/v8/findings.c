@@ -1,6 +1,6 @@
 /* Counts of deopts, tiers and polymorphic sites differ between equal runs. What does not is whether
  * there is a deopt loop, a refusal or a megamorphic site. */
-#include "findings.h"
+#include "tables.h"
 
 #include "deopts.h"
 #include "vmstats/tables/figures.h"

@@ -2,7 +2,7 @@
 #include "log.h"
 
 #include "counter_names.h"
-#include "names.h"
+#include "dump.h"
 #include "vmstats/base/escapes.h"
 
 enum { MOST_OPTIMIZED_BYTECODE = 60 << 10 }; /* V8's --max-optimized-bytecode-size */

@@ -37,4 +37,11 @@ bool v8_is_entry_type(Text type);
 /* Adds the log's counters to the reader's, and leaves the log empty. */
 void v8_log_finish(Log *log, const Reader *reader);
 
+/* ---- omissions.c ----
+ * A log does not say with which flags it was made. What it leaves out must be told from the rest.
+ */
+
+/* Gives the reader's data a gap, and a warning at `start`, for what the log could not see. */
+void v8_report_omissions(const Log *log, Reader *reader, InputPosition start);
+
 #endif

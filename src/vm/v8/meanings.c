@@ -1,6 +1,6 @@
 /* Plain words for the reasons of V8's deoptimize-reason.h, where a Smi is a small integer and a map
  * is a shape. A reason has advice only if that fits every program that can bring it about. */
-#include "meanings.h"
+#include "tables.h"
 
 #include "deopts.h"
 

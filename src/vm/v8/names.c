@@ -1,5 +1,5 @@
 /* Undoes the escapes in the names that V8's log prints. */
-#include "names.h"
+#include "dump.h"
 
 #include "vmstats/base/escapes.h"
 

@@ -1,5 +1,5 @@
 /* The signs of a missing flag. That of --log-ic needs none: see the aspects in vm.c. */
-#include "omissions.h"
+#include "log.h"
 
 /* Without a deopt, one tier compiles a function for a running loop, for one closure and for all. */
 enum { MOST_COMPILATIONS_WITHOUT_DEOPT = 3 };

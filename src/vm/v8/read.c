@@ -2,7 +2,7 @@
 #include "read.h"
 
 #include "counter_names.h"
-#include "omissions.h"
+#include "log.h"
 
 #include <inttypes.h>
 

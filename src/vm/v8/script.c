@@ -1,7 +1,7 @@
 /* Finds where the lines of a script start. */
 #include "script.h"
 
-#include "names.h"
+#include "dump.h"
 #include "vmstats/vm/recorder.h"
 
 #include <sys/stat.h>

@@ -1,3 +1,4 @@
+/* Counts the compilations and deoptimizations that --trace-opt and --trace-deopt print. */
 #include "trace.h"
 
 #include "counter_names.h"

@@ -1,8 +1,6 @@
-/* V8's tables, which the counters of derive.h feed. */
-#include "derive.h"
-#include "findings.h"
-#include "meanings.h"
+/* V8's tables, which the counters of derive.c feed. */
 #include "read.h"
+#include "tables.h"
 #include "vmstats/tables/tabulate.h"
 
 #define FUNCTION_KEY "{function} ({file}[:{line}])"

@@ -55,7 +55,7 @@ typedef struct {
     /* Strings of opcodes: the calls that are specialized for C, and those that may call anything.
      */
     const char *c_calls, *generic_calls;
-    Address function_type, method_type, builtin_type, builtin_method_type, descriptor_type;
+    Address function_type, builtin_type, builtin_method_type, descriptor_type;
     Address code_type, type_type, module_type;
 } Runtime;
 

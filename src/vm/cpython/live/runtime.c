@@ -153,7 +153,6 @@ static bool examine(Runtime *runtime, const Image *image, Buffer *obstacle)
         return false;
     }
     runtime->function_type = find_symbol(runtime, image, "PyFunction_Type");
-    runtime->method_type = find_symbol(runtime, image, "PyMethod_Type");
     runtime->builtin_type = find_symbol(runtime, image, "PyCFunction_Type");
     runtime->builtin_method_type = find_symbol(runtime, image, "PyCMethod_Type");
     runtime->descriptor_type = find_symbol(runtime, image, "PyMethodDescr_Type");

@@ -2,19 +2,8 @@
 #ifndef VMSTATS_RENDER_SELECTION_H
 #define VMSTATS_RENDER_SELECTION_H
 
+#include "vmstats/render/render.h"
 #include "vmstats/tables/report.h"
-
-typedef struct {
-    Strings tables, rows; /* globs; an empty list selects everything */
-    size_t top;           /* rows a table, or 0 for the format's default */
-    const char *about;    /* a name, whose findings and rows alone are shown; or NULL */
-    const char *sort;     /* the id or title of the column that orders rows; or NULL */
-    bool all;
-    bool brief; /* only what a reviewer needs: verdict, findings, and what changed overall */
-
-    /* Rows that `about` takes in whatever their names. render() adds those behind its findings. */
-    LIST(const Row *) evidence;
-} Selection;
 
 typedef struct {
     size_t most_rows;
@@ -51,5 +40,14 @@ bool selection_row_moved(const Row *row);
 
 /* A column `present` is 1 for a thing that is there, and is no count of events. */
 bool column_is_presence(const Table *table, size_t column);
+
+/* ---- about.c ----
+ * What in a report concerns a name: an opcode, a family, a counter, a function or a file.
+ * The name may be a glob, and its case does not matter. */
+
+/* By its table's subject, or by its key, a field of that, its topic, its place or a text cell. */
+bool row_is_about(const Row *row, const char *name);
+bool table_is_about(const Table *table, const char *name);
+bool finding_is_about(const Finding *finding, const char *name);
 
 #endif
