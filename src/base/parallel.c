@@ -82,3 +82,81 @@ void run_in_order(size_t count, size_t threads, const OrderedWork *work)
     pthread_cond_destroy(&turns.used);
     pthread_mutex_destroy(&turns.lock);
 }
+
+struct Ring {
+    size_t slot_count;
+    bool (*fill)(void *context, size_t slot);
+    void *context;
+    pthread_t thread;
+    pthread_mutex_t lock; /* guards the next three */
+    size_t filled, used;
+    bool ended;
+    pthread_cond_t changed;
+};
+
+static void *fill_slots(void *context)
+{
+    Ring *ring = context;
+    pthread_mutex_lock(&ring->lock);
+    while (!ring->ended) {
+        if (ring->filled - ring->used == ring->slot_count) {
+            pthread_cond_wait(&ring->changed, &ring->lock);
+            continue;
+        }
+        size_t slot = ring->filled % ring->slot_count;
+        pthread_mutex_unlock(&ring->lock);
+        bool is_filled = ring->fill(ring->context, slot);
+        pthread_mutex_lock(&ring->lock);
+        ring->filled += is_filled;
+        ring->ended |= !is_filled;
+        pthread_cond_signal(&ring->changed);
+    }
+    pthread_mutex_unlock(&ring->lock);
+    return NULL;
+}
+
+static void ring_free(Ring *ring)
+{
+    pthread_cond_destroy(&ring->changed);
+    pthread_mutex_destroy(&ring->lock);
+    free(ring);
+}
+
+Ring *ring_start(size_t slot_count, bool (*fill)(void *context, size_t slot), void *context)
+{
+    Ring *ring = memory_new(1, sizeof *ring);
+    *ring = (Ring){slot_count, fill, context, .filled = 1};
+    pthread_mutex_init(&ring->lock, NULL);
+    pthread_cond_init(&ring->changed, NULL);
+    if (pthread_create(&ring->thread, NULL, fill_slots, ring) == 0)
+        return ring;
+    ring_free(ring);
+    return NULL;
+}
+
+bool ring_next(Ring *ring, size_t *slot)
+{
+    pthread_mutex_lock(&ring->lock);
+    ring->used += ring->used < ring->filled;
+    /* Waking the thread is slow, so it gets several slots at a time. */
+    if (ring->filled - ring->used <= ring->slot_count / 2)
+        pthread_cond_signal(&ring->changed);
+    while (ring->filled == ring->used && !ring->ended)
+        pthread_cond_wait(&ring->changed, &ring->lock);
+    bool has_next = ring->filled > ring->used;
+    pthread_mutex_unlock(&ring->lock);
+    *slot = ring->used % ring->slot_count;
+    return has_next;
+}
+
+void ring_stop(Ring *ring)
+{
+    if (!ring)
+        return;
+    pthread_mutex_lock(&ring->lock);
+    ring->ended = true;
+    pthread_cond_signal(&ring->changed);
+    pthread_mutex_unlock(&ring->lock);
+    pthread_join(ring->thread, NULL);
+    ring_free(ring);
+}

@@ -74,6 +74,13 @@ char *arena_copy_printable(Arena *arena, Text text)
     return buffer_move_to(&printable, arena);
 }
 
+char *copy_printable(Text text)
+{
+    Buffer printable = {0};
+    buffer_add_printable(&printable, text, "");
+    return buffer_detach(&printable);
+}
+
 static size_t take_character_width(Text *text)
 {
     int32_t character = take_character(text);

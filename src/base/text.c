@@ -174,6 +174,14 @@ bool glob_matches_any(const char *patterns, const char *name)
     return false;
 }
 
+bool globs_select(const Strings *globs, const char *name)
+{
+    bool selects = globs->count == 0;
+    for (size_t i = 0; i < globs->count && !selects; i++)
+        selects = glob_matches(globs->items[i], name);
+    return selects;
+}
+
 static uint64_t bits_of(char c)
 {
     return is_literal(c) ? (uint64_t)1 << (unsigned char)c % 64 : UINT64_MAX;

@@ -44,14 +44,6 @@ static Run *find_run(const Plan *plan, Text label)
     return NULL;
 }
 
-static void set_label(Run *run, Text label, const char *suffix)
-{
-    Buffer copy = {0};
-    buffer_add_printable(&copy, label, "");
-    buffer_add_string(&copy, suffix);
-    run->label = buffer_detach(&copy);
-}
-
 static void label_the_rest(Plan *plan, const Strings *unlabelled)
 {
     size_t levels = levels_to_tell_apart(unlabelled);
@@ -64,7 +56,7 @@ static void label_the_rest(Plan *plan, const Strings *unlabelled)
             if (copy > 1)
                 buffer_format(&label, " (%zu)", copy);
             if (!find_run(plan, buffer_text(&label)))
-                set_label(input->run, buffer_text(&label), "");
+                input->run->label = copy_printable(buffer_text(&label));
         }
     }
     buffer_release(&label);
@@ -81,7 +73,7 @@ static bool plan_comparison(Plan *plan, const Strings *operands, Error *error)
         if (label.size == 0)
             *LIST_APPEND(unlabelled) = path;
         else if (!run->label)
-            set_label(run, label, "");
+            run->label = copy_printable(label);
         *LIST_APPEND(plan->inputs) = (Input){path, run};
     }
     if (unlabelled.count > MOST_UNLABELLED_RUNS)
@@ -127,11 +119,11 @@ static bool plan_summary(Plan *plan, const Strings *operands, const Registry *re
         *LIST_APPEND(plan->inputs) = (Input){operands->items[i], plan->runs};
     if (operands->count == 0 && !choose_default_input(plan, registry, standard_input, error))
         return false;
-    Buffer others = {0};
+    Buffer label = {0};
+    buffer_add_printable(&label, end_of_path(plan->inputs.items[0].path, 1), "");
     if (operands->count > 1)
-        buffer_format(&others, " and %zu more", operands->count - 1);
-    set_label(plan->runs, end_of_path(plan->inputs.items[0].path, 1), buffer_string(&others));
-    buffer_release(&others);
+        buffer_format(&label, " and %zu more", operands->count - 1);
+    plan->runs->label = buffer_detach(&label);
     return true;
 }
 
@@ -163,7 +155,7 @@ void plan_one_run(Plan *plan, const char *label)
 {
     plan->runs = memory_new(1, sizeof *plan->runs);
     plan->run_count = 1;
-    set_label(plan->runs, text_of(label), "");
+    plan->runs->label = copy_printable(text_of(label));
 }
 
 void plan_release(Plan *plan)

@@ -1,3 +1,4 @@
+/* The limits by which a change of time is told from noise, each with its reason. */
 #ifndef VMSTATS_FINDINGS_TIME_LIMITS_H
 #define VMSTATS_FINDINGS_TIME_LIMITS_H
 

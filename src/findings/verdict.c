@@ -113,7 +113,7 @@ static void add_yardstick(const Verdict *verdict, const Row *yardstick)
 
 /* ---- The findings ---- */
 
-void tally_add(Buffer *into, Tally tally)
+void tone_counts_add(Buffer *into, ToneCounts tally)
 {
     const size_t counts[] = {tally.worse, tally.better, tally.mixed};
     static const char *const phrases[] = {"for the worse", "for the better", "with mixed effects"};
@@ -128,7 +128,7 @@ void tally_add(Buffer *into, Tally tally)
 
 static void add_findings(Verdict *verdict)
 {
-    Tally tally = {0};
+    ToneCounts tally = {0};
     const Findings *findings = verdict->findings;
     for (const Finding *finding = findings->items; finding < LIST_END(*findings); finding++) {
         if (finding->run != verdict->run || finding->is_minor)
@@ -144,7 +144,7 @@ static void add_findings(Verdict *verdict)
         buffer_format(verdict->text, "%s%zu notable change%s",
                       tally.all >= FINDING_LIMIT ? "at least " : "", tally.all,
                       plural((double)tally.all));
-    tally_add(verdict->text, tally);
+    tone_counts_add(verdict->text, tally);
 }
 
 /* ---- The parts ---- */

@@ -23,7 +23,7 @@ enum {
 typedef struct {
     Stream stream;
     Stream *source;
-    const struct Format *format;
+    const struct ArchiveFormat *format;
     struct archive *archive;
     size_t members;
     size_t filled_members; /* those that were not empty */
@@ -34,13 +34,13 @@ typedef struct {
     char packed[LAYER_BUFFER];
 } ArchiveLayer;
 
-typedef struct Format {
+typedef struct ArchiveFormat {
     const char *name;
     int (*support)(struct archive *);
     bool (*is_whole)(ArchiveLayer *);
     bool has_members;
     const char *options;
-} Format;
+} ArchiveFormat;
 
 /* libarchive takes a tar that is cut between two members for complete. */
 static bool tar_is_whole(ArchiveLayer *layer)
@@ -112,7 +112,7 @@ static bool zip_is_whole(ArchiveLayer *layer)
             count_filled_entries((Text){end - gap - size, size}) <= layer->filled_members);
 }
 
-static const Format formats[] = {
+static const ArchiveFormat formats[] = {
     {"xz", archive_read_support_filter_xz, compression_is_whole, false, ""},
     {"bzip2", archive_read_support_filter_bzip2, compression_is_whole, false, ""},
     {"tar", archive_read_support_format_tar, tar_is_whole, true, "read_concatenated_archives"},

@@ -1,9 +1,8 @@
 /* Cuts a stream into chunks of whole lines, with a second thread for a long one. */
 #include "chunks.h"
 
+#include "vmstats/base/parallel.h"
 #include "vmstats/base/scan.h"
-
-#include <pthread.h>
 
 enum {
     READ_SIZE = 128 << 10, /* small enough to be parsed while still in the cache */
@@ -22,21 +21,12 @@ struct Chunks {
     Text partial; /* what followed the last whole line */
     size_t given;
     Slot slots[SLOT_COUNT]; /* without a thread, only the first is used */
-
-    bool has_thread;
-    pthread_t thread;
-    pthread_mutex_t lock; /* guards the next three */
-    size_t produced, consumed;
-    bool ended;
-    pthread_cond_t changed;
+    Ring *ring;             /* NULL without a thread */
 };
 
 Chunks *chunks_new(void)
 {
-    Chunks *chunks = memory_new(1, sizeof *chunks);
-    pthread_mutex_init(&chunks->lock, NULL);
-    pthread_cond_init(&chunks->changed, NULL);
-    return chunks;
+    return memory_new(1, sizeof(Chunks));
 }
 
 void chunks_start(Chunks *chunks, Stream *stream)
@@ -94,54 +84,14 @@ static bool fill(Chunks *chunks, Slot *slot)
     }
 }
 
-static void *produce(void *context)
+static bool fill_and_scan(void *context, size_t number)
 {
     Chunks *chunks = context;
-    pthread_mutex_lock(&chunks->lock);
-    while (!chunks->ended) {
-        if (chunks->produced - chunks->consumed == SLOT_COUNT) {
-            pthread_cond_wait(&chunks->changed, &chunks->lock);
-            continue;
-        }
-        Slot *slot = &chunks->slots[chunks->produced % SLOT_COUNT];
-        pthread_mutex_unlock(&chunks->lock);
-        bool filled = fill(chunks, slot);
-        if (filled)
-            slot->chunk.plain = scan_decoration(slot->chunk.lines);
-        pthread_mutex_lock(&chunks->lock);
-        chunks->produced += filled;
-        chunks->ended |= !filled;
-        pthread_cond_signal(&chunks->changed);
-    }
-    pthread_mutex_unlock(&chunks->lock);
-    return NULL;
-}
-
-/* The first slot counts as being parsed, since it holds the partial line. */
-static void start_thread(Chunks *chunks)
-{
-    chunks->produced = 1;
-    chunks->consumed = 0;
-    chunks->ended = false;
-    chunks->has_thread = pthread_create(&chunks->thread, NULL, produce, chunks) == 0;
-}
-
-static bool take_from_thread(Chunks *chunks, Chunk *chunk)
-{
-    pthread_mutex_lock(&chunks->lock);
-    chunks->consumed++;
-    /* Waking the thread is slow, so it gets several slots at a time. */
-    if (chunks->produced - chunks->consumed <= SLOT_COUNT / 2)
-        pthread_cond_signal(&chunks->changed);
-    while (chunks->produced == chunks->consumed && !chunks->ended)
-        pthread_cond_wait(&chunks->changed, &chunks->lock);
-    bool has_more = chunks->produced > chunks->consumed;
-    pthread_mutex_unlock(&chunks->lock);
-    if (has_more)
-        *chunk = chunks->slots[chunks->consumed % SLOT_COUNT].chunk;
-    else
-        chunks_stop(chunks);
-    return has_more;
+    Slot *slot = &chunks->slots[number];
+    if (!fill(chunks, slot))
+        return false;
+    slot->chunk.plain = scan_decoration(slot->chunk.lines);
+    return true;
 }
 
 bool chunks_next(Chunks *chunks, Chunk *chunk)
@@ -149,25 +99,20 @@ bool chunks_next(Chunks *chunks, Chunk *chunk)
     if (!chunks->stream)
         return false;
     if (chunks->given++ == CHUNKS_BEFORE_THREAD && chunks->stream->may_read_ahead)
-        start_thread(chunks);
-    if (chunks->has_thread)
-        return take_from_thread(chunks, chunk);
-    if (!fill(chunks, &chunks->slots[0]))
-        return false;
-    *chunk = chunks->slots[0].chunk;
-    return true;
+        chunks->ring = ring_start(SLOT_COUNT, fill_and_scan, chunks);
+    size_t slot = 0;
+    bool has_next = chunks->ring ? ring_next(chunks->ring, &slot) : fill(chunks, chunks->slots);
+    if (has_next)
+        *chunk = chunks->slots[slot].chunk;
+    else
+        chunks_stop(chunks);
+    return has_next;
 }
 
 void chunks_stop(Chunks *chunks)
 {
-    if (chunks->has_thread) {
-        pthread_mutex_lock(&chunks->lock);
-        chunks->ended = true;
-        pthread_cond_signal(&chunks->changed);
-        pthread_mutex_unlock(&chunks->lock);
-        pthread_join(chunks->thread, NULL);
-    }
-    chunks->has_thread = false;
+    ring_stop(chunks->ring);
+    chunks->ring = NULL;
     chunks->stream = NULL;
 }
 
@@ -176,7 +121,5 @@ void chunks_free(Chunks *chunks)
     chunks_stop(chunks);
     for (size_t i = 0; i < SLOT_COUNT; i++)
         free(chunks->slots[i].memory);
-    pthread_cond_destroy(&chunks->changed);
-    pthread_mutex_destroy(&chunks->lock);
     free(chunks);
 }

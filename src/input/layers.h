@@ -9,6 +9,9 @@ enum { LAYER_BUFFER = 64 << 10 };
 void stream_init(Stream *stream, size_t (*fill)(Stream *, char *, size_t), const char *name,
                  Error *error);
 
+/* For a `fill`: moves up to `size` bytes of the text, and returns how many. */
+size_t text_take_into(Text *text, char *into, size_t size);
+
 /* Reads to the end, where checksums are verified. */
 void stream_drain(Stream *stream);
 

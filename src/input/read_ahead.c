@@ -1,97 +1,46 @@
 /* A stream that reads its source on a second thread, so that unpacking and parsing overlap. */
 #include "layers.h"
+#include "vmstats/base/parallel.h"
 
-#include <pthread.h>
-
-enum { CHUNK_COUNT = 4, CHUNK_SIZE = 256 << 10 };
-
-typedef struct {
-    size_t size; /* short only at the end of the stream */
-    char bytes[CHUNK_SIZE];
-} Chunk;
+enum { SLOT_COUNT = 4, SLOT_SIZE = 256 << 10 };
 
 typedef struct {
     Stream stream;
     Stream *source;
-    pthread_t thread;
-    bool threaded;
-    size_t offset; /* in the chunk being consumed */
-
-    pthread_mutex_t lock; /* guards the next three */
-    size_t produced, consumed;
-    bool stopping;
-    pthread_cond_t changed;
-
-    Chunk chunks[CHUNK_COUNT];
+    Ring *ring;  /* NULL without a thread */
+    Text unread; /* of the slot in use */
+    size_t sizes[SLOT_COUNT];
+    char slots[SLOT_COUNT][SLOT_SIZE];
 } ReadAheadLayer;
 
-static void *produce(void *context)
+static bool fill_slot(void *context, size_t slot)
 {
     ReadAheadLayer *layer = context;
-    for (bool more = true; more;) {
-        pthread_mutex_lock(&layer->lock);
-        while (layer->produced - layer->consumed == CHUNK_COUNT && !layer->stopping)
-            pthread_cond_wait(&layer->changed, &layer->lock);
-        Chunk *chunk = layer->stopping ? NULL : &layer->chunks[layer->produced % CHUNK_COUNT];
-        pthread_mutex_unlock(&layer->lock);
-        if (!chunk)
-            break;
-
-        for (chunk->size = 0; more && chunk->size < CHUNK_SIZE;) {
-            size_t got =
-                stream_read(layer->source, chunk->bytes + chunk->size, CHUNK_SIZE - chunk->size);
-            chunk->size += got;
-            more = got > 0;
-        }
-        pthread_mutex_lock(&layer->lock);
-        layer->produced++;
-        pthread_cond_signal(&layer->changed);
-        pthread_mutex_unlock(&layer->lock);
-    }
-    return NULL;
-}
-
-static size_t take_from_chunks(ReadAheadLayer *layer, char *into, size_t size)
-{
-    pthread_mutex_lock(&layer->lock);
-    if (layer->offset == CHUNK_SIZE) {
-        layer->offset = 0;
-        layer->consumed++;
-        pthread_cond_signal(&layer->changed);
-    }
-    while (layer->produced == layer->consumed)
-        pthread_cond_wait(&layer->changed, &layer->lock);
-    const Chunk *chunk = &layer->chunks[layer->consumed % CHUNK_COUNT];
-    pthread_mutex_unlock(&layer->lock);
-
-    size_t left = chunk->size - layer->offset;
-    size = size < left ? size : left;
-    memcpy(into, chunk->bytes + layer->offset, size);
-    layer->offset += size;
-    return size;
+    size_t size = 0;
+    for (size_t got = 1; got && size < SLOT_SIZE; size += got)
+        got = stream_read(layer->source, layer->slots[slot] + size, SLOT_SIZE - size);
+    layer->sizes[slot] = size;
+    return size > 0;
 }
 
 static size_t fill(Stream *stream, char *into, size_t size)
 {
     ReadAheadLayer *layer = (ReadAheadLayer *)stream;
-    size_t got = layer->threaded ? take_from_chunks(layer, into, size)
-                                 : stream_read(layer->source, into, size);
-    if (got == 0 && layer->source->error->failed)
-        error_set(stream->error, "%s", layer->source->error->text);
-    return got;
+    size_t slot = 0;
+    if (layer->unread.size == 0) {
+        if (!(layer->ring ? ring_next(layer->ring, &slot) : fill_slot(layer, slot))) {
+            if (layer->source->error->failed)
+                error_set(stream->error, "%s", layer->source->error->text);
+            return 0;
+        }
+        layer->unread = (Text){layer->slots[slot], layer->sizes[slot]};
+    }
+    return text_take_into(&layer->unread, into, size);
 }
 
 static void release(Stream *stream)
 {
-    ReadAheadLayer *layer = (ReadAheadLayer *)stream;
-    pthread_mutex_lock(&layer->lock);
-    layer->stopping = true;
-    pthread_cond_signal(&layer->changed);
-    pthread_mutex_unlock(&layer->lock);
-    if (layer->threaded)
-        pthread_join(layer->thread, NULL);
-    pthread_cond_destroy(&layer->changed);
-    pthread_mutex_destroy(&layer->lock);
+    ring_stop(((ReadAheadLayer *)stream)->ring);
 }
 
 Stream *read_ahead_layer_new(Stream *source, Error *error)
@@ -100,8 +49,6 @@ Stream *read_ahead_layer_new(Stream *source, Error *error)
     stream_init(&layer->stream, fill, source->name, error);
     layer->stream.release = release;
     layer->source = source;
-    pthread_mutex_init(&layer->lock, NULL);
-    pthread_cond_init(&layer->changed, NULL);
-    layer->threaded = pthread_create(&layer->thread, NULL, produce, layer) == 0;
+    layer->ring = ring_start(SLOT_COUNT, fill_slot, layer);
     return &layer->stream;
 }

@@ -43,10 +43,7 @@ static size_t fill(Stream *stream, char *into, size_t size)
         if (!convert_more(layer))
             return 0;
     }
-    size = size < layer->converted.size ? size : layer->converted.size;
-    memcpy(into, layer->converted.at, size);
-    layer->converted = text_after(layer->converted, size);
-    return size;
+    return text_take_into(&layer->converted, into, size);
 }
 
 static void release(Stream *stream)

@@ -70,13 +70,17 @@ void layer_free(Stream *layer)
     free(layer);
 }
 
+size_t text_take_into(Text *text, char *into, size_t size)
+{
+    size = size < text->size ? size : text->size;
+    memcpy(into, text->at, size);
+    *text = text_after(*text, size);
+    return size;
+}
+
 static size_t fill_from_text(Stream *stream, char *into, size_t size)
 {
-    Text *rest = &((TextStream *)stream)->rest;
-    size = size < rest->size ? size : rest->size;
-    memcpy(into, rest->at, size);
-    *rest = text_after(*rest, size);
-    return size;
+    return text_take_into(&((TextStream *)stream)->rest, into, size);
 }
 
 void text_stream_init(TextStream *stream, Text text, const char *name, Error *error)

@@ -39,10 +39,8 @@ static Run *child_run(Assigner *assigner, Runs *children, Text name)
 {
     size_t number = names_intern(&assigner->child_names, name);
     if (number == children->count) {
-        Buffer label = {0};
-        buffer_add_printable(&label, name, "");
         Run *run = memory_new(1, sizeof *run);
-        run->label = buffer_detach(&label);
+        run->label = copy_printable(name);
         *LIST_APPEND(*children) = run;
     }
     return children->items[number];
@@ -76,15 +74,6 @@ static void name_as_timings_do(const Assigner *assigner, Destination *to)
         map_find(&assigner->timed_parts, benchmark_key(text_of(to->part), &key));
     to->part = timed ? *timed : to->part;
     buffer_release(&key);
-}
-
-static bool part_is_wanted(const Strings *globs, const char *part)
-{
-    for (size_t i = 0; i < globs->count; i++) {
-        if (glob_matches(globs->items[i], part))
-            return true;
-    }
-    return globs->count == 0;
 }
 
 static Destination destination_of(Assigner *assigner, PendingRepetition *from)
@@ -121,7 +110,7 @@ static Destination destination_of(Assigner *assigner, PendingRepetition *from)
     if (to.part && !from->is_timing)
         name_as_timings_do(assigner, &to);
     if (to.part && repetition_has_dumps(own))
-        to.is_wanted = part_is_wanted(&gathering->part_globs, to.part);
+        to.is_wanted = globs_select(&gathering->part_globs, to.part);
     return to;
 }
 

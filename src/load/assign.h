@@ -1,4 +1,4 @@
-/* Gives each pending repetition its run, part and repetition. */
+/* Gives each pending repetition its run, part and name. */
 #ifndef VMSTATS_LOAD_ASSIGN_H
 #define VMSTATS_LOAD_ASSIGN_H
 

@@ -2,7 +2,7 @@
 #include "job_logs.h"
 
 #include "paths.h"
-#include "vmstats/load/load.h"
+#include "vmstats/input/input.h"
 
 Text job_log_title(Text path)
 {

@@ -3,15 +3,6 @@
 
 #include "vmstats/base/printable.h"
 
-static char *copy_printable(const char *name)
-{
-    if (!name)
-        return NULL;
-    Buffer copy = {0};
-    buffer_add_printable(&copy, text_of(name), "");
-    return buffer_detach(&copy);
-}
-
 Repetition *run_repetition(Run *run, const char *part, const char *name)
 {
     Buffer key = {0};
@@ -20,8 +11,8 @@ Repetition *run_repetition(Run *run, const char *part, const char *name)
     buffer_release(&key);
     if (number == run->repetitions.count) {
         Repetition *repetition = memory_new(1, sizeof *repetition);
-        repetition->part = copy_printable(part);
-        repetition->name = copy_printable(name);
+        repetition->part = part ? copy_printable(text_of(part)) : NULL;
+        repetition->name = name ? copy_printable(text_of(name)) : NULL;
         *LIST_APPEND(run->repetitions) = repetition;
     }
     return run->repetitions.items[number];

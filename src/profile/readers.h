@@ -36,6 +36,12 @@ bool folded_claims(const char *name, Text head);
 bool cpuprofile_claims(const json_t *document);
 void cpuprofile_read(Reader *reader, json_t *document);
 
+bool timings_claims(const json_t *document);
+void timings_read(Reader *reader, json_t *document);
+
+/* Sets the overview's wall time, if the data is a harness's. */
+void timings_tabulate(Section *section, const VmData *data);
+
 void time_tabulate(Section *section, const VmData *data, const Symbols *symbols);
 
 #endif

@@ -1,6 +1,5 @@
 /* Rolls a profile up into the tables of functions, lines and calls. */
 #include "readers.h"
-#include "vmstats/profile/timings.h"
 
 #include <inttypes.h>
 #include <math.h>

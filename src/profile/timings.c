@@ -8,6 +8,8 @@
  *               innermost by itself                          harness/harness-common.rb */
 #include "vmstats/profile/timings.h"
 
+#include "readers.h"
+
 #include "vmstats/profile/time.h"
 
 #include <math.h>

@@ -1,6 +1,5 @@
 /* Declares the `time` VM: its tables, and which reader gets an input. */
 #include "readers.h"
-#include "vmstats/profile/timings.h"
 
 #define PLACE "{function}[ ({file}[:{line}])]"
 
@@ -54,7 +53,7 @@ static const Metric metrics[] = {
     {TIME_MEMORY, "Peak memory", UNIT_BYTES, BETTER_LOWER, .prominence = METRIC_HEADLINE},
     {TIME_OVERHEAD, "CPU time left out: the start of a JVM and its sampler", UNIT_MICROSECONDS,
      .prominence = METRIC_DETAIL},
-    {"samples", "Samples of the stack", UNIT_COUNT, BETTER_NEITHER, .prominence = METRIC_NORMAL},
+    {"samples", "Samples of the stack", .unit = UNIT_COUNT},
     {0}};
 
 static const Schema schema = {.id = TIME_VM,

@@ -11,15 +11,6 @@
 /* A smaller change is not worth a reviewer's time unless it is for the better or the worse. */
 #define LEAST_BRIEF_CHANGE 0.05
 
-static bool any_matches(const Strings *globs, const char *name)
-{
-    for (size_t i = 0; i < globs->count; i++) {
-        if (glob_matches(globs->items[i], name))
-            return true;
-    }
-    return globs->count == 0;
-}
-
 static bool is_summing_up(const Table *table)
 {
     return table->rows.items[0]->metric || strcmp(table->spec->id, PARTS_TABLE) == 0;
@@ -55,7 +46,7 @@ void selection_add_evidence(Selection *selection, const Report *report)
 
 bool selection_has_table(const Selection *selection, const Table *table)
 {
-    return any_matches(&selection->tables, table->id) &&
+    return globs_select(&selection->tables, table->id) &&
            (!selection->brief || is_summing_up(table)) &&
            (!selection->about || is_evidence(selection, table, NULL) ||
             table_is_about(table, selection->about));
@@ -64,8 +55,8 @@ bool selection_has_table(const Selection *selection, const Table *table)
 bool selection_has_finding(const Selection *selection, const Finding *finding)
 {
     bool in_tables =
-        any_matches(&selection->tables, finding->table) ||
-        (finding->reason && any_matches(&selection->tables, finding->reason->table->id));
+        globs_select(&selection->tables, finding->table) ||
+        (finding->reason && globs_select(&selection->tables, finding->reason->table->id));
     return in_tables && (!selection->about || finding_is_about(finding, selection->about));
 }
 
@@ -195,8 +186,8 @@ static bool is_wanted(const Selection *selection, const Row *row, RowLimits limi
     if (selection->brief && compares && !is_worth_a_review(row))
         return false;
     bool is_detail = row->metric && row->metric->prominence == METRIC_DETAIL;
-    bool is_named = any_matches(&selection->rows, row->key) ||
-                    (row->former_key && any_matches(&selection->rows, row->former_key));
+    bool is_named = globs_select(&selection->rows, row->key) ||
+                    (row->former_key && globs_select(&selection->rows, row->former_key));
     return is_named && !(limits.hide_details && is_detail);
 }
 

@@ -1,3 +1,4 @@
+/* A section's tables: making and finding them, and putting them and their rows in order. */
 #include "vmstats/tables/peers.h"
 
 #include <assert.h>

@@ -1,3 +1,4 @@
+/* A table's rows and cells, and whether a change in one is for the better or the worse. */
 #include "vmstats/tables/report.h"
 #include "vmstats/tables/thresholds.h"
 

@@ -379,7 +379,7 @@ static bool is_counted_as_time(const TrendBuilder *builder, const Event *event)
 static void add_tally(Buffer *verdict, const TrendBuilder *builder)
 {
     size_t counts[COUNT_OF(shape_names)] = {0};
-    Tally tally = {0};
+    ToneCounts tally = {0};
     size_t kinds = 0;
     for (size_t i = 0; i < builder->told.count; i++) {
         const EventFindings *told = &builder->told.items[i];
@@ -406,7 +406,7 @@ static void add_tally(Buffer *verdict, const TrendBuilder *builder)
                       : kinds   ? " and "
                                 : "");
     }
-    tally_add(verdict, tally);
+    tone_counts_add(verdict, tally);
 }
 
 static void add_verdict(const TrendBuilder *builder)

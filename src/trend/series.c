@@ -3,7 +3,8 @@
 
 #include <math.h>
 
-/* A change of the whole is marked where that of some part is told. */
+/* Whether a finding tells of this change. Findings are about parts, so the chart of the whole suite
+ * marks a change if a finding about any part falls on the same runs. */
 static bool is_told(const Events *told, const Timeline *timeline, const Track *track,
                     const ChangePoint *change)
 {

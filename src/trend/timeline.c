@@ -1,3 +1,4 @@
+/* Collects each figure's value in each run of a history. */
 #include "timeline.h"
 
 #include "vmstats/findings/work_change.h"

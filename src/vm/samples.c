@@ -68,11 +68,11 @@ typedef struct {
     uint64_t cpu;
     uint32_t nodes[PENDING_LIMIT];
     size_t count;
-} Pending;
+} Unweighed;
 
 /* A thread counts as running while it waits for a processor. The kernel adds up its time when it
  * loses one, so any waiting came before the running, and only the last samples are real. */
-static void share_out(Profile *profile, Pending *pending, uint64_t microseconds)
+static void share_out(Profile *profile, Unweighed *pending, uint64_t microseconds)
 {
     size_t real = (size_t)((microseconds + INTERVAL - 1) / INTERVAL);
     real = real < pending->count ? real : pending->count;
@@ -83,7 +83,7 @@ static void share_out(Profile *profile, Pending *pending, uint64_t microseconds)
 
 void samples_add(Samples *samples, const LiveThread *thread, const Place *frames, size_t depth)
 {
-    Pending *pending = map_get(&samples->threads, BYTES_OF(thread->id), sizeof *pending);
+    Unweighed *pending = map_get(&samples->threads, BYTES_OF(thread->id), sizeof *pending);
     if (pending->count && thread->cpu > pending->cpu)
         share_out(&samples->profile, pending, thread->cpu - pending->cpu);
     pending->cpu = thread->cpu;

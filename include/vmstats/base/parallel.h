@@ -2,6 +2,7 @@
 #ifndef VMSTATS_BASE_PARALLEL_H
 #define VMSTATS_BASE_PARALLEL_H
 
+#include <stdbool.h>
 #include <stddef.h>
 
 /* Calls `work` on up to `count` threads, this one among them, and waits for all. */
@@ -19,5 +20,18 @@ typedef struct {
 
 /* Makes and uses the numbers below `count`. Each thread holds one result at most. */
 void run_in_order(size_t count, size_t threads, const OrderedWork *work);
+
+/* The caller's slots, which a second thread fills in turn while the caller uses earlier ones. */
+typedef struct Ring Ring;
+
+/* `fill` returns false, with its slot unused, at the end. Slot 0 starts as the one in use. Returns
+ * NULL if no thread could be started. */
+Ring *ring_start(size_t slot_count, bool (*fill)(void *context, size_t slot), void *context);
+
+/* Gives the slot in use back, and waits for the next. Returns false if there is none. */
+bool ring_next(Ring *ring, size_t *slot);
+
+/* Waits for the thread, and frees the ring. Accepts NULL. */
+void ring_stop(Ring *ring);
 
 #endif

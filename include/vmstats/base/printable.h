@@ -11,6 +11,7 @@ bool text_is_printable(Text text);
  * `kept` pass unchanged. Doing it twice changes nothing more. */
 void buffer_add_printable(Buffer *buffer, Text text, const char *kept);
 char *arena_copy_printable(Arena *arena, Text text);
+char *copy_printable(Text text); /* for the caller to free */
 
 /* Terminal columns, whatever the locale. */
 size_t text_width(Text text);

@@ -163,6 +163,9 @@ bool text_to_grouped_number(Text text, uint64_t *number);
 bool glob_matches(const char *pattern, const char *name);
 bool glob_matches_any(const char *patterns, const char *name);
 
+/* Whether any of the globs matches. An empty list selects every name. */
+bool globs_select(const Strings *globs, const char *name);
+
 /* The letters with which a name can start and end, as two sets of bits. Where many names meet many
  * lists of patterns, this rules most pairs out at once. */
 typedef struct {

@@ -11,9 +11,9 @@ void verdict_conclude(Report *report, const Findings *findings);
 /* How many changes there are, and how many of them go which way. */
 typedef struct {
     size_t all, worse, better, mixed;
-} Tally;
+} ToneCounts;
 
 /* Adds ", all for the worse", or ", 2 for the worse, 1 for the better", or nothing. */
-void tally_add(Buffer *into, Tally tally);
+void tone_counts_add(Buffer *into, ToneCounts tally);
 
 #endif

@@ -5,17 +5,11 @@
 
 #include "vmstats/vm/vm.h"
 
-bool timings_claims(const json_t *document);
-
 /* One file may hold both sides of a comparison, as two Rubies or two commands. If one of them has
  * this name, the others are taken out of the document. */
 void timings_choose(json_t *document, const char *label);
-void timings_read(Reader *reader, json_t *document);
 
 /* Its counters must not be packed. */
 bool repetition_is_timing(const Repetition *repetition);
-
-/* Sets the overview's wall time, if the data is a harness's. */
-void timings_tabulate(Section *section, const VmData *data);
 
 #endif

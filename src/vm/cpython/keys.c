@@ -7,10 +7,10 @@
 typedef struct {
     const char *text;
     KeyKind kind;
-} Pattern;
+} KeyPattern;
 
 /* What follows "opcode[NAME]", but for a pair. */
-static const Pattern opcode_patterns[] = {
+static const KeyPattern opcode_patterns[] = {
     {".specializable", KEY_MARK},
     {".execution_count", KEY_EXECUTIONS},
     {".specialization.hit", KEY_HIT},
@@ -23,7 +23,7 @@ static const Pattern opcode_patterns[] = {
     {0},
 };
 
-static const Pattern other_patterns[] = {
+static const KeyPattern other_patterns[] = {
     {"uop[%].pair_count[%]", KEY_OF_TIER_2},
     {"uops[%].execution_count", KEY_OF_TIER_2},
     {"uops[%].specialization.miss", KEY_OF_TIER_2},
@@ -82,7 +82,7 @@ Key key_parse(Text name)
         Key pair = {.kind = KEY_PAIR, .first = opcode, .second = text_take_word(&name)};
         return pair.second.size && text_is(name, "]") ? pair : (Key){.kind = KEY_OTHER};
     }
-    for (const Pattern *pattern = is_of_opcode ? opcode_patterns : other_patterns; pattern->text;
+    for (const KeyPattern *pattern = is_of_opcode ? opcode_patterns : other_patterns; pattern->text;
          pattern++) {
         Key key = {.kind = pattern->kind, .first = opcode};
         if (match(pattern->text, name, is_of_opcode ? &key.second : &key.first, &key.second))

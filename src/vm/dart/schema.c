@@ -1,9 +1,9 @@
 /* Dart's tables, what their rows mean, and which changes are findings. */
 #include "dart.h"
 
-#define BYTES_COLUMN "bytes", "Bytes", UNIT_BYTES, BETTER_LOWER, .detail = false
-#define SHARE_COLUMN "share", "Share", UNIT_SHARE, BETTER_NEITHER, .detail = false
-#define COUNT_COLUMN "count", "Count", UNIT_COUNT, BETTER_NEITHER, .detail = false
+#define BYTES_COLUMN "bytes", "Bytes", UNIT_BYTES, .better = BETTER_LOWER
+#define SHARE_COLUMN "share", "Share", .unit = UNIT_SHARE
+#define COUNT_COLUMN "count", "Count", .unit = UNIT_COUNT
 
 static const Column instruction_columns[] = {
     {BYTES_COLUMN},
@@ -16,7 +16,7 @@ static const Column slow_path_columns[] = {
     {BYTES_COLUMN},
     {SHARE_COLUMN},
     {COUNT_COLUMN},
-    {"inline_bytes", "Inline bytes", UNIT_BYTES, BETTER_LOWER, .detail = false},
+    {"inline_bytes", "Inline bytes", UNIT_BYTES, .better = BETTER_LOWER},
     {0}};
 static const Column total_columns[] = {{BYTES_COLUMN}, {SHARE_COLUMN}, {0}};
 static const Column snapshot_columns[] = {{BYTES_COLUMN}, {0}};

@@ -292,6 +292,13 @@ bool jfr_take_event(JfrChunk *chunk, JfrValue *event)
     return true;
 }
 
+static void jfr_release(JfrChunk *chunk)
+{
+    map_release(&chunk->types);
+    map_release(&chunk->constants);
+    *chunk = (JfrChunk){0};
+}
+
 bool jfr_take_chunk(Text *file, JfrChunk *chunk)
 {
     enum { HEADER_SIZE = 68 };
@@ -319,11 +326,4 @@ bool jfr_take_chunk(Text *file, JfrChunk *chunk)
             read_constants(chunk, body);
     }
     return true;
-}
-
-void jfr_release(JfrChunk *chunk)
-{
-    map_release(&chunk->types);
-    map_release(&chunk->constants);
-    *chunk = (JfrChunk){0};
 }

@@ -22,7 +22,6 @@ typedef struct {
 
 /* Releases the chunk, and fills it from the start of `file`. Returns false if no chunk is there. */
 bool jfr_take_chunk(Text *file, JfrChunk *chunk);
-void jfr_release(JfrChunk *chunk);
 
 bool jfr_take_event(JfrChunk *chunk, JfrValue *event);
 bool jfr_is(JfrValue value, const char *type);

@@ -14,7 +14,7 @@ typedef struct {
     bool is_method;
     uint64_t holder, bytes, calls;
     Name name; /* NULL until needed */
-} Definition;
+} Identifier;
 
 typedef struct {
     Name method;
@@ -39,7 +39,7 @@ typedef struct {
     bool is_open, is_osr, is_background;
     Buffer spellings;   /* starts with that of the task's own method */
     size_t method_size; /* of that */
-    LIST(Definition) by_id;
+    LIST(Identifier) by_id;
     LIST(uint64_t) huge_ids;
     Name failure;
 

@@ -17,11 +17,11 @@ typedef enum {
     PART_ARGUMENTS,
     PART_BODY,
     PART_FRAGMENT
-} Part;
+} LogPart;
 
 typedef struct {
     Reader reader;
-    Part part;
+    LogPart part;
     Framing framing;
     Name release;   /* NULL until it is known */
     uint64_t since; /* in milliseconds: what came earlier was not the program's doing */

@@ -5,7 +5,7 @@ enum { ID_LIMIT = 1 << 18 }; /* far above the ids of the largest tasks */
 
 /* ---- Classes and methods by number ---- */
 
-static Definition *define(Task *task, const Element *element)
+static Identifier *define(Task *task, const Element *element)
 {
     uint64_t id = element_number(element, "id");
     if (id >= ID_LIMIT)
@@ -14,25 +14,25 @@ static Definition *define(Task *task, const Element *element)
         (void)LIST_APPEND(task->by_id);
     Text name = element_text(element, "name");
     task->by_id.items[id] =
-        (Definition){.task = task->serial, .start = task->spellings.size, .size = name.size};
+        (Identifier){.task = task->serial, .start = task->spellings.size, .size = name.size};
     buffer_add(&task->spellings, name);
     return &task->by_id.items[id];
 }
 
-static Definition *find(const Task *task, uint64_t id, bool is_method)
+static Identifier *find(const Task *task, uint64_t id, bool is_method)
 {
-    Definition *found = id < task->by_id.count ? &task->by_id.items[id] : NULL;
+    Identifier *found = id < task->by_id.count ? &task->by_id.items[id] : NULL;
     return found && found->task == task->serial && found->is_method == is_method ? found : NULL;
 }
 
-static Text spelling_of(const Task *task, const Definition *definition)
+static Text spelling_of(const Task *task, const Identifier *definition)
 {
     return (Text){task->spellings.bytes + definition->start, definition->size};
 }
 
 static Name class_name(Log *log, uint64_t id)
 {
-    Definition *class = find(&log->task, id, false);
+    Identifier *class = find(&log->task, id, false);
     if (class && !class->name)
         class->name = tally_name(&log->tally, spelling_of(&log->task, class), hotspot_add_class);
     return class ? class->name : "?";
@@ -40,7 +40,7 @@ static Name class_name(Log *log, uint64_t id)
 
 static Name method_name(Log *log, uint64_t id)
 {
-    Definition *method = find(&log->task, id, true);
+    Identifier *method = find(&log->task, id, true);
     if (method && !method->name) {
         Name holder = class_name(log, method->holder);
         Buffer *name = &log->tally.scratch;
@@ -60,7 +60,7 @@ static void on_class(Log *log, const Element *element)
 
 static void on_method(Log *log, const Element *element)
 {
-    Definition *method = define(&log->task, element);
+    Identifier *method = define(&log->task, element);
     if (!method)
         return;
     method->is_method = true;
@@ -110,7 +110,7 @@ static void on_call(Log *log, const Element *element)
     if (!current_method(task))
         return;
     uint64_t id = element_number(element, "method");
-    const Definition *callee = find(task, id, true);
+    const Identifier *callee = find(task, id, true);
     Call call = {.caller = current_method(task),
                  .callee = method_name(log, id),
                  .calls = element_number(element, "count"),
@@ -254,7 +254,7 @@ static void count_huge_methods(Log *log)
 {
     for (size_t i = 0; i < log->task.huge_ids.count; i++) {
         uint64_t id = log->task.huge_ids.items[i];
-        const Definition *method = find(&log->task, id, true);
+        const Identifier *method = find(&log->task, id, true);
         if (!method)
             continue;
         Name name = method_name(log, id);

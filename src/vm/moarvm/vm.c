@@ -5,8 +5,8 @@
 #define COUNT(id, title) id, title, UNIT_COUNT, BETTER_NEITHER, .detail = false
 #define COST(id, title) id, title, UNIT_COUNT, BETTER_LOWER, .detail = false
 #define DETAIL(id, title, unit) id, title, unit, BETTER_NEITHER, .detail = true
-#define LINE "line", "First line", UNIT_NUMBER, BETTER_NEITHER, .detail = false
-#define SHARE "share", "Share", UNIT_SHARE, BETTER_NEITHER, .detail = false
+#define LINE "line", "First line", .unit = UNIT_NUMBER
+#define SHARE "share", "Share", .unit = UNIT_SHARE
 
 static const Column located_columns[] = {{COST("count", "Count")}, {LINE}, {0}};
 
@@ -17,7 +17,7 @@ static const Column site_columns[] = {{COST("within_tuple", "In a tuple")},
                                       {DETAIL("targets", "Callees", UNIT_COUNT)},
                                       {DETAIL("results", "Results", UNIT_COUNT)},
                                       {LINE},
-                                      {"seen", "Seen", UNIT_TEXT, BETTER_NEITHER, .detail = false},
+                                      {"seen", "Seen", .unit = UNIT_TEXT},
                                       {0}};
 
 static const Column frame_columns[] = {{COUNT("hits", "Hits")},
@@ -33,11 +33,11 @@ static const Column frame_columns[] = {{COUNT("hits", "Hits")},
 static const Column specialization_columns[] = {
     {COUNT("count", "Count")},
     {COST("jit_failed", "JIT failed")},
-    {"inlines", "Inlines", UNIT_COUNT, BETTER_HIGHER, .detail = false},
+    {"inlines", "Inlines", UNIT_COUNT, .better = BETTER_HIGHER},
     {COST("inline_failures", "Refusals")},
     {DETAIL("guards", "Guards", UNIT_COUNT)},
     {DETAIL("size_before", "Size before", UNIT_BYTES)},
-    {"size", "Size", UNIT_BYTES, BETTER_NEITHER, .detail = false},
+    {"size", "Size", .unit = UNIT_BYTES},
     {DETAIL("inlined_size", "Inlined size", UNIT_BYTES)},
     {DETAIL("spesh_us", "Spesh time", UNIT_MICROSECONDS)},
     {DETAIL("jit_us", "JIT time", UNIT_MICROSECONDS)},
@@ -45,17 +45,15 @@ static const Column specialization_columns[] = {
     {LINE},
     {0}};
 
-static const Column last_columns[] = {
-    {"finished", "Finished", UNIT_NUMBER, BETTER_NEITHER, .detail = false},
-    {"unfinished", "Unfinished", UNIT_NUMBER, BETTER_NEITHER, .detail = false},
-    {LINE},
-    {0}};
+static const Column last_columns[] = {{"finished", "Finished", .unit = UNIT_NUMBER},
+                                      {"unfinished", "Unfinished", .unit = UNIT_NUMBER},
+                                      {LINE},
+                                      {0}};
 
-static const Column inlined_columns[] = {
-    {"count", "Count", UNIT_COUNT, BETTER_HIGHER, .detail = false},
-    {"size", "Size", UNIT_BYTES, BETTER_NEITHER, .detail = false},
-    {LINE},
-    {0}};
+static const Column inlined_columns[] = {{"count", "Count", UNIT_COUNT, .better = BETTER_HIGHER},
+                                         {"size", "Size", .unit = UNIT_BYTES},
+                                         {LINE},
+                                         {0}};
 
 static const Column file_columns[] = {{COUNT("hits", "Hits")},
                                       {COUNT("osr_hits", "OSR hits")},
@@ -191,57 +189,42 @@ static const TableSpec tables[] = {
     {0}};
 
 static const Metric metrics[] = {
-    {"dumps", "Logs added up", UNIT_COUNT, BETTER_NEITHER, .prominence = METRIC_DETAIL},
-    {"frames", "Frames with statistics", UNIT_COUNT, BETTER_NEITHER, .prominence = METRIC_NORMAL},
-    {"own_frames", "Frames of your own files", UNIT_COUNT, BETTER_NEITHER,
-     .prominence = METRIC_NORMAL},
-    {"specializations", "Specializations produced", UNIT_COUNT, BETTER_NEITHER,
-     .prominence = METRIC_HEADLINE},
-    {"jit_ok", "Compiled by the JIT", UNIT_COUNT, BETTER_NEITHER, .prominence = METRIC_NORMAL},
+    {"dumps", "Logs added up", .prominence = METRIC_DETAIL},
+    {"frames", "Frames with statistics", .unit = UNIT_COUNT},
+    {"own_frames", "Frames of your own files", .unit = UNIT_COUNT},
+    {"specializations", "Specializations produced", .prominence = METRIC_HEADLINE},
+    {"jit_ok", "Compiled by the JIT", .unit = UNIT_COUNT},
     {"jit_failed", "Given up by the JIT", UNIT_COUNT, BETTER_LOWER, .prominence = METRIC_HEADLINE},
-    {"inlines", "Calls inlined", UNIT_COUNT, BETTER_HIGHER, .prominence = METRIC_NORMAL},
+    {"inlines", "Calls inlined", UNIT_COUNT, .better = BETTER_HIGHER},
     {"inline_failures", "Calls not inlined", UNIT_COUNT, BETTER_LOWER,
      .prominence = METRIC_HEADLINE},
-    {"polymorphic_sites", "Sites that saw several values", UNIT_COUNT, BETTER_LOWER,
-     .prominence = METRIC_NORMAL},
-    {"spesh_us", "Time specializing", UNIT_MICROSECONDS, BETTER_NEITHER,
-     .prominence = METRIC_NORMAL},
-    {"jit_us", "Time in the JIT", UNIT_MICROSECONDS, BETTER_NEITHER, .prominence = METRIC_NORMAL},
-    {"batches", "Updates of the statistics", UNIT_COUNT, BETTER_NEITHER,
-     .prominence = METRIC_DETAIL},
-    {"snapshots", "Snapshots of a frame", UNIT_COUNT, BETTER_NEITHER, .prominence = METRIC_DETAIL},
-    {"restarts", "Times a frame was counted anew", UNIT_COUNT, BETTER_NEITHER,
-     .prominence = METRIC_DETAIL},
-    {"hits", "Entries logged, a capped sample", UNIT_COUNT, BETTER_NEITHER,
-     .prominence = METRIC_DETAIL},
-    {"osr_hits", "Loop iterations logged", UNIT_COUNT, BETTER_NEITHER, .prominence = METRIC_DETAIL},
-    {"type_samples", "Types logged", UNIT_COUNT, BETTER_NEITHER, .prominence = METRIC_DETAIL},
-    {"invocations", "Invocations logged", UNIT_COUNT, BETTER_NEITHER, .prominence = METRIC_DETAIL},
-    {"sites", "Sites with any sample", UNIT_COUNT, BETTER_NEITHER, .prominence = METRIC_DETAIL},
-    {"plans", "Specializations planned", UNIT_COUNT, BETTER_NEITHER, .prominence = METRIC_DETAIL},
-    {"specialized_frames", "Frames specialized", UNIT_COUNT, BETTER_NEITHER,
-     .prominence = METRIC_DETAIL},
-    {"respecialized_frames", "Frames specialized twice or more", UNIT_COUNT, BETTER_NEITHER,
-     .prominence = METRIC_DETAIL},
-    {"logging_passes", "Logging passes, before 2017.08", UNIT_COUNT, BETTER_NEITHER,
-     .prominence = METRIC_DETAIL},
-    {"expr_bails", "Harmless expression JIT bails", UNIT_COUNT, BETTER_NEITHER,
-     .prominence = METRIC_DETAIL},
+    {"polymorphic_sites", "Sites that saw several values", UNIT_COUNT, .better = BETTER_LOWER},
+    {"spesh_us", "Time specializing", .unit = UNIT_MICROSECONDS},
+    {"jit_us", "Time in the JIT", .unit = UNIT_MICROSECONDS},
+    {"batches", "Updates of the statistics", .prominence = METRIC_DETAIL},
+    {"snapshots", "Snapshots of a frame", .prominence = METRIC_DETAIL},
+    {"restarts", "Times a frame was counted anew", .prominence = METRIC_DETAIL},
+    {"hits", "Entries logged, a capped sample", .prominence = METRIC_DETAIL},
+    {"osr_hits", "Loop iterations logged", .prominence = METRIC_DETAIL},
+    {"type_samples", "Types logged", .prominence = METRIC_DETAIL},
+    {"invocations", "Invocations logged", .prominence = METRIC_DETAIL},
+    {"sites", "Sites with any sample", .prominence = METRIC_DETAIL},
+    {"plans", "Specializations planned", .prominence = METRIC_DETAIL},
+    {"specialized_frames", "Frames specialized", .prominence = METRIC_DETAIL},
+    {"respecialized_frames", "Frames specialized twice or more", .prominence = METRIC_DETAIL},
+    {"logging_passes", "Logging passes, before 2017.08", .prominence = METRIC_DETAIL},
+    {"expr_bails", "Harmless expression JIT bails", .prominence = METRIC_DETAIL},
     {"guards", "Guards in specializations", UNIT_COUNT, BETTER_LOWER, .prominence = METRIC_DETAIL},
-    {"frame_bytes", "Bytes of specialized bytecode", UNIT_BYTES, BETTER_NEITHER,
-     .prominence = METRIC_DETAIL},
-    {"inlined_bytes", "Bytes of it that were inlined", UNIT_BYTES, BETTER_NEITHER,
-     .prominence = METRIC_DETAIL},
-    {"jit_bytes", "Bytes of machine code", UNIT_BYTES, BETTER_NEITHER, .prominence = METRIC_DETAIL},
-    {"spesh_slots", "Spesh slots", UNIT_COUNT, BETTER_NEITHER, .prominence = METRIC_DETAIL},
-    {"log_slots", "Log slots, before 2017.08", UNIT_COUNT, BETTER_NEITHER,
-     .prominence = METRIC_DETAIL},
-    {"wait_us", "Time waiting for logs", UNIT_MICROSECONDS, BETTER_NEITHER,
-     .prominence = METRIC_DETAIL},
+    {"frame_bytes", "Bytes of specialized bytecode", UNIT_BYTES, .prominence = METRIC_DETAIL},
+    {"inlined_bytes", "Bytes of it that were inlined", UNIT_BYTES, .prominence = METRIC_DETAIL},
+    {"jit_bytes", "Bytes of machine code", UNIT_BYTES, .prominence = METRIC_DETAIL},
+    {"spesh_slots", "Spesh slots", .prominence = METRIC_DETAIL},
+    {"log_slots", "Log slots, before 2017.08", .prominence = METRIC_DETAIL},
+    {"wait_us", "Time waiting for logs", UNIT_MICROSECONDS, .prominence = METRIC_DETAIL},
     {"stats_us", "Time on statistics", UNIT_MICROSECONDS, BETTER_LOWER,
      .prominence = METRIC_DETAIL},
     {"plan_us", "Time planning", UNIT_MICROSECONDS, BETTER_LOWER, .prominence = METRIC_DETAIL},
-    {"truncated", "Logs that are cut off", UNIT_COUNT, BETTER_NEITHER, .prominence = METRIC_DETAIL},
+    {"truncated", "Logs that are cut off", .prominence = METRIC_DETAIL},
     {0}};
 
 static const OriginRule origin_rules[] = {

@@ -17,13 +17,13 @@ typedef struct {
     uint32_t frame_size;
     uint32_t code_location, line_table; /* in the body of an instruction sequence */
     bool has_length_in_flags;           /* of a short string */
-} Layout;
+} Offsets;
 
-static const Layout layouts[] = {{"3.1.", 40, 0, 88, 64, 100, 120, true},
-                                 {"3.2.", 48, 40, 16, 64, 96, 112, false},
-                                 {"3.3.", 48, 40, 24, 56, 96, 112, false},
-                                 {"3.4.", 48, 40, 24, 56, 96, 112, false},
-                                 {"4.0.", 48, 40, 24, 56, 96, 112, false}};
+static const Offsets layouts[] = {{"3.1.", 40, 0, 88, 64, 100, 120, true},
+                                  {"3.2.", 48, 40, 16, 64, 96, 112, false},
+                                  {"3.3.", 48, 40, 24, 56, 96, 112, false},
+                                  {"3.4.", 48, 40, 24, 56, 96, 112, false},
+                                  {"4.0.", 48, 40, 24, 56, 96, 112, false}};
 
 enum { OBJECT_CLASS = 8, OBJECT_DATA = 32, THREAD_SELF = 16, SEQUENCE_BODY = 16 };
 enum { CONTEXT_FRAME = 16, DEFINITION_SEQUENCE = 8, LARGEST_FRAME = 64, LINE_ENTRY_SIZE = 12 };
@@ -71,7 +71,7 @@ typedef struct {
     FunctionId function;
     unsigned misses;
     bool is_probe;
-} Sequence;
+} Iseq;
 
 typedef struct {
     uint64_t called_id;
@@ -83,7 +83,7 @@ enum { VALUE_WINDOW = 2048 /* words */, CLASS_WORDS = 20, LONGEST_NAME = 4096 };
 
 struct RubyStacks {
     pid_t pid;
-    const Layout *layout;
+    const Offsets *layout;
     Places *places;
     const char *probes;
     uint64_t main_thread;
@@ -249,7 +249,7 @@ static FunctionId add_function(RubyStacks *self, const Body *body, Text name, Te
     return function;
 }
 
-static bool learn_sequence(RubyStacks *self, const Frame *frame, Sequence *sequence)
+static bool learn_sequence(RubyStacks *self, const Frame *frame, Iseq *sequence)
 {
     Body body;
     Buffer path = {0};
@@ -266,12 +266,12 @@ static bool learn_sequence(RubyStacks *self, const Frame *frame, Sequence *seque
         fits = enter_method(self, frame, buffer_text(&path), &outer, &name) ||
                ++sequence->misses == ATTEMPTS;
     if (fits && add_string(self, &name, outer.label)) {
-        *sequence = (Sequence){
-            .body = word_at(self, frame->sequence + SEQUENCE_BODY),
-            .code = body.code,
-            .code_end = body.code + 8 * (uint64_t)body.code_words,
-            .function = add_function(self, &outer, buffer_text(&name), buffer_text(&path)),
-            .is_probe = text_starts(buffer_text(&path), self->probes)};
+        *sequence =
+            (Iseq){.body = word_at(self, frame->sequence + SEQUENCE_BODY),
+                   .code = body.code,
+                   .code_end = body.code + 8 * (uint64_t)body.code_words,
+                   .function = add_function(self, &outer, buffer_text(&name), buffer_text(&path)),
+                   .is_probe = text_starts(buffer_text(&path), self->probes)};
         memcpy(&sequence->lines, (const char *)&body + self->layout->line_table, sizeof(LineTable));
     }
     buffer_release(&path);
@@ -301,7 +301,7 @@ static uint64_t rank_of(const RubyStacks *self, uint64_t ranks, uint64_t positio
     return rank;
 }
 
-static uint32_t line_of(RubyStacks *self, const Sequence *sequence, uint64_t pc)
+static uint32_t line_of(RubyStacks *self, const Iseq *sequence, uint64_t pc)
 {
     const uint64_t key[] = {sequence->function, pc};
     uint32_t *line = map_get(&self->lines, BYTES_OF(key), sizeof *line);
@@ -315,16 +315,16 @@ static uint32_t line_of(RubyStacks *self, const Sequence *sequence, uint64_t pc)
     return *line;
 }
 
-typedef enum { FRAME_KEPT, FRAME_SKIPPED, FRAME_STALE, FRAME_OF_PROBE } Verdict;
+typedef enum { FRAME_KEPT, FRAME_SKIPPED, FRAME_STALE, FRAME_OF_PROBE } FrameFate;
 
-static bool holds(const Sequence *sequence, uint64_t pc)
+static bool holds(const Iseq *sequence, uint64_t pc)
 {
     return pc >= sequence->code && pc <= sequence->code_end;
 }
 
-static Verdict read_ruby_frame(RubyStacks *self, const Frame *frame, Place *place)
+static FrameFate read_ruby_frame(RubyStacks *self, const Frame *frame, Place *place)
 {
-    Sequence *sequence = map_get(&self->sequences, BYTES_OF(frame->sequence), sizeof *sequence);
+    Iseq *sequence = map_get(&self->sequences, BYTES_OF(frame->sequence), sizeof *sequence);
     /* Either the collector gave the address to another sequence, or this is compiled code, which
      * sets its pc only before it calls. */
     bool is_known =
@@ -337,7 +337,7 @@ static Verdict read_ruby_frame(RubyStacks *self, const Frame *frame, Place *plac
     return sequence->is_probe ? FRAME_OF_PROBE : FRAME_KEPT;
 }
 
-static Verdict read_c_frame(RubyStacks *self, uint64_t address, Place *place)
+static FrameFate read_c_frame(RubyStacks *self, uint64_t address, Place *place)
 {
     Method method;
     if (!read_method(self, address, &method))
@@ -356,11 +356,11 @@ static Verdict read_c_frame(RubyStacks *self, uint64_t address, Place *place)
     return FRAME_KEPT;
 }
 
-static Verdict read_frame(RubyStacks *self, const Frame *frame, Place *place)
+static FrameFate read_frame(RubyStacks *self, const Frame *frame, Place *place)
 {
     enum { FRAME_OF_C_BLOCK = 0x66660001, FRAME_DUMMY = 0x79990001 };
     Environment environment;
-    const Sequence *known = map_find(&self->sequences, BYTES_OF(frame->sequence));
+    const Iseq *known = map_find(&self->sequences, BYTES_OF(frame->sequence));
     if (known && known->body && holds(known, frame->pc))
         return read_ruby_frame(self, frame, place);
     if (!read_environment(self, frame->environment, &environment))
@@ -377,7 +377,7 @@ static Verdict read_frame(RubyStacks *self, const Frame *frame, Place *place)
 
 static pid_t id_of(const RubyStacks *self, uint64_t thread)
 {
-    const Layout *layout = self->layout;
+    const Offsets *layout = self->layout;
     uint64_t holder =
         layout->native_thread ? word_at(self, thread + layout->native_thread) : thread;
     return (pid_t)(uint32_t)word_at(self, holder + layout->thread_id);
@@ -442,7 +442,7 @@ size_t ruby_stacks_read(RubyStacks *self, pid_t thread, Place *frames)
     for (size_t i = least(copy.size / frame_size, STACK_DEPTH_LIMIT); i-- > 0;) {
         Frame frame;
         memcpy(&frame, copy.at + i * frame_size, sizeof frame);
-        Verdict verdict = read_frame(self, &frame, &frames[depth]);
+        FrameFate verdict = read_frame(self, &frame, &frames[depth]);
         if (verdict == FRAME_OF_PROBE)
             return 0;
         if (verdict == FRAME_STALE && depth)
@@ -454,7 +454,7 @@ size_t ruby_stacks_read(RubyStacks *self, pid_t thread, Place *frames)
 
 /* ---- Start and end ---- */
 
-static const Layout *layout_of(Text version)
+static const Offsets *layout_of(Text version)
 {
     for (size_t i = 0; i < COUNT_OF(layouts); i++) {
         if (text_starts(version, layouts[i].version))
