@@ -45,18 +45,22 @@ Worker *worker_new(WorkerPool *pool)
     return worker;
 }
 
+static void name_files(const Worker *worker, const Repetition *repetition)
+{
+    for (size_t i = 0; i < repetition->vms.count; i++) {
+        VmData *data = repetition->vms.items[i];
+        const Vm *vm = registry_find(worker->pool->gathering->registry, data->vm);
+        if (vm)
+            vm_name_files(vm, &data->counters, worker->root.size ? worker->root.bytes : NULL);
+    }
+}
+
 static void flush(Worker *worker)
 {
     if (worker->key.size == 0)
         return;
     scanner_flush(worker->scanner);
-    const Gathering *gathering = worker->pool->gathering;
-    for (size_t i = 0; worker->root.size && i < worker->repetition.vms.count; i++) {
-        VmData *data = worker->repetition.vms.items[i];
-        const Vm *vm = registry_find(gathering->registry, data->vm);
-        if (vm)
-            vm_name_files(vm, &data->counters, worker->root.bytes);
-    }
+    name_files(worker, &worker->repetition);
     pthread_mutex_lock(&worker->pool->lock);
     PendingRepetition *pending =
         pending_add(&worker->pool->pending, &worker->address, &worker->repetition);
@@ -171,9 +175,7 @@ static void leave_archive(void *context, const char *name, const ArchiveContents
 static char *part_named_by(const char *file)
 {
     Text path = text_of(file);
-    Buffer name = {0};
-    buffer_add_printable(&name, without_extensions(path_take_last(&path)), "");
-    return buffer_detach(&name);
+    return copy_printable(without_extensions(path_take_last(&path)));
 }
 
 static bool add_sums(Worker *worker, Run *loaded, const char *name)
@@ -190,6 +192,8 @@ static bool add_sums(Worker *worker, Run *loaded, const char *name)
         Repetition *repetition = loaded->repetitions.items[i];
         if (!repetition_has_dumps(repetition))
             continue;
+        if (!address.is_saved_run)
+            name_files(worker, repetition);
         bool is_timing = repetition_is_timing(repetition);
         /* Nameless timings in a folder may each be of another benchmark. */
         if (is_timing && !repetition->part && worker->path.size && !gathering->children &&

@@ -219,6 +219,17 @@ static void add_parts(Buffer *into, Text path)
     }
 }
 
+/* A backslash that starts \xNN only spells a byte that is not printable. */
+static bool is_of_windows(Text path)
+{
+    int32_t byte = 0;
+    Text before;
+    bool has_separator = false;
+    for (Text rest = path; !has_separator && text_split(rest, "\\", &before, &rest);)
+        has_separator = !text_take_escape(&rest, "x", 2, &byte);
+    return has_drive(path) || (has_separator && !text_starts(path, "/"));
+}
+
 static bool is_file(Text path)
 {
     return text_starts(path, "file://") ||
@@ -235,7 +246,7 @@ bool file_path_add(Buffer *into, Text path, const char *root)
         bool is_on_drive = path.size && has_drive(text_after(path, 1));
         buffer_add_string(&plain, text_starts(path, "/") ? "" : "//"); /* a server's name follows */
         add_decoded(&plain, without_query(text_after(path, is_on_drive)));
-    } else if (has_drive(path) || text_starts(path, "\\\\") || text_starts(path, ".\\")) {
+    } else if (is_of_windows(path)) {
         buffer_add_replacing(&plain, path, "\\", "/");
     } else {
         buffer_add(&plain, path);

@@ -1,5 +1,4 @@
 /* Splits C source into its defines, their comments, and the code that is left. */
-#include "enumerators.h"
 #include "tokens.h"
 
 typedef struct {

@@ -17,7 +17,7 @@ const Constant *constants_find(const Constants *constants, Text name)
     return at == NAME_ABSENT ? NULL : &constants->list.items[at];
 }
 
-bool constant_has_prefix(const Constant *constant, const char *prefix)
+static bool constant_has_prefix(const Constant *constant, const char *prefix)
 {
     Text name = text_of(constant->name);
     return text_take(&name, prefix) && name.size > 0;

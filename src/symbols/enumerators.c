@@ -1,5 +1,4 @@
 /* An enumerator without a value becomes the define "LAST + N", from the last one that has one. */
-#include "enumerators.h"
 
 #include "tokens.h"
 

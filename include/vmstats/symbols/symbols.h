@@ -79,7 +79,6 @@ const Constant *constants_find(const Constants *constants, Text name);
  * `after` is the previous result, or NULL to start. The prefix may be "". */
 const Constant *constants_next(const Constants *constants, const Constant *after, uint64_t number,
                                const char *prefix);
-bool constant_has_prefix(const Constant *constant, const char *prefix);
 void constants_release(Constants *constants);
 
 #endif

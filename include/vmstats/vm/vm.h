@@ -30,10 +30,11 @@ struct Vm {
     void (*read)(Reader *reader, Block *block);
 
     /* Counts what needs a whole file, and makes ready for the next.
-     * The reader's place is then the file's last line. */
+     * The reader's position is then the file's last line. */
     void (*end_file)(Reader *reader);
 
-    /* Puts any counts still held into the record, and frees what the reader holds. Optional. */
+    /* Puts any counts still held into the reader's data, and frees what the reader holds. Optional.
+     */
     void (*close)(Reader *reader);
 
     /* For what the schema cannot say. It is called in place of the steps in tabulate.h, and calls
@@ -54,8 +55,9 @@ struct Vm {
     int last_migrated;
 };
 
-/* Gives the paths in the VM's file_counters their names, so that a recording keeps neither a path
- * of this machine nor the text of generated code. A dump that the user made is shown as it is. */
+/* Gives the paths in the VM's file_counters their names, so that a run keeps neither the text of
+ * generated code nor a path of this machine. `root` is that of a recording. With NULL, for a dump
+ * that the user made, real paths stay, since the keys of rows spell them as the dump does. */
 void vm_name_files(const Vm *vm, Counters *counters, const char *root);
 
 /* Returns a new, finished section of one run, for the caller to free. The data may be that of a

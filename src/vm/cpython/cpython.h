@@ -4,6 +4,7 @@
 
 #include "keys.h"
 #include "read.h"
+#include "vmstats/vm/resolver.h"
 #include "vmstats/vm/vm.h"
 
 void cpython_tabulate(Section *section, const VmData *data, const Symbols *symbols);
@@ -14,5 +15,7 @@ extern const Schema cpython_schema, cpython_listing_schema;
 extern const Cost cpython_costs[];
 extern const Resolver cpython_resolver;
 extern const NativeJson cpython_native_json;
+
+void cpython_list_rows(const Resolver *resolver, const char *names, KnownRows *rows);
 
 #endif

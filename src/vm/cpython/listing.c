@@ -1,5 +1,4 @@
 /* The report of `vmstats symbols`, and the rows that `vmstats explain` knows. */
-#include "listing.h"
 
 #include "cpython.h"
 #include "vocabulary.h"

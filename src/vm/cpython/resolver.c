@@ -1,6 +1,5 @@
 /* Where CPython's names come from: its source, the input itself, or the built-in tables. */
 #include "cpython.h"
-#include "listing.h"
 #include "uops.h"
 #include "vocabulary.h"
 

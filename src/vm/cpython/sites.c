@@ -73,10 +73,13 @@ static bool take_site(Reader *reader, Text line)
     } figures[] = {{TEXT("present"), 1, MERGE_MAX},
                    {TEXT("line"), number, MERGE_MIN},
                    {TEXT("backoff"), backoff, MERGE_MAX}};
+    Buffer file = {0};
+    file_name_add(&file, field(&fields, "file"), reader->root);
     for (size_t i = 0; i < COUNT_OF(figures); i++)
         COUNTERS_ADD(&reader->data->counters, figures[i].value, figures[i].rule, TEXT("site"),
                      field(&fields, "family"), field(&fields, "verb"), field(&fields, "operand"),
-                     field(&fields, "function"), field(&fields, "file"), figures[i].column);
+                     field(&fields, "function"), buffer_text(&file), figures[i].column);
+    buffer_release(&file);
     return true;
 }
 

@@ -13,7 +13,7 @@ void uop_add_opcode_name(Buffer *into, Text uop);
 /* That of the opcode which the uop is named after, or NULL. */
 const Meaning *cpython_meaning_of_uop(const char *uop);
 
-/* For signals: where only one run has traces, that is one change, and not one for each opcode and
+/* For symptoms: where only one run has traces, that is one change, and not one for each opcode and
  * uop. */
 bool runs_use_the_same_tiers(const Row *row, size_t higher, size_t lower);
 

@@ -20,7 +20,6 @@ const Vm cpython_vm = {
     .close = cpython_close,
     .tabulate = cpython_tabulate,
     .aspects = aspects,
-    .file_counters = "site\t*\t*\t*\t*\t{file}\t*",
     .default_folder = "/tmp/py_stats",
     .resolver = &cpython_resolver,
     .native_json = &cpython_native_json,

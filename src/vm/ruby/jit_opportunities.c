@@ -107,7 +107,7 @@ void jit_tabulate_opportunities(Section *section, const SlowPath *paths)
                 (row->role != ROLE_TOTAL || path->shares_topic))
                 add_opportunity(path, row);
         }
-        if (table && table->unlisted.count)
+        if (table && table->unlisted.bounds.values.count)
             table_add_unlisted(section_table(section, "opportunities"),
                                FIELDS({TEXT("path"), text_of(path->name)}), INFINITY);
     }
