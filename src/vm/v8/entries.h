@@ -92,16 +92,17 @@ bool v8_parse_cache_event(Text fields, bool has_time, CacheEvent *event);
 /* What V8 was doing. Writing the log counts as idle, since a plain run does not do it. */
 typedef enum { STATE_RUNNING, STATE_COLLECTOR, STATE_COMPILER, STATE_NATIVE, STATE_IDLE } VmState;
 
-enum { MOST_TICK_FRAMES = 256 }; /* the instruction, and TickSample::kMaxFramesCount */
-
 typedef struct {
+    uint64_t pc;
     uint64_t time; /* in microseconds */
     VmState state;
-    size_t depth;
-    uint64_t addresses[MOST_TICK_FRAMES]; /* the current instruction, and then its callers */
+    Text callers; /* for v8_take_caller(), which gives the innermost first */
 } Tick;
 
 bool v8_parse_tick(Text fields, Tick *tick);
+
+/* Takes nothing if it fails. */
+bool v8_take_caller(Text *callers, uint64_t *address);
 
 /* ---- The trace ---- */
 

@@ -1,7 +1,7 @@
 /* From an address to its code, from there to offsets in scripts, and from those to lines. */
 #include "frames.h"
 
-enum { MOST_INLINED = 32, CACHE_BITS = 13, MOST_CACHED_PLACES = 1 << 20 };
+enum { CACHE_BITS = 13, MOST_CACHED_PLACES = 1 << 20 };
 
 /* Built-ins that only pass control on, and so tell nothing of what the program does. */
 #define TRAMPOLINES                                                                                \

@@ -6,6 +6,8 @@
 
 #define NO_FUNCTION UINT32_MAX
 
+enum { MOST_INLINED = 16 }; /* places in one frame */
+
 typedef struct {
     uint64_t key, version;
     bool is_known;    /* it lies in code that the log told of */

@@ -235,28 +235,6 @@ bool v8_parse_cache_event(Text fields, bool has_time, CacheEvent *event)
     return true;
 }
 
-/* Takes a comma and an address. Nearly all have 12 digits, which need no branch for each. */
-static inline bool take_caller(Text *fields, uint64_t *address)
-{
-    enum { START = sizeof ",0x" - 1, END = START + 12 };
-    if (fields->size > END && fields->at[END] == ',' && text_starts(*fields, ",0x")) {
-        int all_digits = 0;
-        uint64_t value = 0;
-#pragma GCC unroll 12
-        for (size_t at = START; at < END; at++) {
-            int digit = hex_value(fields->at[at]);
-            all_digits |= digit;
-            value |= (uint64_t)digit << 4 * (END - 1 - at);
-        }
-        if (all_digits >= 0) {
-            *address = value;
-            *fields = text_after(*fields, END);
-            return true;
-        }
-    }
-    return text_take(fields, ",") && text_take_hex(fields, address);
-}
-
 /* PC,TIME,IS_IN_CALLBACK,CALLBACK,STATE[,overflow][,ADDRESS]... */
 bool v8_parse_tick(Text fields, Tick *tick)
 {
@@ -265,15 +243,20 @@ bool v8_parse_tick(Text fields, Tick *tick)
                                      STATE_COMPILER, STATE_COMPILER,  STATE_RUNNING,
                                      STATE_NATIVE};
     uint64_t state = 0;
-    if (!take_address(&fields, &tick->addresses[0]) || !take_count(&fields, &tick->time) ||
+    if (!take_address(&fields, &tick->pc) || !take_count(&fields, &tick->time) ||
         !skip_field(&fields) || !skip_field(&fields) || !text_take_number(&fields, &state))
         return false;
     tick->state = state < COUNT_OF(states) ? states[state] : STATE_IDLE;
     text_take(&fields, ",overflow");
-    tick->depth = 1;
-    while (tick->depth < MOST_TICK_FRAMES && fields.size) {
-        if (!take_caller(&fields, &tick->addresses[tick->depth++]))
-            return false;
-    }
-    return fields.size == 0;
+    tick->callers = fields;
+    return true;
+}
+
+bool v8_take_caller(Text *callers, uint64_t *address)
+{
+    Text rest = *callers;
+    if (!text_take(&rest, ",") || !text_take_hex(&rest, address))
+        return false;
+    *callers = rest;
+    return true;
 }

@@ -3,72 +3,108 @@
 #include "ticks.h"
 
 enum {
-    MOST_PLACES = STACK_DEPTH_LIMIT - MOST_SKIPPED_FRAMES - 1, /* and a built-in */
+    MOST_CALLERS = 255,                                 /* TickSample::kMaxFramesCount */
+    MOST_PLACES = STACK_DEPTH_LIMIT - MOST_INLINED - 1, /* of callers; leaves room for the rest */
+    MOST_CACHED_BYTES = 8 << 20,
     TICKS_OF_A_WAIT = 5,
 };
+
+_Static_assert((int)MOST_SKIPPED_FRAMES <= (int)MOST_INLINED, "they take the same room");
 
 /* ---- Stacks ---- */
 
 typedef struct {
-    Place places[MOST_PLACES]; /* the innermost first */
-    size_t depth;
-    FunctionId top, leaf; /* the innermost and the outermost frame without a source */
-    bool is_in_known_code;
-    bool is_in_native_call; /* V8's own runtime would have added its entry to the tick */
+    uint32_t node;       /* of its JavaScript frames */
+    FunctionId function; /* the innermost of those */
+    FunctionId leaf;     /* the outermost frame without a source inside that */
+    uint64_t address;    /* of the innermost frame of any kind */
+    bool ends_in_function;
 
     /* The innermost function that has a frame of its own on the machine's stack, and its caller. */
     FunctionId compiled;
     CallSite call;
 } Stack;
 
-/* Returns false for a stack that is not the program's. */
-static bool walk(Ticks *ticks, CodeMap *map, const Tick *tick, Stack *stack)
+static void push(Ticks *ticks, Stack *stack, const Frame *frame, uint64_t address)
 {
-    size_t functions = 0;
-    for (size_t i = 0; i < tick->depth; i++) {
-        const Frame *frame =
-            frames_at(&ticks->frames, ticks->reader, map, tick->addresses[i], i > 0);
-        if (frame->is_overhead)
-            return false;
-        if (i == 0) {
-            stack->is_in_known_code = frame->is_known;
-            stack->top = frame->leaf;
-        } else if (i == 1) {
-            stack->is_in_native_call = !stack->is_in_known_code && frame->count;
-        }
-        if (!frame->count) {
-            if (functions == 0 && frame->leaf != NO_FUNCTION)
-                stack->leaf = frame->leaf;
-            continue;
-        }
+    if (frame->count) {
         const Place *places = &ticks->frames.places.items[frame->first];
-        if (++functions == 1) {
-            stack->compiled = places[frame->count - 1].function;
-            stack->call.address = i + 1 < tick->depth ? tick->addresses[i + 1] : 0;
-        } else if (functions == 2) {
-            stack->call.function = places[0].function;
-        }
-        for (size_t at = 0; at < frame->count && stack->depth < MOST_PLACES; at++)
-            stack->places[stack->depth++] = places[at];
+        for (size_t i = frame->count; i-- > 0;)
+            stack->node = profile_node(ticks->profile, stack->node, places[i]);
+        stack->compiled = places[frame->count - 1].function;
+        stack->call = (CallSite){stack->address, stack->function};
+        stack->function = places[0].function;
+        stack->leaf = NO_FUNCTION;
+    } else if (stack->leaf == NO_FUNCTION) {
+        stack->leaf = frame->leaf;
     }
-    return true;
+    stack->address = address;
+    stack->ends_in_function = frame->count > 0;
 }
 
-/* Most of a stack is that of the tick before, whose nodes need no search. */
-static uint32_t node_of(Ticks *ticks, Profile *profile, const Stack *stack)
+/* What the callers in a tick stand for. Ticks repeat them, so they are kept by their text. */
+typedef struct {
+    uint64_t version; /* CodeMap.changes plus 1 */
+    bool is_damaged, is_overhead;
+    Stack stack;
+    uint64_t noted_address; /* the last call that Skipped was told of */
+    FunctionId noted_callee;
+} Callers;
+
+static void resolve_callers(Ticks *ticks, CodeMap *map, Text text, Callers *callers)
 {
-    uint32_t node = NO_NODE;
-    for (size_t level = 0; level < stack->depth; level++) {
-        Place place = stack->places[stack->depth - 1 - level];
-        uint32_t *before = &ticks->last_path[level];
-        const CallNode *known =
-            *before < profile->nodes.count ? &profile->nodes.items[*before] : NULL;
-        if (!known || known->parent != node || known->place.function != place.function ||
-            known->place.line != place.line)
-            *before = profile_node(profile, node, place);
-        node = *before;
+    *callers = (Callers){.version = map->changes + 1,
+                         .stack = {.node = NO_NODE, .function = NO_FUNCTION, .leaf = NO_FUNCTION}};
+    uint64_t addresses[MOST_CALLERS];
+    size_t count = 0;
+    size_t places = 0;
+    for (uint64_t address = 0; v8_take_caller(&text, &address);) {
+        const Frame *frame = frames_at(&ticks->frames, ticks->reader, map, address, true);
+        callers->is_overhead |= frame->is_overhead;
+        places += frame->count;
+        if (count < MOST_CALLERS && places <= MOST_PLACES)
+            addresses[count++] = address;
     }
-    return node;
+    callers->is_damaged = text.size > 0;
+    while (count-- > 0 && !callers->is_overhead && !callers->is_damaged)
+        push(ticks, &callers->stack,
+             frames_at(&ticks->frames, ticks->reader, map, addresses[count], true),
+             addresses[count]);
+}
+
+/* The result is valid until the next call. */
+static Callers *callers_of(Ticks *ticks, CodeMap *map, Text text)
+{
+    if (ticks->cached_bytes > MOST_CACHED_BYTES) {
+        map_release(&ticks->callers);
+        ticks->cached_bytes = 0;
+    }
+    Callers *callers = map_get(&ticks->callers, text, sizeof *callers);
+    if (!callers->version)
+        ticks->cached_bytes += text.size + sizeof *callers;
+    if (callers->version != map->changes + 1)
+        resolve_callers(ticks, map, text, callers);
+    return callers;
+}
+
+static void note_call(Ticks *ticks, Callers *callers, const Stack *stack)
+{
+    if (stack->call.address == callers->noted_address && stack->compiled == callers->noted_callee)
+        return;
+    skipped_note_callee(&ticks->skipped, stack->call, stack->compiled);
+    callers->noted_address = stack->call.address;
+    callers->noted_callee = stack->compiled;
+}
+
+static FunctionId activity(Ticks *ticks, Activity which)
+{
+    static const char *const names[] = {[ACTIVITY_NATIVE] = "(native code)",
+                                        [ACTIVITY_RUNTIME] = "(V8 runtime)",
+                                        [ACTIVITY_COMPILER] = "(compiler)",
+                                        [ACTIVITY_COLLECTOR] = "(garbage collector)"};
+    if (!ticks->activities[which])
+        ticks->activities[which] = function_without_source(ticks->reader, names[which]) + 1;
+    return ticks->activities[which] - 1;
 }
 
 static uint32_t child(Profile *profile, uint32_t node, FunctionId function)
@@ -89,7 +125,7 @@ static void add_at(Profile *profile, uint32_t node, Weight weight)
 static void release_held(Ticks *ticks)
 {
     if (ticks->held.weight.samples && ticks->held.weight.samples < TICKS_OF_A_WAIT)
-        add_at(reader_profile(ticks->reader), ticks->held.node, ticks->held.weight);
+        add_at(ticks->profile, ticks->held.node, ticks->held.weight);
     ticks->held.weight = (Weight){0};
 }
 
@@ -112,50 +148,39 @@ static Weight weigh(Ticks *ticks, uint64_t time)
     return (Weight){1, gap && gap < 2 * ticks->interval ? gap : ticks->interval};
 }
 
-static void add_tick(Ticks *ticks, CodeMap *map, const Tick *tick, Weight weight)
+static void add_tick(Ticks *ticks, const Tick *tick, const Frame *top, Callers *callers,
+                     Weight weight)
 {
-    Profile *profile = reader_profile(ticks->reader);
-    Stack stack;
-    stack.depth = 0;
-    stack.top = stack.leaf = stack.compiled = NO_FUNCTION;
-    stack.call = (CallSite){0};
-    stack.is_in_known_code = stack.is_in_native_call = false;
-    if (!walk(ticks, map, tick, &stack))
-        return;
-    uint32_t node = node_of(ticks, profile, &stack);
-    ticks->last_caller = node + 1;
+    Profile *profile = ticks->profile;
+    Stack stack = callers->stack;
+    push(ticks, &stack, top, tick->pc);
+    ticks->last_caller = stack.node + 1;
     if (stack.call.address)
-        skipped_note_callee(&ticks->skipped, stack.call, stack.compiled);
+        note_call(ticks, callers, &stack);
 
-    bool is_native =
-        tick->state == STATE_NATIVE || (tick->state == STATE_RUNNING && stack.is_in_native_call);
-    if (is_native && stack.depth) {
-        FunctionId native = function_without_source(ticks->reader, "(native code)");
-        hold(ticks, tick->addresses[0], child(profile, node, native), weight);
+    /* V8's own runtime would have added its entry to the tick. */
+    bool is_in_native_call = !top->is_known && callers->stack.ends_in_function;
+    bool has_function = stack.node != NO_NODE;
+    if (has_function &&
+        (tick->state == STATE_NATIVE || (tick->state == STATE_RUNNING && is_in_native_call))) {
+        hold(ticks, tick->pc, child(profile, stack.node, activity(ticks, ACTIVITY_NATIVE)), weight);
         return;
     }
     release_held(ticks);
     if (tick->state == STATE_COMPILER)
-        stack.leaf = function_without_source(ticks->reader, "(compiler)");
-    else if (!stack.depth) /* the event loop, which mostly waits */
+        stack.leaf = activity(ticks, ACTIVITY_COMPILER);
+    else if (!has_function) /* the event loop, which mostly waits */
         return;
-    else if (stack.leaf == NO_FUNCTION && !stack.is_in_known_code)
-        stack.leaf = function_without_source(ticks->reader, "(V8 runtime)");
+    else if (stack.leaf == NO_FUNCTION && !top->is_known)
+        stack.leaf = activity(ticks, ACTIVITY_RUNTIME);
 
-    if (stack.top != NO_FUNCTION && stack.depth) {
-        CallSite site = {tick->addresses[1], stack.places[0].function};
-        skipped_add(&ticks->skipped, (BuiltinStack){site, node, stack.top, stack.leaf}, weight);
+    if (top->leaf != NO_FUNCTION && has_function) {
+        CallSite site = {callers->stack.address, stack.function};
+        skipped_add(&ticks->skipped, (BuiltinStack){site, stack.node, top->leaf, stack.leaf},
+                    weight);
     } else {
-        add_at(profile, child(profile, node, stack.leaf), weight);
+        add_at(profile, child(profile, stack.node, stack.leaf), weight);
     }
-}
-
-/* V8 walks no stack while it collects. The last tick's is the best guess at what allocated. */
-static void add_collection(Ticks *ticks, Weight weight)
-{
-    Profile *profile = reader_profile(ticks->reader);
-    FunctionId collector = function_without_source(ticks->reader, "(garbage collector)");
-    add_at(profile, child(profile, ticks->last_caller - 1, collector), weight);
 }
 
 bool ticks_add(Ticks *ticks, CodeMap *code, Text fields)
@@ -166,17 +191,29 @@ bool ticks_add(Ticks *ticks, CodeMap *code, Text fields)
     if (!ticks->interval)
         ticks->interval = USUAL_TICK_INTERVAL;
     Weight weight = weigh(ticks, tick.time);
-    if (tick.state == STATE_COLLECTOR)
-        add_collection(ticks, weight);
-    else if (tick.state != STATE_IDLE)
-        add_tick(ticks, code, &tick, weight);
-    return true;
+    if (tick.state == STATE_IDLE)
+        return true;
+    if (!ticks->profile)
+        ticks->profile = reader_profile(ticks->reader);
+
+    /* V8 walks no stack while it collects. The last tick's is the best guess at what allocated. */
+    if (tick.state == STATE_COLLECTOR) {
+        FunctionId collector = activity(ticks, ACTIVITY_COLLECTOR);
+        add_at(ticks->profile, child(ticks->profile, ticks->last_caller - 1, collector), weight);
+        return true;
+    }
+    Callers *callers = callers_of(ticks, code, tick.callers);
+    const Frame *top = frames_at(&ticks->frames, ticks->reader, code, tick.pc, false);
+    if (!callers->is_damaged && !callers->is_overhead && !top->is_overhead)
+        add_tick(ticks, &tick, top, callers, weight);
+    return !callers->is_damaged;
 }
 
 void ticks_finish(Ticks *ticks)
 {
     release_held(ticks);
     skipped_finish(&ticks->skipped, ticks->reader);
+    map_release(&ticks->callers);
     frames_release(&ticks->frames);
     *ticks = (Ticks){0};
 }

@@ -4,13 +4,25 @@
 
 #include "skipped.h"
 
+/* What a thread may do that is no code of the log's. */
+typedef enum {
+    ACTIVITY_NATIVE,
+    ACTIVITY_RUNTIME,
+    ACTIVITY_COMPILER,
+    ACTIVITY_COLLECTOR,
+    ACTIVITY_COUNT
+} Activity;
+
 /* Zeroed but for `reader`, it is ready for a log. */
 typedef struct {
     Reader *reader;
+    Profile *profile;  /* the reader's, from the first tick on */
     uint64_t interval; /* in microseconds; 0 while the log has shown no sign of --prof */
     uint64_t last_time;
     uint32_t last_caller; /* the node of the last tick's innermost JavaScript frame, plus 1 */
-    uint32_t last_path[STACK_DEPTH_LIMIT]; /* its nodes, from the outermost */
+    uint32_t activities[ACTIVITY_COUNT]; /* the FunctionId of each plus 1, or 0 */
+    Map callers;
+    size_t cached_bytes;
     Frames frames;
     Skipped skipped;
 

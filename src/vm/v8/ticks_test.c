@@ -73,6 +73,15 @@ TEST(an_inlined_function_has_a_frame_even_after_its_code_moved)
     json_decref(report);
 }
 
+TEST(the_same_addresses_mean_other_functions_once_code_has_changed)
+{
+    json_t *report = profile_of(START CODE IN_HAS
+                                "code-creation,JS,9,1,0x100,64,other a.js:2:1,0xb0,~\n" IN_HAS);
+    ck_assert_int_eq(samples(report, "time.calls", "main (a.js:4) -> has"), 1);
+    ck_assert_int_eq(samples(report, "time.calls", "main (a.js:4) -> other"), 1);
+    json_decref(report);
+}
+
 TEST(the_caller_of_a_builtin_without_a_frame_is_put_back)
 {
     json_t *report =
