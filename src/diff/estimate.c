@@ -9,6 +9,10 @@
 /* Wall time also depends on what else the machine does, so it is never known as closely. */
 #define SMALLEST_WALL_CHANGE_TO_WAIT_FOR 0.1
 
+/* Of an interval from so few rounds that none is trimmed. */
+#define WIDEST_MARGIN 0.1
+enum { ROUNDS_TO_TRIM = 8 };
+
 /* The chance that Student's |t| is below sqrt(freedom) * tan(angle): Abramowitz and Stegun,
  * 26.7.3 and 26.7.4. */
 static double student_within(double angle, size_t freedom)
@@ -97,4 +101,14 @@ bool rounds_suffice(const double *cpu, const double *wall, size_t count)
            is_beyond(of_wall, SMALLEST_CHANGE) ||
            (is_within(of_cpu, SMALLEST_CHANGE) &&
             is_within(of_wall, SMALLEST_WALL_CHANGE_TO_WAIT_FOR));
+}
+
+/* One disturbed run among four hides even a doubling. This looks at the width alone, since to stop
+ * as soon as the interval clears 0 would raise false alarms. */
+bool rounds_reach_minimum(const double *cpu, size_t count)
+{
+    if (count < FEWEST_ROUNDS)
+        return false;
+    Interval ratio = interval_of(cpu, count, LAST_LOOK_RISK);
+    return count >= ROUNDS_TO_TRIM || ratio.high - ratio.middle <= log1p(WIDEST_MARGIN);
 }

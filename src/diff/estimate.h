@@ -36,4 +36,7 @@ bool ratios_show_change(const double *logarithms, size_t count, double risk);
 /* Whether more rounds could hardly change the answer. */
 bool rounds_suffice(const double *cpu, const double *wall, size_t count);
 
+/* Whether a slow command has had the rounds that it gets even when the time is up. */
+bool rounds_reach_minimum(const double *cpu, size_t count);
+
 #endif

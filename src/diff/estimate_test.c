@@ -30,7 +30,8 @@ typedef struct {
     double rounds;                     /* the mean */
 } Rates;
 
-static Rates simulate(double slowdown, double noise, size_t trials)
+/* The time is up after `affordable` rounds. */
+static Rates simulate(double slowdown, double noise, size_t affordable, size_t trials)
 {
     uint64_t seed = 1;
     Rates rates = {0};
@@ -46,7 +47,8 @@ static Rates simulate(double slowdown, double noise, size_t trials)
             cpu[count] = log1p(slowdown) + (count % 2 ? first - second : second - first);
             wall[count] = cpu[count] + noise * normal(&seed);
             seen_once |= ratios_show_change(cpu, ++count, LAST_LOOK_RISK);
-        } while (count < ROUNDS && !rounds_suffice(cpu, wall, count));
+        } while ((count < affordable || !rounds_reach_minimum(cpu, count)) &&
+                 !rounds_suffice(cpu, wall, count));
         bool found = ratios_show_change(cpu, count, LAST_LOOK_RISK) ||
                      ratios_show_change(wall, count, EARLY_LOOK_RISK);
         rates.found += found / (double)trials;
@@ -74,22 +76,29 @@ TEST(is_not_moved_by_a_disturbed_run)
 /* The same runs, judged afresh after each round, show that the simulation can tell. */
 TEST(stopping_early_keeps_false_alarms_near_one_in_a_hundred)
 {
-    Rates rates = simulate(0, 0.1, 1500);
+    Rates rates = simulate(0, 0.1, ROUNDS, 1500);
     ck_assert_double_le(rates.found, 0.015);
     ck_assert_double_ge(rates.found_by_every_look, 0.04);
 }
 
 TEST(finds_a_large_change_soon_and_a_small_one_in_time)
 {
-    Rates large = simulate(1, 0.05, 200);
+    Rates large = simulate(1, 0.05, ROUNDS, 200);
     ck_assert_double_ge(large.found, 0.999);
     ck_assert_double_le(large.rounds, 7);
-    ck_assert_double_ge(simulate(0.03, 0.015, 200).found, 0.9);
+    ck_assert_double_ge(simulate(0.03, 0.015, ROUNDS, 200).found, 0.9);
+}
+
+TEST(goes_on_with_a_slow_command_whose_runs_vary)
+{
+    ck_assert_double_ge(simulate(0.3, 0.04, 1, 500).found, 0.9);
+    ck_assert_double_le(simulate(0, 0.04, 1, 4000).found, 0.015);
+    ck_assert_double_le(simulate(0, 0.003, 1, 200).rounds, 4.2);
 }
 
 TEST(stops_soon_on_a_quiet_machine_where_nothing_changed)
 {
-    Rates rates = simulate(0, 0.003, 200);
+    Rates rates = simulate(0, 0.003, ROUNDS, 200);
     ck_assert_double_eq(rates.found, 0);
     ck_assert_double_le(rates.rounds, 10);
 }

@@ -73,9 +73,10 @@ static bool is_done(const Diff *diff, const Rounds *rounds, bool is_late)
 {
     if (diff->plan.rounds)
         return rounds->count == diff->plan.rounds;
+    const double *cpu = rounds->ratios[COST_CPU];
     /* A slow command gets the runs that an interval needs, unless the user has set a limit. */
-    return (is_late && rounds->count >= (diff->plan.seconds ? 1 : FEWEST_ROUNDS)) ||
-           rounds_suffice(rounds->ratios[COST_CPU], rounds->ratios[COST_WALL], rounds->count);
+    bool may_stop = diff->plan.seconds ? rounds->count : rounds_reach_minimum(cpu, rounds->count);
+    return (is_late && may_stop) || rounds_suffice(cpu, rounds->ratios[COST_WALL], rounds->count);
 }
 
 bool sides_time(Diff *diff, const Side *base, const Side *head, uint64_t microseconds,
