@@ -33,6 +33,17 @@ const char *program_find(Arena *arena, const char *name)
     return NULL;
 }
 
+const char *program_require(Arena *arena, const char *name, Error *error)
+{
+    const char *path = program_find(arena, name);
+    if (!path)
+        error_set(error, "%s: %s", name,
+                  access(name, F_OK) == 0 ? "this is no program; put its VM before it, or make it "
+                                            "executable and give its path"
+                                          : "no such command; check its name and PATH");
+    return path;
+}
+
 int process_spawn(const Process *process, pid_t *pid)
 {
     posix_spawn_file_actions_t actions;

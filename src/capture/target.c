@@ -4,7 +4,6 @@
 #include "vmstats/capture/folders.h"
 
 #include <stdio.h>
-#include <unistd.h>
 
 enum { LONGEST_FIRST_LINE = 1024 };
 
@@ -231,14 +230,9 @@ static bool ask_for_vm(const RecordingPlan *plan, Error *error)
 
 bool target_find(Target *target, const RecordingPlan *plan, Error *error)
 {
-    const char *name = plan->command->items[0];
-    target->path = program_find(&target->arena, name);
+    target->path = program_require(&target->arena, plan->command->items[0], error);
     if (!target->path)
-        return error_set(error, "%s: %s", name,
-                         access(name, F_OK) == 0
-                             ? "this is no program; put its VM before it, or make it executable "
-                               "and give its path"
-                             : "no such command; check its name and PATH");
+        return false;
     read_first_line(target);
     target->answer = "";
     if (!plan->is_chosen) {

@@ -320,9 +320,7 @@ bool diff_bisect(Diff *diff, const Run *runs, Report *report, Error *error)
     buffer_format(&verdict, "%s ", report->verdict);
     Step step = {0};
     if (!search.whole.tone) {
-        buffer_add_string(&verdict, diff_was_interrupted()
-                                        ? "No commit was tried."
-                                        : "There is no change in time to bisect.");
+        buffer_add_string(&verdict, "The timed runs show no change to bisect.");
     } else if (search_both_ways(&search, runs, report, &step, error) || diff_was_interrupted()) {
         *error = (Error){0};
         look_into_merges(&search, &step);

@@ -9,6 +9,9 @@
 /* A profile's share of each function varies from run to run, and three tell by how much. */
 enum { RECORDINGS = 3 };
 
+/* Timed runs that could miss more than this say less than the recorded runs do. */
+#define MOST_UNSEEN_CHANGE 0.5
+
 #define IDENTICAL_SIDES "both sides have the same files; to measure a change, name another base"
 
 static bool open_files(Diff *diff, Error *error)
@@ -90,6 +93,8 @@ Timing diff_timing(const Diff *diff)
     if (!diff->rounds.count)
         return (Timing){0};
     Timing timing = rounds_verdict(&diff->rounds);
+    if (!timing.tone && timing.least_visible > MOST_UNSEEN_CHANGE)
+        return (Timing){0};
     rounds_fill_overview(&diff->rounds, &timing);
     return timing;
 }
@@ -122,7 +127,8 @@ bool diff_time(Diff *diff, Error *error)
 bool diff_record_more(Diff *diff, Error *error)
 {
     size_t wanted = diff->plan.rounds;
-    if (!wanted && diff_timing(diff).tone) {
+    Timing timing = diff_timing(diff);
+    if (!wanted && (timing.tone || !timing.runs)) {
         uint64_t affordable = 1 + diff_microseconds(diff) / 2 / (diff->recording_took + 1);
         wanted = affordable < RECORDINGS ? affordable : RECORDINGS;
     }

@@ -51,6 +51,13 @@ TEST(sets_the_working_tree_against_the_last_commit)
         "{\"side\":\"head\",\"line\":2,\"text\":\"" SLOW "\"}\n");
 }
 
+TEST(judges_by_the_recordings_where_one_pair_can_show_nothing)
+{
+    assert_prints("commit " FAST "; program 90000; mark\n"
+                  "vmstats diff --repeat 1 -f json -- python3 app.py 2>../err | jq -r .outcome[1]",
+                  "worse\n");
+}
+
 static const struct {
     const char *operands, *notes;
 } sides[] = {
@@ -186,7 +193,7 @@ TEST(reports_what_is_known_when_interrupted)
     assert_prints(
         "commit 1; mark; touch ../runs\n"
         "sh -c 'exec vmstats diff --vm time --repeat 50 -f json -- sh -c \"\n"
-        "echo >>~/runs; [ \\$(wc -l <~/runs) -lt 11 ] || { kill -TERM $$; exec sleep 60; "
+        "echo >>~/runs; [ \\$(wc -l <~/runs) -lt 85 ] || { kill -TERM $$; exec sleep 60; "
         "}\"' >../report 2>../err\n"
         "echo $?; jq '.warnings[].text, .tables[\"time.overview\"].rows.cpu.value.p[1] > "
         "0' ../report",

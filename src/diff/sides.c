@@ -125,7 +125,7 @@ static bool run(Diff *diff, const Side *side, const char *what, const Process *p
 {
     Ending ending = {0};
     char **own = enter(diff, side, error);
-    if (!error->failed)
+    if (!error->failed && program_require(&diff->arena, process->arguments[0], error))
         process_run(process, &ending, error);
     *usage = ending.usage;
     return leave(diff, side, own, what, &ending, error);
@@ -200,8 +200,9 @@ static bool warm_up(Diff *diff, Side *side, Names *programs, Error *error)
     side->environment = layout_environment(diff, side);
     Process process = {diff->arguments, .streams = {-1, diff->output, diff->output},
                        .input = diff->input, .programs = programs};
-    if (run(diff, side, "the command", &process, &(Usage){0}, error) || side->is_folder ||
-        diff->plan.setup)
+    Usage usage;
+    if (run(diff, side, "the command", &process, &usage, error) || side->is_folder ||
+        diff->plan.setup || (!usage.wall && !strchr(diff->arguments[0], '/')))
         return !error->failed;
     Error cause = *error;
     *error = (Error){0};

@@ -60,8 +60,9 @@ bool process_run(const Process *process, Ending *ending, Error *error);
 bool process_ask(const char *const *arguments, Buffer *answer);
 bool process_write(const char *const *arguments, const char *output_path);
 
-/* Looks a program up as a shell would. Returns NULL if there is none. */
+/* Both look a program up as a shell would, and return NULL if there is none. */
 const char *program_find(Arena *arena, const char *name);
+const char *program_require(Arena *arena, const char *name, Error *error);
 
 /* Microseconds since some fixed time. */
 uint64_t clock_now(void);

@@ -51,8 +51,10 @@ bool diff_check_files(Diff *diff, Run *runs, Error *error);
 /* Runs the sides in turn until it is clear whether they differ, or the time is up. After a Ctrl-C
  * this and the later steps succeed with what is known. */
 bool diff_time(Diff *diff, Error *error);
-Timing diff_timing(const Diff *diff);
 bool diff_was_interrupted(void);
+
+/* Zeroed if the timed runs were too few or varied too much to tell anything. */
+Timing diff_timing(const Diff *diff);
 
 /* Records a few more times, if there is a change to explain; or as often as the plan's rounds. */
 bool diff_record_more(Diff *diff, Error *error);
