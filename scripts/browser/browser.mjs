@@ -47,7 +47,7 @@ export class Browser {
     page.setDefaultTimeout(120000);
     page.on("pageerror", (error) => this.complaints.push(String(error)));
     page.on("console", (message) => this.complaints.push(message.text()));
-    page.on("request", (request) => request.isNavigationRequest() || request.url() === "data:," || this.complaints.push(request.url()));
+    page.on("request", (request) => request.isNavigationRequest() || request.url().startsWith("data:") || this.complaints.push(request.url()));
     page.on("dialog", (dialog) => {
       this.complaints.push(`a dialog: ${dialog.message()}`);
       dialog.dismiss();

@@ -296,6 +296,17 @@ static void add_section(Builder *builder)
     parts_release(&builder->parts);
 }
 
+/* A part's tables add some 300 kB to a page, so not every part that shares a finding has them. */
+static bool is_about_part(const Finding *finding, const Section *section)
+{
+    enum { MOST_SHARING_PARTS = 20 };
+    const Section *own = finding->cited->table->section;
+    bool is_about = own == section;
+    for (size_t i = 0; i < finding->part_count && i < MOST_SHARING_PARTS; i++)
+        is_about |= own->schema == section->schema && strcmp(finding->parts[i], section->part) == 0;
+    return is_about;
+}
+
 /* Only the parts that got worse, or that the report's findings are about, are shown. */
 static void drop_uncited_parts(Report *report, const Findings *all)
 {
@@ -304,7 +315,7 @@ static void drop_uncited_parts(Report *report, const Findings *all)
         Section *section = report->part_sections.items[i];
         bool is_cited = false;
         for (size_t at = 0; at < report->findings.count; at++)
-            is_cited |= report->findings.items[at].cited->table->section == section;
+            is_cited |= is_about_part(&report->findings.items[at], section);
         for (const Finding *finding = all->items; !is_cited && finding < LIST_END(*all); finding++)
             is_cited = finding->tone == TONE_WORSE && !finding->is_minor &&
                        finding->cited->table->section == section;

@@ -71,10 +71,10 @@ static const char *text_of_cell(Layouter *layouter, const Row *row, size_t colum
         return unit == UNIT_TEXT ? "" : "-";
     if (!cell->has_spread || cell->spread == 0)
         return keep(layouter, figure_of(cell, unit));
-    Cell points = cell_of_real(cell->spread * fabs(cell_number(cell)));
-    Figure spread = figure_of_fraction(cell->spread);
-    if (unit_is_fraction(unit))
-        spread = points.real < 0.00005 ? (Figure){"<0.01 pt"} : figure_of_delta(&points, unit);
+    /* A spread is a bound, so one that is too small to print may be rounded up. */
+    Cell points = cell_of_real(fmax(0.0001, cell->spread * fabs(cell_number(cell))));
+    Figure spread = unit_is_fraction(unit) ? figure_of_delta(&points, unit)
+                                           : figure_of_fraction(fmax(0.001, cell->spread));
     return arena_format(layouter->arena, "%s \u00b1%s", figure_of(cell, unit).text,
                         spread.text + (spread.text[0] == '+'));
 }

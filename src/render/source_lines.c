@@ -164,8 +164,9 @@ void findings_add_source_lines(Report *report, const Registry *registry, const R
         Error error = {0};
         SourceText source = {.first = file_as_it_ran(runs, place->file),
                              .ran = file_as_it_ran(&runs[run_count - 1], place->file)};
-        if (file_path_add(&path, text_of(place->file), root) &&
-            is_source_file(registry, path.bytes) &&
+        /* A run that was just recorded still knows where a library's file is. */
+        const char *file = source.ran && source.ran->path ? source.ran->path : place->file;
+        if (file_path_add(&path, text_of(file), root) && is_source_file(registry, path.bytes) &&
             file_read_text(path.bytes, LARGEST_SOURCE, &source.text, &error)) {
             split_and_hash(&source);
             add_line(finding, &source, &report->arena);

@@ -117,7 +117,7 @@ const graph = element("div", { className: "frames", tabIndex: 0, role: "tree", a
 fold.append(tools, info, graph, legend());
 
 const NEAREST_CALLERS = 6; // are drawn above the frame that has the whole width
-const MOST_ROWS = 30;
+const MOST_ROWS = 24;
 const LEAST_PIXELS = { box: 4, name: 30 };
 
 let frames; // all of them; the first is the root

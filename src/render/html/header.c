@@ -205,6 +205,15 @@ void header_put(Writer *writer)
     put(writer, "</header>\n");
 }
 
+static bool is_shared_with(const Finding *finding, const Section *part)
+{
+    for (size_t i = 0; i < finding->part_count; i++) {
+        if (strcmp(finding->parts[i], part->part) == 0)
+            return true;
+    }
+    return false;
+}
+
 void header_put_findings_of(Writer *writer, const Section *part)
 {
     put(writer, "<section class=\"Findings\"><ol>\n");
@@ -213,6 +222,9 @@ void header_put_findings_of(Writer *writer, const Section *part)
         if (finding->citation.row && finding->citation.row->table->section == part) {
             put(writer, "<li value=\"%zu\">", i + 1);
             put_finding(writer, finding, AS_IN_PART);
+        } else if (is_shared_with(finding->finding, part)) {
+            put(writer, "<li value=\"%zu\">It shares <a href=\"#finding-%zu\">this finding</a>.\n",
+                i + 1, i + 1);
         }
     }
     put(writer, "</ol></section>\n");

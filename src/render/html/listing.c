@@ -153,7 +153,7 @@ void listing_put(Writer *writer, const Finding *finding, bool is_open)
     if (idle)
         put(writer, "<label><input type=\"checkbox\"> Show %zu more line%s</label>", idle,
             plural((double)idle));
-    if (!finding->function->text && finding->place.file)
+    if (!finding->function->text && finding->place.file && finding->function->origin == ORIGIN_OWN)
         put(writer,
             "<p>For the source, make this page in the folder that has <code>%s</code> as it "
             "ran.</p>",

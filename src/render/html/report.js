@@ -142,7 +142,9 @@ class Table {
   }
 
   // The style sheet shows a cell's label where it does not stand below its column's title.
+  // It also hides a name that the line above has.
   #label(rows) {
+    rows.forEach((row, i) => row.classList.toggle("again", row.cells[0].textContent === rows[i - 1]?.cells[0].textContent));
     const titles = Array.from(this.box.querySelectorAll("th"), (title) => title.textContent.trim());
     for (const row of rows.filter((each) => !each.cells[0].dataset.label)) {
       for (const cell of row.cells) {
