@@ -10,6 +10,7 @@ check_java() {
 check_java_samples() {
     javac Busy.java
     record run -- java Busy
+    echo priced | cmp - out
     expect run time.lines '^Busy::spin \(Busy.java:7\)' '.samples > 0'
     expect run hotspot.overview '^exceptions$' '.value >= 1000 and .value < 1100'
     # The recorder's own start compiles a thousand methods.

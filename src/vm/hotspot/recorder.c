@@ -24,6 +24,9 @@ static const Setting settings[] = {
     {OPTIONS, "-XX:LogFile={dumps}/hotspot-%p-%t.log", SETTING_APPEND, .is_internal = true},
     {FOR_SAMPLING("-XX:+DebugNonSafepoints")}, /* else inlined code is charged to what is near it */
     {FOR_SAMPLING("-Xlog:jfr*=off")},
+    /* The recorder takes a log that is off everywhere for one at full detail, and 17 then prints.
+     */
+    {FOR_SAMPLING("-Xlog:jfr*=error:file=/dev/null::filecount=0")},
     {FOR_SAMPLING("-XX:CompileCommand=quiet")},
     {COMPILE_LATE("jdk.jfr.internal")},
     {COMPILE_LATE("jdk.internal.classfile")},
