@@ -55,7 +55,7 @@ static const Row *largest(const Table *places, const char *field, Text value)
 }
 
 /* ZJIT does not say why it left at a place. But a place with more exits than all other reasons have
- * together must have this one. */
+ * together must have this one. Its count is an estimate, which exits in a cycle can double. */
 static const Row *exit_place_of(const Row *row, Text reason)
 {
     const Section *section = row->table->section;
@@ -65,7 +65,7 @@ static const Row *exit_place_of(const Row *row, Text reason)
         return place;
     place = largest(places, NULL, reason);
     double others = section_metric_value(section, "side_exits") - row_size(row);
-    return place && row_size(place) > others ? place : NULL;
+    return place && row_size(place) > 2 * others ? place : NULL;
 }
 
 static const Row *example_of(const SlowPath *path, const Row *row, Text reason)

@@ -103,6 +103,22 @@ static void add_yjit_totals(Section *section, const VmData *data)
         cell_of_real(retired / or_else(cell_number(&exits), left + cell_number(&returns))));
 }
 
+/* Only some exits are traced. If none at an instruction was, its places are unknown. */
+static void bound_untraced_exits(Section *section)
+{
+    Table *places = section_table(section, "exit_places");
+    const Table *ops = section_table(section, "exit_ops");
+    Names traced = {0};
+    for (size_t i = 0; i < places->rows.count; i++)
+        names_intern(&traced, row_field(places->rows.items[i], "op"));
+    for (size_t i = 0; traced.keys.count && i < ops->rows.count; i++) {
+        const Row *op = ops->rows.items[i];
+        if (!names_has(&traced, text_of(op->key)))
+            table_add_unlisted(places, FIELDS({TEXT("op"), text_of(op->key)}), row_size(op));
+    }
+    names_release(&traced);
+}
+
 void yjit_tabulate(Section *section, const VmData *data, const Symbols *symbols)
 {
     static const struct {
@@ -120,6 +136,7 @@ void yjit_tabulate(Section *section, const VmData *data, const Symbols *symbols)
                       data->dumps);
     }
     mend_unary_operators(section_table(section, "iseq_calls"));
+    bound_untraced_exits(section);
     finish(section, data, yjit_slow_paths);
 }
 

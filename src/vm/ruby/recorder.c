@@ -35,10 +35,17 @@ const Recorder ruby_recorder = {
 static const char if_no_statistics[] =
     "A launcher must pass on RUBYOPT, and the process must not end by SIGKILL.";
 
+/* Ruby keeps each traced stack, and each collection marks them all: tracing every exit made a test
+ * suite four times as slow. Ruby wants a prime, and keeps one exit in 158, which is 2 * 79. */
+#define TRACE_FEW_EXITS(jit)                                                                       \
+    "RUBYOPT", "--" jit "-trace-exits-sample-rate=157", SETTING_APPEND, .is_internal = true,       \
+                                                                        .unless = "-sample-rate="
+
 static const Setting yjit_settings[] = {
     {"RUBYOPT", "--yjit-stats", .kind = SETTING_APPEND},
     {"RUBYOPT", "--yjit-trace-exits", SETTING_APPEND,
      .unless = "--yjit-trace-exits=", .needs = "exit_locations"},
+    {TRACE_FEW_EXITS("yjit"), .needs = "stats_string"}, /* from 3.3 */
     {"RUBYOPT", "--disable=yjit", SETTING_APPEND, .is_internal = true,
      .needs = "ZJIT"}, /* see the probe */
     {PROBE_SETTING},
@@ -58,6 +65,7 @@ const Recorder yjit_recorder = {ANY_RUBY,
 static const Setting zjit_settings[] = {
     {"RUBYOPT", "--zjit-stats", .kind = SETTING_APPEND},
     {"RUBYOPT", "--zjit-trace-exits", SETTING_APPEND, .unless = "--zjit-trace-exits="},
+    {TRACE_FEW_EXITS("zjit")},
     {"RUBYOPT", "--disable=zjit", SETTING_APPEND, .is_internal = true},
     {PROBE_SETTING},
     {0}};

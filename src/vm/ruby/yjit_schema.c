@@ -121,8 +121,8 @@ static const Symptom symptoms[] = {
      .is = "Compiled code was thrown away {~executions} time{s} for {row}[ ({meaning})][. That "
            "cost {share} of the work]" OPPORTUNITY_SOURCES},
     {"exit_places", .cost = 1050, .most = 3, .reasons = "reasons", .reason_noun = "reason",
-     .applies = jit_is_no_example, .is = FELL_BACK "{~count} time{s} in {place}, at {op}",
-     .became = FELL_BACK "{n} {more} times in {place}, at {op}"},
+     .applies = jit_is_no_example, .is = FELL_BACK "some {~count} time{s} in {place}, at {op}",
+     .became = FELL_BACK "some {n} {more} times in {place}, at {op}"},
     {"exit_ops", .cost = 1000, .reasons = "reasons", .reason_noun = "reason",
      .became = FELL_BACK "at {row} {n} {more} times"},
     {"reasons", "count", "* fallback/*", .cost = 700,

@@ -89,17 +89,24 @@ end
 traced = options[/jit-trace-exits=(\w+)/, 1]&.to_sym
 traced_key = traced || :side_exit_count
 
-# Of the exits from the `first` up to the `last`: earlier ones are a parent's, and later ones ours.
-write_exits = lambda do |first, last|
-  rate = options[/jit-trace-exits-sample-rate=(\d+)/, 1].to_i + 1 # The JIT skips so many after each.
+# It keeps one exit in a period, so an exact total is shared out among the places that were kept.
+period = options[/jit-trace-exits-sample-rate=(\d+)/, 1].to_i + 1
+total_key = ->(op) { traced || (jit_name == :YJIT ? :"exit_#{op}" : :side_exit_count) }
+
+# The exits after `skipped`, which are a parent's, and up to those of `stats`: later ones are ours.
+write_exits = lambda do |skipped, stats|
   write_dump.call('exits') do |file|
     raw, lines, frames = jit.exit_locations.values_at(:raw, :lines, :frames)
     file.puts "vmstats-#{jit_name.downcase}-exits" unless traced
-    count_exits.call(raw, lines, first / rate, last / rate).each do |(instruction, frame, line), count|
-      name, path, first_line = frames.fetch(frame, {}).values_at(:name, :file, :line)
-      line = first_line.to_i unless line.to_i.positive?
-      text = "#{count * rate} #{traced || frames.dig(instruction, :name)} | #{name.to_s.b} | #{path.to_s.b}:#{line}"
-      file.puts "vmstats-#{jit_name.downcase}-#{traced ? :traced : :exit} #{text.tr("\0-\37", '?')}"
+    counts = count_exits.call(raw, lines, skipped / period, (skipped + stats.fetch(traced_key, 0)) / period)
+    counts.group_by { |(instruction), _| total_key.call(frames.dig(instruction, :name)) }.each do |key, places|
+      scale = stats.fetch(key, 0).fdiv(places.sum(&:last))
+      places.each do |(instruction, frame, line), count|
+        name, path, first_line = frames.fetch(frame, {}).values_at(:name, :file, :line)
+        line = first_line.to_i unless line.to_i.positive?
+        text = "#{(count * scale).round} #{traced || frames.dig(instruction, :name)} | #{name.to_s.b} | #{path.to_s.b}:#{line}"
+        file.puts "vmstats-#{jit_name.downcase}-#{traced ? :traced : :exit} #{text.tr("\0-\37", '?')}"
+      end
     end
   end
 end
@@ -132,8 +139,9 @@ finish = lambda do |*|
   allocations = gc_stat.call(:total_allocated_objects) - allocated_before
   stats = read_stats.call
   unless stats.empty?
-    write_stats.call(subtract.call(stats, stats_before))
-    write_exits.call(stats_before.fetch(traced_key, 0), stats.fetch(traced_key, 0)) if jit.trace_exit_locations_enabled?
+    stats = subtract.call(stats, stats_before)
+    write_stats.call(stats)
+    write_exits.call(stats_before.fetch(traced_key, 0), stats) if jit.trace_exit_locations_enabled?
   end
   unless has_debug_counters && stats.empty?
     write_dump.call('allocations') { |file| file.puts "vmstats-#{vm.call}-allocations #{allocations}" }
