@@ -47,11 +47,11 @@ Worker *worker_new(WorkerPool *pool)
 
 static void name_files(const Worker *worker, const Repetition *repetition)
 {
-    for (size_t i = 0; i < repetition->vms.count; i++) {
+    for (size_t i = 0; worker->root.size && i < repetition->vms.count; i++) {
         VmData *data = repetition->vms.items[i];
         const Vm *vm = registry_find(worker->pool->gathering->registry, data->vm);
         if (vm)
-            vm_name_files(vm, &data->counters, worker->root.size ? worker->root.bytes : NULL);
+            vm_name_files(vm, &data->counters, worker->root.bytes);
     }
 }
 

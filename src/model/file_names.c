@@ -364,12 +364,6 @@ static bool is_code(Text name, const char *root)
     return is_missing;
 }
 
-bool file_is_generated(Text path)
-{
-    const PathRule *rule = match_at(start_rules, path, path).rule;
-    return rule ? rule->name != NULL : is_code(path, NULL);
-}
-
 void file_name_add(Buffer *into, Text path, const char *root)
 {
     root = root && strcmp(root, "/") == 0 ? "" : root;

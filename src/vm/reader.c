@@ -55,8 +55,7 @@ void vm_name_files(const Vm *vm, Counters *counters, const char *root)
         Fields fields;
         buffer_truncate(&name, 0);
         if (pattern_matches(vm->file_counters, rest, &fields) &&
-            (root ? !text_starts(fields.items[0].value, "./")
-                  : file_is_generated(fields.items[0].value))) {
+            !text_starts(fields.items[0].value, "./")) {
             Text path = fields.items[0].value;
             buffer_add(&name, text_between(rest.at, path.at));
             file_name_add(&name, path, root);

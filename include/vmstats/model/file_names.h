@@ -30,9 +30,6 @@ bool file_path_add(Buffer *into, Text path, const char *root);
  * .venv/lib/python3.13/site-packages/attr/_make.py gives <site-packages>/attr/_make.py. */
 void file_portable_name_add(Buffer *into, Text name);
 
-/* Whether a VM gave the text of generated code in place of a path. */
-bool file_is_generated(Text path);
-
 /* Takes a name or a path. */
 Origin file_origin(Text name);
 

@@ -55,9 +55,9 @@ struct Vm {
     int last_migrated;
 };
 
-/* Gives the paths in the VM's file_counters their names, so that a run keeps neither the text of
- * generated code nor a path of this machine. `root` is that of a recording. With NULL, for a dump
- * that the user made, real paths stay, since the keys of rows spell them as the dump does. */
+/* Gives the paths in the VM's file_counters their names, so that a recording keeps neither a path
+ * of this machine nor the text of generated code. Not for a dump that the user made, whose rows'
+ * keys spell files as it does. */
 void vm_name_files(const Vm *vm, Counters *counters, const char *root);
 
 /* Returns a new, finished section of one run, for the caller to free. The data may be that of a

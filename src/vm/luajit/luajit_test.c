@@ -58,13 +58,6 @@ TEST_EACH(eleven_aborts_between_flushes_are_a_blacklisting, 5)
     buffer_release(&log);
 }
 
-TEST(a_chunk_loses_its_text_in_a_log_that_the_user_made)
-{
-    json_t *report = summary_of("[TRACE   1 \"key = 'secret'\":1 loop]\n");
-    ck_assert_int_eq(figure(report, "luajit.starts", "<chunk>:1", "traces"), 1);
-    json_decref(report);
-}
-
 TEST(side_traces_count_at_their_root_until_a_flush)
 {
     json_t *report = summary_of("[TRACE   1 a.lua:1 loop]\n"
