@@ -342,7 +342,7 @@ void recording_complete_run(Recording *recording, Run *run)
     for (size_t i = 0; i < run->warnings.list.count; i++) {
         InputPosition *position = &run->warnings.list.items[i].first;
         Text file = text_of(position->file ? position->file : "");
-        if (text_take(&file, recording->folder) && text_take(&file, "/"))
+        if (path_take_folder(&file, recording->folder))
             position->file = file.at;
     }
 }

@@ -12,12 +12,6 @@
 
 enum { LARGE_FILE = 64 << 20, PIECE_SIZE = 1 << 14 };
 
-const char *path_below(const char *folder, const char *path)
-{
-    Text rest = text_of(path);
-    return text_take(&rest, folder) && text_take(&rest, "/") ? rest.at : NULL;
-}
-
 const char *path_resolved(Arena *arena, const char *path)
 {
     char real[PATH_MAX];

@@ -4,6 +4,7 @@
 
 #include "vmstats/base/error.h"
 #include "vmstats/base/text.h"
+#include "vmstats/model/file_names.h"
 
 typedef enum {
     NO_LINKS,
@@ -29,9 +30,6 @@ void trees_compare(Arena *arena, const char *a, const char *b, Strings *changed)
 
 /* False if either cannot be read. */
 bool files_are_equal(const char *a, const char *b);
-
-/* The rest of a path that lies below the folder, or NULL. */
-const char *path_below(const char *folder, const char *path);
 
 /* As realpath(), into the arena. */
 const char *path_resolved(Arena *arena, const char *path);

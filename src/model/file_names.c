@@ -172,6 +172,20 @@ bool path_is_absolute(Text path)
     return text_starts(path, "/") || text_starts(path, "\\\\") || has_drive(path);
 }
 
+bool path_take_folder(Text *path, const char *folder)
+{
+    Text rest = *path;
+    bool is_inside = folder && text_take(&rest, folder) && text_take(&rest, "/");
+    *path = is_inside ? rest : *path;
+    return is_inside;
+}
+
+const char *path_below(const char *folder, const char *path)
+{
+    Text rest = text_of(path);
+    return path_take_folder(&rest, folder) ? rest.at : NULL;
+}
+
 Text file_base_name(Text path)
 {
     size_t start = path.size;
@@ -274,8 +288,21 @@ static bool is_shared_by_all(Text folder)
            text_is(folder, "/tmp");
 }
 
-/* A file near the root is reached by "..". Any other loses its first two folders, which name a
- * user or a temporary folder. */
+/* Drops the first folder, and the second too if it names a user or is a temporary one. No more
+ * goes, since /app/a/index.js and /app/b/index.js must not get one name. */
+static Text without_private_folders(Text path)
+{
+    const char *home = getenv("HOME");
+    text_take_field(&path, '/'); /* a drive, or nothing */
+    Text first = text_find(path, "/") ? text_take_field(&path, '/') : text_of("");
+    Text rest = path;
+    Text second = text_take_field(&rest, '/');
+    bool is_private = text_is(first, "home") || text_is(first, "Users") || text_is(first, "tmp") ||
+                      (home && text_same(second, file_base_name(text_of(home))));
+    return is_private && rest.size ? rest : path;
+}
+
+/* A file near the root is reached by "..". */
 static void add_outside(Buffer *into, Text path, const char *root)
 {
     Text shared = text_of(root ? root : "");
@@ -291,18 +318,15 @@ static void add_outside(Buffer *into, Text path, const char *root)
         buffer_add(into, text_after(path, shared.size + 1));
         return;
     }
-    for (int i = 0; i < 3 && text_find(path, "/"); i++)
-        text_take_field(&path, '/');
     buffer_add_string(into, "<outside>/");
-    buffer_add(into, path);
+    buffer_add(into, without_private_folders(path));
 }
 
 static void add_file(Buffer *into, Text path, const char *root)
 {
     Text inside = path;
-    bool is_inside =
-        !path_is_absolute(path) || (root && text_take(&inside, root) && text_take(&inside, "/"));
-    Match match = match_innermost(folder_rules, path, is_inside ? inside : path);
+    bool is_inside = !path_is_absolute(path) || path_take_folder(&inside, root);
+    Match match = match_innermost(folder_rules, path, inside);
     if (match.rule && (!is_inside || match.rule->origin == ORIGIN_RUNTIME))
         add_match(into, match);
     else if (is_inside)
@@ -352,9 +376,7 @@ static bool has_syntax(Text name)
  * may put the root before that. A file with such a name is known by being there. */
 static bool is_code(Text name, const char *root)
 {
-    Text inside = name;
-    if (root && text_take(&inside, root) && text_take(&inside, "/"))
-        name = inside;
+    path_take_folder(&name, root);
     if (!has_syntax(name) || path_is_absolute(name) || is_url(name))
         return false;
     Buffer path = {0};

@@ -15,6 +15,8 @@ static const struct {
     {ROOT "-old/cart.js", "../shop-old/cart.js", ORIGIN_OWN, NULL},
     {"../tools/run.py", "../tools/run.py", ORIGIN_OWN, NULL},
     {"/home/bob/bin/run.py", "<outside>/bin/run.py", ORIGIN_OWN, NULL},
+    {"/app/a/index.js", "<outside>/a/index.js", ORIGIN_OWN, NULL},
+    {"/tmp/x7Gq/run.py", "<outside>/run.py", ORIGIN_OWN, NULL},
     {"/run.py", "<outside>/run.py", ORIGIN_OWN, NULL},
     {"C:\\Users\\ann\\shop\\cart.js", "<outside>/shop/cart.js", ORIGIN_OWN, NULL},
     {"src\\cart.js", "src/cart.js", ORIGIN_OWN, NULL},

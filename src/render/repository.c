@@ -11,19 +11,12 @@ static bool exists(Repository *repository, const char *folder, const char *name)
     return lstat(arena_format(&repository->arena, "%s/%s", folder, name), &status) == 0;
 }
 
-/* The rest of a path that is inside the folder, or NULL. */
-static const char *below(const char *folder, const char *path)
-{
-    Text rest = text_of(path);
-    return text_take(&rest, folder) && text_take(&rest, "/") ? rest.at : NULL;
-}
-
 /* The top is the workspace, unless the repository was checked out in a folder below that. */
 Repository repository_at(const char *folder, const char *workspace)
 {
     Repository repository = {.folder = folder ? folder : "", .top = workspace ? workspace : folder};
     if (!folder ||
-        (workspace && (!below(workspace, folder) || exists(&repository, workspace, ".git"))))
+        (workspace && (!path_below(workspace, folder) || exists(&repository, workspace, ".git"))))
         return repository;
     Text above = text_of(folder);
     for (Text name; above.size > (workspace ? strlen(workspace) : 0);
@@ -46,7 +39,7 @@ static void list_files(Repository *repository)
         DIR *listing = opendir(folder);
         for (const struct dirent *entry; listing && (entry = readdir(listing));) {
             const char *path = arena_format(&repository->arena, "%s/%s", folder, entry->d_name);
-            const char *name = below(repository->top, path);
+            const char *name = path_below(repository->top, path);
             if (entry->d_name[0] == '.' || file_origin(text_of(name)) != ORIGIN_OWN)
                 continue;
             if (entry->d_type == DT_DIR)
@@ -98,7 +91,7 @@ const char *repository_file(Repository *repository, const Location *place)
         return place->file;
     Buffer path = {0};
     bool is_file = file_path_add(&path, text_of(place->file), repository->folder);
-    const char *name = below(repository->top, buffer_move_to(&path, &repository->arena));
+    const char *name = path_below(repository->top, buffer_move_to(&path, &repository->arena));
     if (name && exists(repository, repository->top, name))
         return name;
 

@@ -4,7 +4,7 @@
  *   what the VM gave                                name                       origin
  *   file:///home/ann/shop/src/cart.js               src/cart.js                own
  *   /home/ann/tools/run.py                          ../tools/run.py            own
- *   /srv/app/bin/run.py                             <outside>/bin/run.py       own
+ *   /home/bob/bin/run.py                            <outside>/bin/run.py       own
  *   data:text/javascript,export const key = 1       <data>                     own
  *   /home/ann/shop/node_modules/lookup/index.js     node_modules/lookup/...    library
  *   /var/lib/gems/3.4.0/gems/rack-3.1.8/lib/rack.rb <gems>/rack/lib/rack.rb    library
@@ -35,6 +35,12 @@ Origin file_origin(Text name);
 
 /* Whether a path starts from the top of a file system, of POSIX or of Windows. */
 bool path_is_absolute(Text path);
+
+/* Takes the folder and a slash from a path that lies below it. The folder may be NULL. */
+bool path_take_folder(Text *path, const char *folder);
+
+/* The same for a string: returns the rest, or NULL. */
+const char *path_below(const char *folder, const char *path);
 
 /* A file's name without its folders. */
 Text file_base_name(Text path);

@@ -69,8 +69,8 @@ static void take_entry(Deriver *self, Entry entry)
 static void set_file_keys(Deriver *self, Section *section, const char *root)
 {
     Text *paths = arena_new(&section->arena, self->files.values.count, sizeof *paths);
-    Text shared[3] = {
-        {0}, {0}, {0}}; /* of absolute paths, of names and of URLs: the first counts */
+    /* The folder that absolute paths share, or else relative ones, or else URLs. */
+    Text shared[3] = {{0}, {0}, {0}};
     for (size_t i = 0; i < self->files.values.count; i++) {
         Text name = map_key(&self->files, i);
         if (file_origin(name) != ORIGIN_OWN)

@@ -135,8 +135,8 @@ static void name_files(Writer *writer, V8Dump *dump, const char *root)
     for (size_t i = 0; i < dump->functions.values.count; i++) {
         Text path = path_of(dump->functions.values.items[i]);
         *(Name *)map_get(&writer->files, path, sizeof(Name)) = path.at;
-        ran_in_root = ran_in_root || (root && text_take(&path, root) && text_starts(path, "/") &&
-                                      file_origin(path) == ORIGIN_OWN);
+        ran_in_root =
+            ran_in_root || (path_take_folder(&path, root) && file_origin(path) == ORIGIN_OWN);
     }
     for (size_t i = 0; i < writer->files.values.count; i++) {
         Text path = map_key(&writer->files, i);

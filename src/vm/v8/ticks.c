@@ -112,12 +112,6 @@ static uint32_t child(Profile *profile, uint32_t node, FunctionId function)
     return function == NO_FUNCTION ? node : profile_node(profile, node, (Place){function, 0});
 }
 
-static void add_at(Profile *profile, uint32_t node, Weight weight)
-{
-    if (node != NO_NODE)
-        profile_add_at(profile, node, weight);
-}
-
 /* ---- Waiting ----
  * V8 samples by the clock, and also while the thread is blocked, as in execSync(). That shows as
  * the same instruction of native code, tick after tick. */
@@ -125,7 +119,7 @@ static void add_at(Profile *profile, uint32_t node, Weight weight)
 static void release_held(Ticks *ticks)
 {
     if (ticks->held.weight.samples && ticks->held.weight.samples < TICKS_OF_A_WAIT)
-        add_at(ticks->profile, ticks->held.node, ticks->held.weight);
+        profile_add_at(ticks->profile, ticks->held.node, ticks->held.weight);
     ticks->held.weight = (Weight){0};
 }
 
@@ -179,7 +173,7 @@ static void add_tick(Ticks *ticks, const Tick *tick, const Frame *top, Callers *
         skipped_add(&ticks->skipped, (BuiltinStack){site, stack.node, top->leaf, stack.leaf},
                     weight);
     } else {
-        add_at(profile, child(profile, stack.node, stack.leaf), weight);
+        profile_add_at(profile, child(profile, stack.node, stack.leaf), weight);
     }
 }
 
@@ -199,7 +193,8 @@ bool ticks_add(Ticks *ticks, CodeMap *code, Text fields)
     /* V8 walks no stack while it collects. The last tick's is the best guess at what allocated. */
     if (tick.state == STATE_COLLECTOR) {
         FunctionId collector = activity(ticks, ACTIVITY_COLLECTOR);
-        add_at(ticks->profile, child(ticks->profile, ticks->last_caller - 1, collector), weight);
+        profile_add_at(ticks->profile, child(ticks->profile, ticks->last_caller - 1, collector),
+                       weight);
         return true;
     }
     Callers *callers = callers_of(ticks, code, tick.callers);
