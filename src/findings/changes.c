@@ -167,13 +167,14 @@ static double weigh_surprise(const Scale *scale, Change *change, double excess)
         change->is_news = excess >= LEAST_ATTEMPTS &&
                           (change->is_new_name ? change->share >= LEAST_SHARE
                                                : change->share >= LEAST_SHARE_OF_ATTEMPTS &&
-                                                     change->specificity >= 0.5);
+                                                     change->specificity >= MOSTLY);
         return cube * change->share * ATTEMPTS_FACTOR;
     }
     double share = excess / scale->events;
     if (!table_has_operations(row->table)) {
-        double of_the_vm =
-            row->role == ROLE_TELLING && row->weight > 1 ? 0 : LEAST_SHARE_OF_BOOKKEEPING;
+        /* A dear and rare event, such as an eval(), is the workload's doing. */
+        bool is_bookkeeping = row->role != ROLE_TELLING || row->weight <= 1;
+        double of_the_vm = is_bookkeeping ? LEAST_SHARE_OF_BOOKKEEPING : 0;
         share = fmax(share * fmin(1, row->weight), scale->vm_changed ? of_the_vm : change->share);
     }
     double surprise = cube * share;
@@ -256,17 +257,12 @@ static void find_states(const Scale *scale, const Symptom *symptom, const Table 
             continue;
         double jump = 2 - (fmin(change.from, change.to) + 1) / (fmax(change.from, change.to) + 1);
         bool is_foreign = !row->own && (row->place.file || row->place.function);
-        change.score = priority * row->weight * jump / (is_foreign ? 2 : 1);
+        change.score = priority * row->weight * jump * (is_foreign ? FOREIGN_FACTOR : 1);
         *LIST_APPEND(*changes) = change;
     }
 }
 
 /* ---- All of them ---- */
-
-double rank_score(double share, double specificity, Role role)
-{
-    return share * specificity * (role == ROLE_TELLING ? TELLING_FACTOR : 1);
-}
 
 /* Where the VM changed, its cheapest operation is as much news as any other. */
 static void classify(const Scale *scale, Change *change)
@@ -282,7 +278,7 @@ static void classify(const Scale *scale, Change *change)
     change->rank_class = is_against           ? RANK_AGAINST_WORK
                          : role == ROLE_TOTAL ? RANK_TOTAL
                                               : RANK_CAUSE;
-    change->score = rank_score(change->share, change->specificity, scale->run ? role : ROLE_CAUSE) *
+    change->score = rank_score(change->share, change->specificity) *
                     (change_is(change, SYMPTOM_ATTEMPTS) ? ATTEMPTS_FACTOR : 1);
 }
 

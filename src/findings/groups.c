@@ -38,17 +38,14 @@ static void relate_to_topic(const Change *others, size_t count, Change *change)
             continue;
         double ratio = change_delta(other) / delta;
         fall += delta > 0 && ratio < 0 ? -ratio : 0;
-        if (other->is_term && !change->is_term && has_reasons(change) && ratio > 0.3 &&
-            ratio < LIKE_SIZE)
+        if (other->is_term && !change->is_term && has_reasons(change) &&
+            ratio > LEAST_PART_IN_A_TIER && ratio < LIKE_SIZE)
             share = fmax(share, other->share / ratio);
     }
     change->share = share;
-    change->replaces = fall >= 0.5 && (change->is_term || has_reasons(change));
-    change->score = rank_score(share, change->specificity, change->row->role) *
-                    (is_deoptimization(change)                ? DEOPTIMIZATION_FACTOR
-                     : change->replaces                       ? REPLACING_FACTOR
-                     : has_reasons(change) && !change->reason ? UNEXPLAINED_FACTOR
-                                                              : 1);
+    change->replaces = fall >= MOSTLY && (change->is_term || has_reasons(change));
+    change->score = rank_score(share, change->specificity) *
+                    (is_deoptimization(change) ? DEOPTIMIZATION_FACTOR : 1);
 }
 
 static bool is_rename(const Change *a, const Change *b)
@@ -102,14 +99,11 @@ static bool shares_topic(const Scale *scale, const Change *change, const Group *
     return is_shared;
 }
 
-/* A row with reasons tells more than its parts do. So does one with a reason than a row that only
- * sums up others, and a new name than the one that it replaces. */
+/* A row with reasons tells more than its parts do, and a new name than the one that it replaces. */
 static bool tells_more(const Change *change, const Change *cause)
 {
-    bool is_sum = !cause->reason && !cause->is_term && cause->row->role == ROLE_CAUSE;
     return change->row->role != ROLE_TOTAL &&
-           (change_is_part_of(cause, change) || (is_rename(change, cause) && change_rose(change)) ||
-            (is_sum && change->reason && same_amount(change_delta(change), change_delta(cause))));
+           (change_is_part_of(cause, change) || (is_rename(change, cause) && change_rose(change)));
 }
 
 /* Forms come and go within a family, whose slow path has the reason. */
@@ -117,7 +111,7 @@ static bool is_family_of(const Change *change, const Change *cause)
 {
     return change->reason && !cause->reason && same_topic(change->row, cause->row) &&
            change_is(cause, SYMPTOM_AMOUNT) &&
-           fabs(change_delta(change)) >= fabs(change_delta(cause)) / 2;
+           fabs(change_delta(change)) >= MOSTLY * fabs(change_delta(cause));
 }
 
 Group group_of_one(const Change *change)
@@ -134,7 +128,7 @@ static void add_to_group(const Scale *scale, Group *group, const Change *change)
         change_rose(change) == change_rose(cause) &&
         (cause->is_term || !same_topic(change->row, cause->row))) {
         group->share += change->share;
-        group->score += scale->vm_changed ? 0 : change->share * change->specificity;
+        group->score += scale->vm_changed ? 0 : rank_score(change->share, change->specificity);
     }
     group->score = fmax(group->score, scale->vm_changed && change->is_news ? change->score : 0);
     bool leads = scale->vm_changed ? is_family_of(change, cause) : tells_more(change, cause);

@@ -53,8 +53,8 @@ static bool is_told(const Scale *scale, const Group *group, size_t told, double 
     const Change *cause = group->cause;
     if (change_is(cause, SYMPTOM_STATE))
         return true;
-    bool is_large = change_is(cause, SYMPTOM_AMOUNT) &&
-                    rank_score(group->share, 1, cause->row->role) >= LEAST_SHARE;
+    double least = cause->row->role == ROLE_TELLING ? LEAST_SHARE_IF_TELLING : LEAST_SHARE;
+    bool is_large = change_is(cause, SYMPTOM_AMOUNT) && group->share >= least;
     if (told >= MOST_OF_A_RUN)
         return false;
     if (scale->vm_changed)
@@ -73,7 +73,7 @@ static bool has_moved(const Scale *scale, const Row *row)
 {
     const Cell *cells = row ? row->cells : NULL;
     return row && cell_changed(cells, &cells[scale->run]) &&
-           fabs(cell_change(cells, &cells[scale->run])) >= 0.03;
+           fabs(cell_change(cells, &cells[scale->run])) >= LEAST_OF_WORKLOAD;
 }
 
 /* More or less of the same work is one finding. So is work that no one row accounts for. */
@@ -127,7 +127,7 @@ static void mark_if_only_moved(Table *table, size_t run)
         net += delta;
         moved += fabs(delta);
     }
-    table->only_moved |= fabs(net) < moved / 3;
+    table->only_moved |= fabs(net) < MOST_NET_OF_A_SPLIT * moved;
 }
 
 static void mark_splits(const Section *section, size_t run)

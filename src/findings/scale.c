@@ -28,7 +28,7 @@ static size_t add_moves(Moves *moves, const Table *table, size_t run, double fro
             continue;
         large_rows++;
         double move = base > 0 && head > 0 ? copysign(1, to - from) * log(head / base) : 0;
-        if (move > fabs(log(to / from)) / 4)
+        if (move > LEAST_OF_A_STEP * fabs(log(to / from)))
             *LIST_APPEND(*moves) = move;
     }
     return large_rows;

@@ -137,7 +137,7 @@ static Named replaced_by(const Scale *scale, const Group *group)
     Named named = named_of(group, !change_rose(group->cause));
     bool is_news = named.count && (scale->vm_changed || named.items[0]->is_new_name ||
                                    named.items[0]->symptom == group->cause->symptom);
-    return is_news && named.size >= fabs(change_delta(group->cause)) / 2 ? named : (Named){0};
+    return is_news && named.size >= MOSTLY * fabs(change_delta(group->cause)) ? named : (Named){0};
 }
 
 static bool is_named(const Named *named, const Change *change)
@@ -396,7 +396,7 @@ static const Row *count_behind(const Scale *scale, double change)
     for (const Metric *metric = scale->section->schema->metrics; metric->key; metric++) {
         const Row *row = section_find_row(scale->section, "overview", metric->key);
         if (row && metric->unit == UNIT_COUNT && metric->prominence == METRIC_HEADLINE &&
-            cell_change(row->cells, &row->cells[scale->run]) / change > 0.5)
+            cell_change(row->cells, &row->cells[scale->run]) / change > MOSTLY)
             return row;
     }
     return NULL;

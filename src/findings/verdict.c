@@ -82,8 +82,9 @@ static void add_work(Verdict *verdict, const Section *section, const WorkChange 
     PROSE_ADD(text, "{@head} ", "head", head);
     add_comparative(text, work, schema);
     PROSE_ADD(text, " {@base}[, {mostly} in {area}]", "base", base, "mostly",
-              work->part_in_area > 0.5 ? "mostly" : "above all", "area",
-              tone != TONE_NEUTRAL && work->part_in_area >= 1.0 / 3 ? work->area : NULL);
+              work->part_in_area > MOSTLY ? "mostly" : "above all", "area",
+              tone != TONE_NEUTRAL && work->part_in_area >= LEAST_PART_OF_AN_AREA ? work->area
+                                                                                  : NULL);
     if (schema->measure == MEASURE_SIZE)
         return;
     /* Work that no counter sees matters only where the estimate might pass for an all-clear. */

@@ -77,8 +77,7 @@ static Scale scale_of(const Finder *finder, const Track *track)
         return (Scale){LEAST_OF_STATE, 1};
     double events = ((Floors)FLOORS_OF_WORK).events;
     if (counts_work(track))
-        events = fmax(events, LEAST_SHARE_IN_SUMMARY /
-                                  rank_score(track->cost / finder->work, 1, track->role));
+        events = fmax(events, LEAST_SHARE_IN_SUMMARY / (track->cost / finder->work));
     return (Scale){log1p(of_row), unit_is_amount(track->unit) ? events / of_row : of_row};
 }
 
@@ -146,7 +145,7 @@ static double weight_of(const Finder *finder, const Track *track, const ChangePo
     if (track == finder->yardstick || is_dumps(track))
         weight = of_itself;
     else if (counts_work(track))
-        weight = rank_score(fmin(1, size * track->cost / finder->work), of_itself, track->role);
+        weight = rank_score(fmin(1, size * track->cost / finder->work), of_itself);
     else if (track->symptom && (change->shape == SHAPE_STEP || is_log_of_events))
         weight = (finder->yardstick ? STATE_WEIGHT_BESIDE_WORK : STATE_WEIGHT) * of_itself *
                  fmin(1, track->weight);

@@ -136,7 +136,7 @@ static bool follows_dumps(const Event *event, const ChangePoint *change)
         return own && direction_of(own) == direction_of(change);
     double wobble =
         log(dumps->values[change->last_run] / dumps->values[run_before(timeline, change->run)]);
-    return wobble / log(change->after / change->before) > 0.5;
+    return wobble / log(change->after / change->before) > MOSTLY;
 }
 
 /* A finding of `compare` has its row's key in the nearest run that has the row: after the change,

@@ -57,7 +57,6 @@ static Track *track_of(Timeline *timeline, const Row *row, size_t column, Buffer
                      table + strlen(table) + 1,
                      column_id,
                      .metric = row->metric,
-                     .role = row->role,
                      .unit = row_unit(row, column),
                      .better = row_better(row, column),
                      .values = memory_new(timeline->run_count, sizeof(double))};

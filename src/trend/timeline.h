@@ -14,7 +14,6 @@ typedef struct {
     const Symptom *symptom; /* or this */
     Unit unit;
     Better better;
-    Role role;
     double weight;   /* the row's */
     double cost;     /* of one event of a symptom */
     size_t absences; /* the number of its table in Timeline.absences */

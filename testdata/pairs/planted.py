@@ -1,8 +1,9 @@
 """Slowdowns planted in a small program: `planted.py CASE base|head|featured`.
 
-labels.tsv has their causes. `featured` is `head` with harmless new code beside the slowdown.
+The .tsv files have their causes. `featured` is `head` with harmless new code beside the slowdown.
 """
 import collections
+import collections.abc
 import contextlib
 import dataclasses
 import decimal
@@ -233,6 +234,113 @@ def calls_by_keyword(slow: bool) -> None:
         return amount * rate
 
     repeat((lambda n: price(amount=n, rate=3)) if slow else lambda n: price(n, 3))
+
+
+def field_becomes_property(slow: bool) -> None:
+    class Checked:
+        count, _price = 2, 3
+        price = property(lambda self: self._price)
+
+    items = [Checked() if slow else Item(3, 2) for _ in range(100)]
+    repeat(lambda n: total(items), 300)
+
+
+def ids_outgrow_a_digit(slow: bool) -> None:
+    ids = [k + (1 << 62 if slow else 0) for k in range(100)]
+    repeat(lambda n: [each for each in ids if each < ids[50]], 400)
+
+
+def counts_in_a_subclass(slow: bool) -> None:
+    counts = collections.Counter(WORDS) if slow else dict.fromkeys(WORDS, 1)
+    for word in WORDS * 300:
+        counts[word] += 1
+
+
+def types_checked_by_abc(slow: bool) -> None:
+    kind = collections.abc.Sequence if slow else list
+    repeat(lambda n: isinstance(WORDS, kind))
+
+
+def tuple_type_in_function(slow: bool) -> None:
+    kept = collections.namedtuple("kept", "x y")
+    repeat(lambda n: (collections.namedtuple("Point", "x y") if slow else kept)(n, n), 200)
+
+
+def dispatch_by_match(slow: bool) -> None:
+    def kind(value: object) -> int:
+        match value:
+            case str() | float() | dict():
+                return 0
+            case Item(price=price):
+                return int(price)
+        return 1
+
+    item = Item(1, 1)
+    repeat(lambda n: kind(item) if slow else int(item.price))
+
+
+def caller_is_looked_up(slow: bool) -> None:
+    def note(n: int) -> object:
+        return sys._getframe(1).f_lineno if slow else n
+
+    repeat(lambda n: note(n))
+
+
+def instances_are_counted(slow: bool) -> None:
+    class Order:
+        made = 0
+
+        def size(self) -> int:
+            return 1
+
+    order = Order()
+    for n in range(N):
+        if slow and n % 10 == 0:
+            Order.made += 1
+        order.size()
+
+
+def truth_calls_python(slow: bool) -> None:
+    class Cart:
+        def __len__(self) -> int:
+            return 1
+
+    cart = Cart() if slow else [1]
+    repeat(lambda n: 1 if cart else 0)
+
+
+def head_is_unpacked(slow: bool) -> None:
+    def first(words: list[str]) -> str:
+        head, *_ = words
+        return head
+
+    repeat(lambda n: first(WORDS) if slow else WORDS[0])
+
+
+def steps_are_delegated(slow: bool) -> None:
+    def steps(depth: int) -> Iterator[str]:
+        yield from steps(depth - 1) if depth else WORDS
+
+    repeat(lambda n: [word for word in steps(5 if slow else 0)], 100)
+
+
+def setup_calls_super(slow: bool) -> None:
+    class Priced(Item):
+        def __init__(self, price: int, count: int) -> None:
+            super().__init__(price, count)
+
+    kind = Priced if slow else Item
+    repeat(lambda n: kind(n, 1))
+
+
+def control_renamed(slow: bool) -> None:
+    def cost(item: Item) -> Any:
+        return item.price * item.count
+
+    def amount(line: Item) -> Any:
+        return line.count * line.price
+
+    repeat(lambda n: (amount if slow else cost)(Item(n, 2)))
 
 
 def control_same(_: bool) -> None:

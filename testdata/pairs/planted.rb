@@ -1,5 +1,5 @@
 # Slowdowns planted in a small program: `planted.rb CASE base|head|featured`.
-# labels.tsv has their causes. `featured` is `head` with harmless new code beside the slowdown.
+# The .tsv files have their causes. `featured` is `head` with harmless new code beside the slowdown.
 require "delegate"
 require "json"
 require "ostruct"
@@ -123,6 +123,35 @@ def calls_take_a_splat(slow)
   def price(amount, rate: 1) = amount * rate
   def logged(*args, **options) = price(*args, **options)
   N.times { |n| slow ? logged(n, rate: 3) : price(n, rate: 3) }
+end
+
+def rows_are_merged(slow)
+  WORDS.cycle(150).inject({}) { |all, word| slow ? all.merge(word => 1) : all.tap { all[word] = 1 } }
+end
+
+def fields_by_name(slow)
+  item = Item.new(1, 2)
+  N.times { slow ? item.instance_variable_get(:@price) : item.price }
+end
+
+def search_throws(slow)
+  N.times { |n| slow ? catch(:found) { throw :found, n } : n }
+end
+
+def text_is_formatted(slow)
+  N.times { |n| slow ? format("%d items", n) : n }
+end
+
+def method_is_defined_again(slow)
+  item = Item.new(1, 2)
+  N.times do |n|
+    Item.define_method(:tax) { 1 } if n.zero? || (slow && n % 50 == 0)
+    item.tax
+  end
+end
+
+def sort_calls_a_block(slow)
+  60.times { slow ? WORDS.reverse.sort { |a, b| a.casecmp(b) } : WORDS.reverse.sort }
 end
 
 def control_same(_)

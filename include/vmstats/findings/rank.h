@@ -15,6 +15,9 @@ typedef LIST(Finding) Findings;
 void rank_section(const Report *report, Section *section, size_t run, Findings *findings);
 
 /* The score of a change that explains this share of the work, and this part of its own row. */
-double rank_score(double share, double specificity, Role role);
+static inline double rank_score(double share, double specificity)
+{
+    return share * specificity;
+}
 
 #endif

@@ -48,9 +48,18 @@
 #define LEAST_SHARE 0.002
 #define LEAST_SHARE_IN_SUMMARY 0.0005
 
+/* ROLE_TELLING: a rare event, such as an import, stands for work that no counter sees. */
+#define LEAST_SHARE_IF_TELLING 0.0005
+
+/* A change of the whole that no row accounts for is told from here, a little above its floor. */
+#define LEAST_OF_WORKLOAD 0.03
+
 /* Attempts are weighed against their own table. Fewer than 100 come and go by chance. */
 #define LEAST_ATTEMPTS 100
 #define LEAST_SHARE_OF_ATTEMPTS 0.05
+
+/* Attempts only moved between rows if their sum changed by less than this part of all changes. */
+#define MOST_NET_OF_A_SPLIT (1.0 / 3)
 
 /* A row is news, whatever it costs, if its surprise reaches LEAST_SURPRISE / sqrt(dumps), since
  * noise averages out over processes. The surprise is the change's share of all events, times the
@@ -76,11 +85,6 @@ enum {
 
 /* The same code now takes a slow path, and the VM says why. What that path calls costs more. */
 #define DEOPTIMIZATION_FACTOR 8
-#define REPLACING_FACTOR 3
-#define UNEXPLAINED_FACTOR 0.7
-
-/* ROLE_TELLING: a rare event, such as an import, stands for work that no counter sees. */
-#define TELLING_FACTOR 4
 
 /* Attempts cost next to nothing, so all of a table's rank like this share of the work. */
 #define ATTEMPTS_FACTOR 0.0005
@@ -88,6 +92,9 @@ enum {
 /* Of symptoms that have no cost, each outranks the next declared by this factor, so that only a
  * row's low weight can put it behind that one. */
 #define DECLARED_EARLIER_FACTOR 3
+
+/* The reader can change a library less easily than the program. */
+#define FOREIGN_FACTOR 0.5
 
 /* ---- Which changes are one finding ---- */
 
@@ -97,6 +104,12 @@ enum {
 
 /* Within this factor, two rows of one topic may count the same events, say in one tier and both. */
 #define LIKE_SIZE 1.25
+
+/* A row that counts another's events in both tiers takes its cost, if that one has this part. */
+#define LEAST_PART_IN_A_TIER 0.3
+
+/* One change accounts for another if it is at least this part of it. */
+#define MOSTLY 0.5
 
 /* A sentence names so many other rows at most, and none with less than this part of its own size.
  */
@@ -108,6 +121,7 @@ enum { MOST_NAMED = 3, MOST_PARTS_NAMED = 5 };
 /* Runs are in step if this many of the rows with this share of all events moved along. */
 #define MOST_LARGE_ROWS 0.75
 #define LARGE_ROW 0.005
+#define LEAST_OF_A_STEP 0.25 /* of the whole's move: start-up is a part of most rows */
 
 /* Their factor is the largest on which so many rows agree so closely. */
 enum { ROWS_THAT_AGREE = 3 };
@@ -129,10 +143,13 @@ enum { ROWS_THAT_AGREE = 3 };
 #define NEARLY_ALL 0.9
 
 /* The VM's own bookkeeping, such as traces given up, counts as this share of all events at least.
- */
+ * So in a suite, a move by a quarter is news. */
 #define LEAST_SHARE_OF_BOOKKEEPING 6e-5
 
 /* ---- The estimate of work ---- */
+
+/* A verdict names an area, such as calls, that has this part of the change. */
+#define LEAST_PART_OF_AN_AREA (1.0 / 3)
 
 /* It is partial if terms with this part of it are known in one run only. */
 #define LEAST_PART_LEFT_OUT 0.01
