@@ -80,6 +80,50 @@ TEST(the_reason_is_the_kind_that_changed_and_effects_follow_it)
     report_release(&report);
 }
 
+/* A workload so large that none of the rows below costs 0.2% of it. */
+#define LARGE "ops/A=900000000; ops/B=900000000; "
+
+static const struct {
+    const char *base, *head, *text;
+} patches[] = {
+    {"ops/GUARD=3000000", "ops/GUARD=1800000", "GUARD ran 1.2M fewer times (3.0M to 1.8M)."},
+    {"ops/GUARD=3000000", "ops/GUARD=2700000", NULL},
+    {"ops/RARE=300", "ops/RARE=30", NULL},
+    {"ops/OLD=3000000; ops/NEW=2000000", "ops/OLD=1000000; ops/NEW=3990000",
+     "OLD ran 2.0M fewer times (3.0M to 1.0M), giving way to NEW (2.0M to 4.0M)."},
+    {"ops/GET_FAST=900000; slow/GET=100", "slow/GET=900100; kinds/GET/hooked=500",
+     "GET was slow 900,000 more times (100 to 900,100), in place of GET_FAST (900,000 to 0); new "
+     "kind `hooked`."},
+    {"kinds/GET/other=900", "kinds/GET/other=300; kinds/GET/hooked=600",
+     "`hooked` came 600 more times (0 to 600), in place of `other` (900 to 300)."},
+};
+
+TEST_EACH(between_builds_what_moves_beyond_its_noise_is_one_finding, COUNT_OF(patches))
+{
+    Arena arena = {0};
+    Report report =
+        toy_report(&toy_vm, arena_format(&arena, LARGE "build=1; %s", patches[each].base),
+                   arena_format(&arena, LARGE "build=2; %s", patches[each].head));
+    ck_assert_uint_eq(report.findings.count, patches[each].text != NULL);
+    if (patches[each].text) {
+        assert_prose(report.findings.items[0].text, patches[each].text);
+        ck_assert_ptr_null(report.findings.items[0].advice);
+    }
+    report_release(&report);
+    arena_release(&arena);
+}
+
+TEST(a_split_kind_is_neither_better_nor_worse)
+{
+    Report report = toy_report(&toy_vm, STEADY "kinds/GET/other=900",
+                               STEADY "kinds/GET/other=300; kinds/GET/hooked=600");
+    const Section *section = report.sections.items[0];
+    ck_assert_int_eq(row_tone(section_find_row(section, "kinds.GET", "other"), 0, 1), TONE_NEUTRAL);
+    ck_assert_int_eq(row_tone(section_find_row(section, "kinds.GET", "hooked"), 0, 1),
+                     TONE_NEUTRAL);
+    report_release(&report);
+}
+
 TEST(a_bound_gives_the_least_change)
 {
     Report report = toy_report(&toy_vm, STEADY "cut=400", STEADY "methods/g/a/7=6000000");

@@ -43,6 +43,7 @@ static const TableSpec tables[] = {
 static const Metric metrics[] = {
     {"dumps", "Dumps", UNIT_COUNT, .better = BETTER_NEITHER},
     {"ops", "Operations", UNIT_COUNT, .value = {.table = "ops|traces"}},
+    {"build", "Build", UNIT_NUMBER, .value = {.counters = "build"}},
     WORK_METRIC,
     {0}};
 
