@@ -22,3 +22,14 @@ check_java_banner() {
     "$vmstats" record -o run.json --vm hotspot -- sh -c "$script" >out 2>err
     sh -c "$script" | cmp - out
 }
+
+# The java in PATH can be sampled, and the one that runs cannot.
+release_java_8_behind_a_launcher() {
+    own_path=$PATH
+    use openjdk=8
+    javac Cart.java
+    export JAVA_HOME="$prefix" PATH="$own_path"
+    "$vmstats" record -o run.json --all --vm hotspot -- sh -c '"$JAVA_HOME/bin/java" Cart' >out 2>err
+    "$JAVA_HOME/bin/java" Cart | cmp - out
+    expect run hotspot.methods '^Cart::addFee$'
+}

@@ -121,7 +121,15 @@ static const char *ask_program(Target *target, const Recorder *recorder, const c
 
 static const char *ask(Target *target, const Recorder *recorder)
 {
-    return recorder ? ask_program(target, recorder, target_program(target, recorder)) : NULL;
+    if (!recorder)
+        return NULL;
+    const char *home = recorder->home_variable ? getenv(recorder->home_variable) : NULL;
+    if (home && !own_program(target, recorder)) {
+        const char *path = arena_format(&target->arena, "%s/bin/%s", home, recorder->usual_program);
+        if (program_find(&target->arena, path) && !ask_program(target, recorder, path))
+            return NULL;
+    }
+    return ask_program(target, recorder, target_program(target, recorder));
 }
 
 /* The first number with a dot in it, as in "Welcome to Rakudo v2022.12." */

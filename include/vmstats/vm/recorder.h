@@ -80,6 +80,10 @@ typedef struct Recorder {
     const char *const *query;
     const char *usual_program;
 
+    /* Optional. Launchers may prefer the `usual_program` in the folder `bin` of this variable. If
+     * that fails the query, the usual one's answer does not count. */
+    const char *home_variable;
+
     /* Where several VMs claim a command: the one that the user asks for, by a flag among the
      * arguments or in a variable of `settings`, or by setting a variable; or else the first whose
      * answer holds `needs`. All optional. */

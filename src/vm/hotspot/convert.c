@@ -41,7 +41,7 @@ static Text take_between(Text *text, const char *start, char end)
 }
 
 /* A JVM that ends joins its chunks into one file. Of one that was killed, the chunks are left. */
-static bool read_flight(Flight *flight, const char *dumps, uint64_t pid)
+static bool read_flight(Flight *flight, const char *dumps, uint64_t pid, Text log)
 {
     Buffer pattern = {0};
     glob_t found = {0};
@@ -60,7 +60,10 @@ static bool read_flight(Flight *flight, const char *dumps, uint64_t pid)
             unlink(found.gl_pathv[i]);
     }
     if (found.gl_pathc == 0)
-        flight->samples.unsampled = "sampling needs Java 17 or later, with the module jdk.jfr";
+        flight->samples.unsampled =
+            text_find(log, "-XX:StartFlightRecording")
+                ? "a JVM was killed, or still ran, before its Flight Recorder had started"
+                : "sampling needs Java 17 or later, with the module jdk.jfr";
     globfree(&found);
     buffer_release(&pattern);
     return has_ended;
@@ -152,7 +155,7 @@ static void convert_jvm(const char *dumps, const char *log_path, SourceTree *sou
 
     Flight flight = {.sources = sources};
     cpu_log_load(&flight.cpu, dumps, pid);
-    bool has_ended = read_flight(&flight, dumps, pid);
+    bool has_ended = read_flight(&flight, dumps, pid, log);
     mark_start(log, flight.start);
     flight.samples.overhead = flight.start ? cpu_log_of_all(&flight.cpu, flight.start) : 0;
 

@@ -42,6 +42,7 @@ const Recorder hotspot_recorder = {
     .launchers = "javac|mvn|mvnw|gradle|gradlew|ant|sbt|scala|kotlin|kotlinc|groovy|clojure|jshell",
     .query = query,
     .usual_program = "java",
+    .home_variable = "JAVA_HOME",
     .settings = settings,
     .insertions = (const Insertion[]){{"java", .replaces = OPTIONS}, {0}},
     .probes = (const Probe[]){{"sampling.jfc", hotspot_sampling_jfc}, {0}},
