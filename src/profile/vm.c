@@ -8,7 +8,7 @@ static const Column sample_columns[] = {
     {"share", "Share", .unit = UNIT_SHARE},
     {"self", "Own time", UNIT_MICROSECONDS, .better = BETTER_NEITHER},
     {"total_samples", "With callees", UNIT_COUNT, .better = BETTER_NEITHER},
-    {"total", "Time with callees", UNIT_MICROSECONDS, .detail = true},
+    {"total", "Time with callees", UNIT_MICROSECONDS, .better = BETTER_NEITHER},
     {0}};
 
 static const Column call_columns[] = {

@@ -79,15 +79,8 @@ static const char *text_of_cell(Layouter *layouter, const Row *row, size_t colum
                         spread.text + (spread.text[0] == '+'));
 }
 
-static bool is_shown(const Layouter *layouter, size_t column)
+static bool has_values(const Layouter *layouter, size_t column)
 {
-    const Column *spec = &layouter->table->spec->columns[column];
-    size_t sorted_by = layouter->shown->sorted_by;
-    if (layouter->style.compact && spec->detail && column != sorted_by)
-        return false;
-    /* A running sum means nothing in another order. */
-    if (spec->unit == UNIT_CUMULATIVE && !layouter->shown->in_own_order && column != sorted_by)
-        return false;
     for (size_t i = 0; i < layouter->shown->rows.count; i++) {
         const Cell *cells = row_cells(layouter->shown->rows.items[i], column);
         for (size_t run = 0; run < layouter->table->section->run_count; run++) {
@@ -95,7 +88,29 @@ static bool is_shown(const Layouter *layouter, size_t column)
                 return true;
         }
     }
-    return column == 0;
+    return false;
+}
+
+/* Samples say no more than the time beside them does. */
+static bool is_told_by_time(const Layouter *layouter, size_t column)
+{
+    const Table *table = layouter->table;
+    size_t time = table_column(table, "self");
+    return time != NAME_ABSENT && text_ends(text_of(table->spec->columns[column].id), "samples") &&
+           has_values(layouter, time);
+}
+
+static bool is_shown(const Layouter *layouter, size_t column)
+{
+    const Column *spec = &layouter->table->spec->columns[column];
+    size_t sorted_by = layouter->shown->sorted_by;
+    if (layouter->style.compact && (spec->detail || is_told_by_time(layouter, column)) &&
+        column != sorted_by)
+        return false;
+    /* A running sum means nothing in another order. */
+    if (spec->unit == UNIT_CUMULATIVE && !layouter->shown->in_own_order && column != sorted_by)
+        return false;
+    return column == 0 || has_values(layouter, column);
 }
 
 static void put_cell(Layouter *layouter, const Row *row, size_t column, const Cell *cell,

@@ -341,13 +341,13 @@ static const char *describe_omissions(Page *page, const ParagraphLimits *whole,
     return omitted ? omitted : remedy;
 }
 
-/* Time is a report's last section, but in HTML its tables come first, next to the flame graph. */
+/* Time is a report's last section, but where stacks were sampled, a reader wants it first. */
 static const Section *section_at(const Page *page, size_t position)
 {
     const Report *report = page->report;
     size_t count = report->sections.count;
-    bool rotates = page->rendering->format == FORMAT_HTML && report_call_tree(report);
-    return report->sections.items[rotates ? (position + count - 1) % count : position];
+    return report->sections
+        .items[report_call_tree(report) ? (position + count - 1) % count : position];
 }
 
 Page page_of(const Report *report, const Rendering *rendering, size_t squeeze)
