@@ -93,17 +93,23 @@ void part_keep_overview(Part *part, const Section *section)
 }
 
 /* The leading metric comes first, then the other headline ones; only those are shown by default. */
-static const TableSpec *make_spec(Section *section, const char *leading, const Table *of_work)
+static const TableSpec *make_spec(Section *section, bool is_timed, const Table *of_work)
 {
+    const char *leading = is_timed ? TIME_WALL : WORK_KEY;
     const Schema *schema = section->schema;
     Column *columns = arena_new(&section->arena, count_metrics(schema) + 2, sizeof *columns);
     Column *column = columns;
     for (int turn = 0; turn < 3; turn++) {
         for (const Metric *metric = schema->metrics; metric->key; metric++) {
             bool is_detail = metric->prominence != METRIC_HEADLINE;
+
+            /* A recorded time is too noisy for a table to judge; the findings do that. */
+            bool is_noisy =
+                !is_timed && strcmp(schema->id, TIME_VM) == 0 && metric->unit == UNIT_MICROSECONDS;
             if ((strcmp(metric->key, leading) == 0 ? 0 : 1 + is_detail) == turn)
-                *column++ = (Column){metric->key, metric->key, metric->unit, metric->better,
-                                     .detail = is_detail};
+                *column++ =
+                    (Column){metric->key, metric->key, metric->unit,
+                             is_noisy ? BETTER_NEITHER : metric->better, .detail = is_detail};
         }
         if (turn == 0 && of_work)
             *column++ = of_work->spec->columns[0];
@@ -133,8 +139,7 @@ static const Table *parts_with_work(const Report *report)
 void parts_add_table(Section *section, const Parts *parts, const Report *beside)
 {
     const Table *of_work = parts_with_work(beside);
-    Table *table =
-        section_table_of(section, make_spec(section, beside ? TIME_WALL : WORK_KEY, of_work), NULL);
+    Table *table = section_table_of(section, make_spec(section, beside != NULL, of_work), NULL);
     const Metric *metrics = section->schema->metrics;
     size_t runs = section->run_count;
     for (size_t i = 0; i < parts->count; i++) {

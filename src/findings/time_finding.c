@@ -57,15 +57,17 @@ static void add_lines(const TimeStudy *study, const Stacks *stacks, Finding *fin
     map_release(&lines);
 }
 
-/* Without a line that moved, the place stays the function's first line. */
+/* Without a line that moved, as in code that a JIT keeps no lines of, the first edit is named. */
 static void choose_line(const TimeStudy *study, const Charge *charge, Finding *finding)
 {
     double best = 0;
+    if (finding->function->first_edit)
+        finding->place.line = finding->function->first_edit;
     for (const LineTime *line = finding->lines; line < finding->lines + finding->line_count;
          line++) {
         double weight = copysign(1, charge->rise) *
                         (line->head - study->change->speed * line->base) *
-                        (line->is_changed ? EDITED_LINE_FACTOR : 1);
+                        (line->is_changed ? EDITED_FACTOR : 1);
         if (line->line == 0 || weight <= best)
             continue;
         best = weight;
@@ -189,6 +191,11 @@ static void add_callers(const TimeStudy *study, Stacks *stacks, Finding *finding
 
 /* ---- Sentences ---- */
 
+static double real_rise(const TimeChange *change)
+{
+    return change->head - change->machine_speed * change->base;
+}
+
 /* What rose in all, or fell: the sampled functions may be only a part of the time. */
 static double whole_change(const TimeStudy *study, const Charge *charge)
 {
@@ -197,8 +204,8 @@ static double whole_change(const TimeStudy *study, const Charge *charge)
         whole += study->charges[i].rise;
     const TimeChange *change = study->change;
     if (study->tree->has_base && change->is_in_samples == study->tree->is_in_samples &&
-        fabs(change->head - change->speed * change->base) > fabs(whole))
-        whole = change->head - change->speed * change->base;
+        fabs(real_rise(change)) > fabs(whole))
+        whole = real_rise(change);
     return whole / charge->rise > 0 ? whole : 0;
 }
 
@@ -210,7 +217,8 @@ static const char *sentence_of(const TimeStudy *study, const Charge *charge, con
     time_add_place(&text, &finding->place);
     if (finding->changed == SOURCE_CHANGED)
         buffer_add_string(&text, ", which changed,");
-    Figure amount = figure_of_time(fabs(charge->rise), tree->is_in_samples);
+    Figure amount = figure_of_time(tree->is_in_samples ? fabs(charge->rise) : finding->microseconds,
+                                   tree->is_in_samples);
     buffer_format(&text, " takes %s", amount.text);
     if (tree->has_base)
         buffer_add_string(&text, charge->rise > 0 ? " more" : " less");
@@ -239,10 +247,17 @@ Finding finding_of_charge(const TimeStudy *study, const Charge *charge, Tone ton
     finding.tone = tone;
     finding.is_lead = tree->has_base && tone == TONE_NEUTRAL;
     finding.function = function;
-    finding.microseconds = tree->is_in_samples ? 0 : fabs(charge->rise);
     double whole = whole_change(study, charge);
     finding.share = whole != 0 && !finding.is_lead ? charge->rise / whole : 0;
     finding.share = finding.share > 0.995 ? 1 : finding.share;
+
+    finding.microseconds = tree->is_in_samples ? 0 : fabs(charge->rise);
+
+    /* Counters distort the time, so where plain runs measured the change, the share is of that. */
+    const Timing *timing = &study->change->timing;
+    if (tone && timing->tone == tone && !timing->is_wall && finding.microseconds &&
+        finding.share > 0)
+        finding.microseconds = finding.share * timing->base * fabs(timing->ratio - 1);
 
     Stacks stacks = stacks_of(study, charge);
     add_lines(study, &stacks, &finding);
@@ -261,9 +276,8 @@ Finding finding_of_total(const TimeStudy *study)
 {
     const TimeChange *change = study->change;
     bool is_timed_apart = change->timing.ratio > 0;
-    double rise = is_timed_apart
-                      ? change->timing.base * (change->timing.ratio - 1)
-                      : change->head - (change->is_all_code ? 1 : change->speed) * change->base;
+    double rise =
+        is_timed_apart ? change->timing.base * (change->timing.ratio - 1) : real_rise(change);
     const char *where = "no stacks were sampled, so it is not known where";
     if (change->is_sampled) {
         double sampled = study->tree->total[HEAD] - change->speed * study->tree->total[BASE];

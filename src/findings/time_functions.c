@@ -159,6 +159,15 @@ static bool stands_elsewhere(const Pairer *pairer, size_t side, FunctionId id)
     return is_found;
 }
 
+static uint32_t first_edit_of(const LineDiff *diff, const Function *function)
+{
+    for (uint32_t line = function->first_line; line <= function->last_line; line++) {
+        if (line_diff_count_changes(diff, HEAD, line, line))
+            return line;
+    }
+    return 0;
+}
+
 /* A change inside a named inner function is that function's alone. */
 static void mark_changes(Pairer *pairer, size_t side)
 {
@@ -181,11 +190,14 @@ static void mark_changes(Pairer *pairer, size_t side)
     for (FunctionId i = 0; i < own->places->functions.count; i++) {
         if (!marks[i].diff || marks[i].is_top_level)
             continue;
-        SourceChange *source = &pairer->result.paired.items[marks[i].paired].source;
-        if (changes[i] > 0 && !stands_elsewhere(pairer, side, i))
-            *source = SOURCE_CHANGED;
-        else if (*source == SOURCE_UNKNOWN)
-            *source = SOURCE_SAME;
+        TreeFunction *paired = &pairer->result.paired.items[marks[i].paired];
+        if (changes[i] > 0 && !stands_elsewhere(pairer, side, i)) {
+            paired->source = SOURCE_CHANGED;
+            if (side == HEAD)
+                paired->first_edit = first_edit_of(marks[i].diff, &functions[i]);
+        } else if (paired->source == SOURCE_UNKNOWN) {
+            paired->source = SOURCE_SAME;
+        }
     }
     free(changes);
 }

@@ -20,11 +20,20 @@
 #define ALL_CODE_CHANCE 0.002
 #define MOST_ALL_CODE_FACTOR 8
 
+/* A busy machine keeps a sampler from running, which changes its total by up to this factor. */
+#define MOST_SAMPLER_FACTOR 1.4
+
 /* Caches and a JIT's decisions move one function's time more than sampling does. */
 #define FUNCTION_NOISE 0.1
 
+/* The code that did not change is often of one kind, such as start-up, and then varies together. */
+#define YARDSTICK_NOISE 0.14
+
 /* The threads that are not sampled compile and collect, which varies from run to run. */
 #define UNSAMPLED_NOISE 0.15
+
+/* A JVM's start is taken off its CPU time, but what goes on after it varies by this part of it. */
+#define OVERHEAD_NOISE 0.1
 
 /* How likely a function's time is to have changed, before its samples are seen. */
 #define CHANCE_IF_EDITED 0.4
@@ -36,10 +45,11 @@
 
 /* A verdict needs this certainty that the time moved by at least this much. */
 #define CERTAINTY 0.95
-#define LEAST_TIME_CHANGE 0.03
+#define LEAST_TIME_CHANGE 0.05
 
-/* Where there are samples, it needs this certainty that some function changed too. A function that
- * is as good as certain makes up for a total that is only that likely. */
+/* Where no edit is known, some function must have changed too, with the greater certainty. With an
+ * edit the lesser will do for the total, if the measured change is large or a function certain. */
+#define LARGE_CHANGE_FACTOR 1.4
 #define LESSER_CERTAINTY 0.75
 #define GREATER_CERTAINTY 0.99
 
@@ -57,8 +67,9 @@
 #define LEAST_SHARE_OF_TIME 0.05
 #define LEAST_SAMPLES_OF_FUNCTION 10
 
-/* A function takes the blame for its callees if its share of the time, with them, moved by this
- * factor. Its chi-squared must be far beyond chance among thousands, and twice any one function's.
+/* A function takes the blame for its callees if its time with them moved by this factor more than
+ * the rest. Its chi-squared must be far beyond chance among thousands, and twice any one
+ * function's.
  */
 #define LEAST_FACTOR_OF_CALLS 1.15
 #define LEAST_CONTRAST 25
@@ -67,8 +78,8 @@
 /* A symptom is a finding's reason if this much of that finding's time passes through its place. */
 #define LEAST_SHARE_OF_REASON 0.25
 
-/* An edited line is named before an unedited one that rose up to this many times as much. */
-#define EDITED_LINE_FACTOR 4
+/* An edited function or line is named before another that rose up to this many times as much. */
+#define EDITED_FACTOR 4
 
 /* The wall time or the memory is told beside the CPU time if it moved by this factor more. */
 #define NOTABLE_FACTOR 1.5

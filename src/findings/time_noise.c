@@ -1,8 +1,9 @@
 /* Tells a real change of time from chance, and from a machine that ran faster or slower.
  *
- * A slower machine stretches every function alike, and an edit stretches a few. So each possible
- * speed of the machine is tried in turn, and weighed by how well it fits the functions, of which
- * any one may also have really changed. Summed over those speeds, that gives the chance that a
+ * A slower machine stretches every function alike, and an edit stretches a few. So each way to
+ * split the measured change into a real one and the machine's speed is tried in turn. It is weighed
+ * by how usual that speed is, and by how well it fits the functions' shares of the samples, of
+ * which any one may have really changed. Summed over the splits, that gives the chance that a
  * function changed, and the chance that the total did. With no profile, all that is left is how
  * far the machine's speed usually varies. */
 #include "time_steps.h"
@@ -11,7 +12,7 @@
 #include <float.h>
 #include <math.h>
 
-enum { SPEED_STEPS = 417 };
+enum { SPLIT_COUNT = 417 };
 
 /* Functions with fewer samples say little alone, and are tried as one. */
 #define FEW_SAMPLES 12
@@ -35,8 +36,10 @@ typedef struct {
 
 static double time_of(const VmData *data, const char *figure)
 {
-    if (strcmp(figure, TIME_SAMPLES) != 0)
-        return (double)time_counter(data, figure);
+    if (strcmp(figure, TIME_CPU) == 0)
+        return (double)time_counter(data, TIME_CPU) - (double)time_counter(data, TIME_OVERHEAD);
+    if (strcmp(figure, TIME_WALL) == 0)
+        return (double)time_counter(data, TIME_WALL);
     const Profile *profile = &data->profile;
     return (double)(profile->lacks_times ? profile->total.samples : profile->total.microseconds);
 }
@@ -61,27 +64,33 @@ static Total total_of(const TimeStudy *study)
     return (Total){means[HEAD] - means[BASE], sqrt(squares / freedom * inverse_counts)};
 }
 
-static double sampling_noise(const TimeStudy *study)
+static double fewest_repetitions(const TimeStudy *study)
 {
-    return sqrt(1 / fmax(1, study->samples[BASE]) + 1 / fmax(1, study->samples[HEAD]));
+    return fmin((double)study->runs[BASE]->count, (double)study->runs[HEAD]->count);
+}
+
+/* The part of the time that no sample stands for, as of the VM's own threads. */
+static double unsampled_part(const TimeStudy *study)
+{
+    const CallTree *tree = study->tree;
+    const TimeChange *change = study->change;
+    if (!tree || tree->is_in_samples)
+        return 0;
+    return fmax(0, 1 - (tree->total[BASE] + tree->total[HEAD]) / (change->base + change->head));
 }
 
 /* The noise of the total that a known speed of the machine would leave. */
 static double own_noise(const TimeStudy *study)
 {
-    const CallTree *tree = study->tree;
     const TimeChange *change = study->change;
-    double fewest = fmin((double)study->runs[BASE]->count, (double)study->runs[HEAD]->count);
     if (strcmp(change->figure->key, TIME_SAMPLES) == 0)
-        return sampling_noise(study);
-    double unsampled = 0;
-    if (tree && !tree->is_in_samples)
-        unsampled =
-            fmax(0, 1 - (tree->total[BASE] + tree->total[HEAD]) / (change->base + change->head));
+        return sqrt(1 / fmax(1, study->samples[BASE]) + 1 / fmax(1, study->samples[HEAD]));
     double start = strcmp(change->figure->key, TIME_CPU) == 0 ? LEAST_MICROSECONDS : 0;
-    return hypot(UNSAMPLED_NOISE * unsampled, start / fmax(1, fmax(change->base, change->head))) /
-               sqrt(fewest) +
-           1e-3;
+    double overhead = (double)time_counter(study->runs[BASE]->repetitions[0], TIME_OVERHEAD);
+    start += M_SQRT2 * OVERHEAD_NOISE * overhead;
+    return hypot(UNSAMPLED_NOISE * unsampled_part(study),
+                 start / fmax(1, fmax(change->base, change->head))) /
+           sqrt(fewest_repetitions(study));
 }
 
 /* ---- One function ---- */
@@ -91,12 +100,8 @@ typedef struct {
     double angle, noise;
     double if_changed; /* the density of that angle, times the chance of a change */
     double prior;
+    double share; /* of both sides' samples */
 } Evidence;
-
-static double angle_of_speed(double speed)
-{
-    return atan(exp(speed / 2));
-}
 
 static Evidence evidence_of(const TimeStudy *study, const Charge *charge, double prior)
 {
@@ -111,6 +116,8 @@ static Evidence evidence_of(const TimeStudy *study, const Charge *charge, double
     /* The constants are Anscombe's, for small counts. An angle moves a quarter as far as the
      * logarithm of the ratio. */
     Evidence evidence = {.angle = asin(sqrt((head + 0.375) / (both + 0.75))), .prior = prior};
+    evidence.share =
+        (charge->time[BASE] + charge->time[HEAD]) / (tree->total[BASE] + tree->total[HEAD]);
     double sampling = 1 / (4 * both + 2);
     double usual = 2 * FUNCTION_NOISE * FUNCTION_NOISE / 16 / repetitions;
     double seen = 0;
@@ -142,43 +149,57 @@ static double prior_of(const TimeStudy *study, const Charge *charge)
                                                                              : function->source];
 }
 
-/* ---- The machine's speed, as a logarithm ---- */
+/* ---- Splits of the change. All are logarithms of ratios. ---- */
 
 typedef struct {
-    double speeds[SPEED_STEPS], angles[SPEED_STEPS];
-    double weights[SPEED_STEPS]; /* logarithms until speeds_finish(), and then chances */
-} Speeds;
+    double real, speed; /* they add up to the measured change */
+    double stretch;     /* of the sampled time of a function that did not change */
+    double angle;       /* that stretch, as Evidence has it */
+    double weight;      /* a logarithm until splits_finish(), and then a chance */
+} Split;
 
-static Speeds usual_speeds(double noise, double most_factor)
+typedef struct {
+    Split items[SPLIT_COUNT];
+} Splits;
+
+static double log_density_of_speed(double speed, double noise)
 {
-    Speeds speeds;
-    for (size_t i = 0; i < SPEED_STEPS; i++) {
-        double speed = log(most_factor) * (2.0 * (double)i / (SPEED_STEPS - 1) - 1);
-        speeds.speeds[i] = speed;
-        speeds.angles[i] = angle_of_speed(speed);
-        speeds.weights[i] = log((1 - ODD_SPEED_CHANCE) * normal_density(speed, noise) +
-                                ODD_SPEED_CHANCE * normal_density(speed, ODD_SPEED_NOISE) +
-                                ALL_CODE_CHANCE / (2 * log(MOST_ALL_CODE_FACTOR)));
+    return log((1 - ODD_SPEED_CHANCE) * normal_density(speed, noise) +
+               ODD_SPEED_CHANCE * normal_density(speed, hypot(noise, ODD_SPEED_NOISE)) +
+               ALL_CODE_CHANCE / (2 * log(MOST_ALL_CODE_FACTOR)));
+}
+
+/* A sampler misses more on a busy machine, so only the shares of its samples are trusted. The
+ * unsampled time may stay as it was or grow with the rest, so half of that is assumed. */
+static Splits splits_of(const TimeStudy *study, Total total)
+{
+    const double *sampled = study->tree->total;
+    double noise = hypot(hypot(total.run_noise, MACHINE_DRIFT), own_noise(study));
+    double doubt = unsampled_part(study) / 2;
+    Splits splits;
+    for (size_t i = 0; i < SPLIT_COUNT; i++) {
+        double change =
+            total.ratio + log(MOST_ALL_CODE_FACTOR) * (2.0 * (double)i / (SPLIT_COUNT - 1) - 1);
+        Split split = {.real = (1 - doubt) * change,
+                       .stretch = log(sampled[HEAD] / sampled[BASE]) - change};
+        split.speed = total.ratio - split.real;
+        split.angle = atan(exp(split.stretch / 2));
+        split.weight = log_density_of_speed(split.speed, hypot(noise, doubt * change / 2));
+        splits.items[i] = split;
     }
-    return speeds;
+    return splits;
 }
 
-static void speeds_weigh(Speeds *speeds, Evidence evidence)
-{
-    for (size_t i = 0; i < SPEED_STEPS; i++)
-        speeds->weights[i] += log(evidence.if_changed + if_unchanged(&evidence, speeds->angles[i]));
-}
-
-static void speeds_finish(Speeds *speeds)
+static void splits_finish(Splits *splits)
 {
     double most = -INFINITY;
     double sum = 0;
-    for (size_t i = 0; i < SPEED_STEPS; i++)
-        most = fmax(most, speeds->weights[i]);
-    for (size_t i = 0; i < SPEED_STEPS; i++)
-        sum += speeds->weights[i] = exp(speeds->weights[i] - most);
-    for (size_t i = 0; i < SPEED_STEPS; i++)
-        speeds->weights[i] /= sum;
+    for (size_t i = 0; i < SPLIT_COUNT; i++)
+        most = fmax(most, splits->items[i].weight);
+    for (size_t i = 0; i < SPLIT_COUNT; i++)
+        sum += splits->items[i].weight = exp(splits->items[i].weight - most);
+    for (size_t i = 0; i < SPLIT_COUNT; i++)
+        splits->items[i].weight /= sum;
 }
 
 static bool has_few_samples(const TimeStudy *study, const Charge *charge)
@@ -219,102 +240,153 @@ static Observations observations_of(const TimeStudy *study)
     return observations;
 }
 
-/* Sets each function's chance. Returns the chance that any changed in this direction. */
-static double judge_functions(const Observations *observations, const Speeds *speeds,
-                              double direction)
+static void weigh(Splits *splits, const Observations *observations, const Timing *timing)
 {
-    double any = 0;
-    for (size_t at = 0; at < SPEED_STEPS; at++) {
-        double none = 1;
-        for (size_t i = 0; i < observations->count && speeds->weights[at] > DBL_EPSILON; i++) {
+    for (Split *split = splits->items; split < splits->items + SPLIT_COUNT; split++) {
+        for (size_t i = 0; i < observations->count; i++) {
+            const Evidence *evidence = &observations->items[i].evidence;
+            split->weight += log(evidence->if_changed + if_unchanged(evidence, split->angle));
+        }
+
+        /* The plain runs have shown how much of the difference is real. */
+        if (timing && isfinite(timing->high) && timing->low > 0) {
+            double real = log(timing->ratio);
+            double noise = hypot(log(timing->high / timing->low) / 4, real / 2) + MACHINE_DRIFT;
+            split->weight -= pow((split->real - real) / noise, 2) / 2;
+        }
+    }
+    splits_finish(splits);
+}
+
+typedef struct {
+    double rose, fell; /* the chance that any function did */
+    double changed;    /* the part of the samples that is in functions that changed */
+} Moves;
+
+/* Also sets each function's chance. */
+static Moves judge_functions(const Observations *observations, const Splits *splits)
+{
+    Moves moves = {0};
+    for (const Split *split = splits->items; split < splits->items + SPLIT_COUNT; split++) {
+        double none_rose = 1;
+        double none_fell = 1;
+        for (size_t i = 0; i < observations->count && split->weight > DBL_EPSILON; i++) {
             const Evidence *evidence = &observations->items[i].evidence;
             double chance = evidence->if_changed /
-                            (evidence->if_changed + if_unchanged(evidence, speeds->angles[at]));
+                            (evidence->if_changed + if_unchanged(evidence, split->angle));
             if (observations->items[i].charge)
-                observations->items[i].charge->chance += speeds->weights[at] * chance;
+                observations->items[i].charge->chance += split->weight * chance;
+            moves.changed += split->weight * chance * evidence->share;
 
             /* Among many functions, some change a little by the prior alone. */
-            if (direction * (evidence->angle - speeds->angles[at]) > 2 * evidence->noise)
-                none *= 1 - chance;
+            if (fabs(evidence->angle - split->angle) > 2 * evidence->noise)
+                *(evidence->angle > split->angle ? &none_rose : &none_fell) *= 1 - chance;
         }
-        any += speeds->weights[at] * (1 - none);
+        moves.rose += split->weight * (1 - none_rose);
+        moves.fell += split->weight * (1 - none_fell);
     }
-    return any;
+    return moves;
 }
 
-/* The chance that the total moved in this direction by more than the machine's speed explains. */
-static double chance_of_change(const Speeds *speeds, double ratio, double noise, double direction)
+/* ---- The verdict ---- */
+
+typedef struct {
+    double total, function; /* that the total changed, and that some function did in that way */
+    double opposite;        /* that some function changed the other way, as where work moved */
+} Chances;
+
+static bool is_certain(Chances chances, bool has_edits, double measured)
 {
-    double chance = 0;
-    for (size_t i = 0; i < SPEED_STEPS; i++)
-        chance += speeds->weights[i] *
-                  normal_below(direction * (ratio - speeds->speeds[i]) - LEAST_TIME_CHANGE, noise);
-    return chance;
+    if (!has_edits)
+        return chances.total >= CERTAINTY && chances.function >= GREATER_CERTAINTY;
+    if (chances.total < LESSER_CERTAINTY || chances.function < CERTAINTY_OF_FUNCTION)
+        return false;
+    return chances.total >= CERTAINTY || measured > log(LARGE_CHANGE_FACTOR) ||
+           (chances.opposite < LESSER_CERTAINTY &&
+            (1 - chances.total) * (1 - chances.function) <= 1 - GREATER_CERTAINTY);
 }
 
-/* The least rise, beyond the machine's speed, that would have been called one. */
-static double least_visible(const Speeds *speeds, double speed, double noise)
+static void judge_by_samples(TimeStudy *study, Total total, const Timing *timing)
 {
-    const double step = 0.01;
-    double rise = 0;
-    while (rise < 2 && chance_of_change(speeds, speed + rise, noise, 1) < CERTAINTY)
-        rise += step;
-    return expm1(rise);
+    Splits splits = splits_of(study, total);
+    Observations observations = observations_of(study);
+    weigh(&splits, &observations, timing);
+    Moves moves = judge_functions(&observations, &splits);
+    free(observations.items);
+    Split mean = {0};
+    for (const Split *split = splits.items; split < splits.items + SPLIT_COUNT; split++) {
+        mean.real += split->weight * split->real;
+        mean.stretch += split->weight * split->stretch;
+    }
+
+    /* The less code is left as a yardstick, the more it matters that this varies as a whole. */
+    double noise = YARDSTICK_NOISE * moves.changed / sqrt(fewest_repetitions(study)) + DBL_EPSILON;
+    double direction = copysign(1, mean.real);
+    double of_total = 0;
+    double variance = noise * noise;
+    for (const Split *split = splits.items; split < splits.items + SPLIT_COUNT; split++) {
+        of_total +=
+            split->weight * normal_below(direction * split->real - LEAST_TIME_CHANGE, noise);
+        variance += split->weight * pow(split->real - mean.real, 2);
+    }
+
+    TimeChange *change = study->change;
+    Chances chances = {of_total, direction > 0 ? moves.rose : moves.fell,
+                       direction > 0 ? moves.fell : moves.rose};
+    if (is_certain(chances, change->has_edits, direction * total.ratio))
+        change->tone = tone_of(BETTER_LOWER, direction);
+    change->least_visible = expm1(LEAST_TIME_CHANGE + 2 * sqrt(variance));
+    change->speed = exp(mean.stretch);
+    change->machine_speed = exp(total.ratio - mean.real);
+    change->is_machine_speed =
+        fabs(total.ratio - mean.real) > LEAST_TIME_CHANGE + 2 * sqrt(variance);
+    for (size_t i = 0; i < study->tree->function_count; i++) {
+        Charge *charge = &study->charges[i];
+        charge->rise = charge->time[HEAD] - change->speed * charge->time[BASE];
+    }
 }
 
-/* Whether the time outside the sampled code moved, beyond the machine's speed. */
-static bool unsampled_time_changed(const TimeStudy *study, double ratio, double noise)
+/* Whether a change is more than the machine's speed usually explains. */
+static bool is_beyond_usual(double ratio, double run_noise, double own)
 {
-    const double *total = study->tree->total;
-    double beyond = ratio - log(total[HEAD] / total[BASE]);
-    return copysign(1, ratio) * beyond >
-           LEAST_TIME_CHANGE + 3 * hypot(noise, sampling_noise(study));
+    double beyond = fabs(ratio) - MACHINE_DRIFT;
+    double usual = normal_below(beyond, hypot(hypot(run_noise, MACHINE_DRIFT), own));
+    double odd =
+        fabs(ratio) > log(MOST_SPEED_FACTOR) ? usual : normal_below(beyond, ODD_SPEED_NOISE);
+    return (1 - ODD_SPEED_CHANCE) * usual + ODD_SPEED_CHANCE * odd >= CERTAINTY;
 }
 
 void study_noise(TimeStudy *study, const Timing *timing)
 {
+    const double step = 0.01;
     TimeChange *change = study->change;
     Total total = total_of(study);
-    double machine_noise = hypot(total.run_noise, MACHINE_DRIFT);
-    bool has_samples = study->tree && study->samples[BASE] > 0 && study->samples[HEAD] > 0;
-    Speeds speeds =
-        usual_speeds(machine_noise, has_samples ? MOST_ALL_CODE_FACTOR : MOST_SPEED_FACTOR);
-    Observations observations = has_samples ? observations_of(study) : (Observations){0};
-    for (size_t i = 0; i < observations.count; i++)
-        speeds_weigh(&speeds, observations.items[i].evidence);
-
-    /* The plain runs have shown how much of the difference is real. */
-    for (size_t i = 0; timing && isfinite(timing->high) && timing->low > 0 && i < SPEED_STEPS;
-         i++) {
-        double real = log(timing->ratio);
-        double noise = hypot(log(timing->high / timing->low) / 4, real / 2) + LEAST_TIME_CHANGE;
-        speeds.weights[i] -= pow((total.ratio - speeds.speeds[i] - real) / noise, 2) / 2;
+    double own = own_noise(study);
+    bool is_unusual = is_beyond_usual(total.ratio, total.run_noise, own);
+    if (study->tree && study->samples[BASE] > 0 && study->samples[HEAD] > 0) {
+        judge_by_samples(study, total, timing);
+        const double *sampled = study->tree->total;
+        double outside = total.ratio - log(sampled[HEAD] / sampled[BASE]);
+        bool is_outside = copysign(1, total.ratio) * outside > log(MOST_SAMPLER_FACTOR);
+        change->is_machine_speed &= fabs(outside) < fabs(log(change->machine_speed)) / 2;
+        double surely = fabs(total.ratio) - own;
+        is_unusual &=
+            !change->tone && surely > log(is_outside ? MOST_SAMPLER_FACTOR : MOST_SPEED_FACTOR);
+        change->is_all_code = is_unusual && !is_outside && !timing && !change->is_short;
+    } else {
+        double rise = 0;
+        while (rise < 2 && !is_beyond_usual(rise, total.run_noise, own))
+            rise += step;
+        change->least_visible = expm1(rise);
     }
-    speeds_finish(&speeds);
-    double speed = 0;
-    for (size_t i = 0; i < SPEED_STEPS; i++)
-        speed += speeds.weights[i] * speeds.speeds[i];
-    change->speed = exp(speed);
-    for (size_t i = 0; has_samples && i < study->tree->function_count; i++) {
-        Charge *charge = &study->charges[i];
-        charge->rise = charge->time[HEAD] - change->speed * charge->time[BASE];
-    }
-
-    double noise = own_noise(study);
-    double direction = total.ratio > speed ? 1 : -1;
-    double of_total = chance_of_change(&speeds, total.ratio, noise, direction);
-    double of_any = judge_functions(&observations, &speeds, direction);
-    free(observations.items);
-    bool needs_no_function = !has_samples || unsampled_time_changed(study, total.ratio, noise);
-    if ((of_total >= CERTAINTY && (needs_no_function || of_any >= LESSER_CERTAINTY)) ||
-        (of_total >= LESSER_CERTAINTY && of_any >= GREATER_CERTAINTY))
-        change->tone = tone_of(BETTER_LOWER, direction);
-    change->is_all_code = !timing && !change->tone && fabs(total.ratio) > log(MOST_SPEED_FACTOR) &&
-                          has_samples && !change->is_short;
-    if (change->is_all_code)
+    if (is_unusual) {
         change->tone = tone_of(BETTER_LOWER, total.ratio);
-    change->least_visible = least_visible(&speeds, speed, noise);
-    change->is_machine_speed = has_samples && fabs(speed) > machine_noise;
+        change->machine_speed = 1;
+    }
+
+    /* A false all-clear does more harm than a missed gain. */
+    if (change->tone == TONE_BETTER && total.ratio > 0)
+        change->tone = TONE_NEUTRAL;
     if (timing) {
         change->timing = *timing;
         change->tone = timing->tone;

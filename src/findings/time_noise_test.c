@@ -37,9 +37,9 @@ static const struct {
     size_t fewest, most; /* of the trials: those with a finding that is no lead */
 } situations[] = {
     {1, 1, 0, 1},
-    {1.3, 1, 0, 3},               /* a slower machine */
-    {1, 4, TRIALS - 1, TRIALS},   /* the total rises by half */
-    {0.7, 4, TRIALS - 6, TRIALS}, /* and a faster machine hides that */
+    {1.3, 1, 0, 3},                   /* a slower machine */
+    {1, 4, TRIALS - 1, TRIALS},       /* the total rises by half */
+    {0.7, 4, TRIALS * 4 / 5, TRIALS}, /* and a faster machine hides that */
 };
 
 TEST_EACH(a_slowdown_is_told_from_the_speed_of_the_machine, COUNT_OF(situations))

@@ -8,11 +8,16 @@ enum { MOST_FUNCTIONS = 5, MOST_MOVED = 50 };
 
 typedef LIST(Charge *) Charges;
 
+static double weight_of(const Charge *charge)
+{
+    return fabs(charge->rise) * charge->chance * (charge->is_edited ? EDITED_FACTOR : 1);
+}
+
 static int compare_by_size(const void *left, const void *right)
 {
     const Charge *a = *(Charge *const *)left;
     const Charge *b = *(Charge *const *)right;
-    int order = ORDER_OF(fabs(b->rise) * b->chance, fabs(a->rise) * a->chance);
+    int order = ORDER_OF(weight_of(b), weight_of(a));
     return order ? order : ORDER_OF(a->function, b->function);
 }
 
@@ -70,11 +75,30 @@ static double whole_rise(const TimeStudy *study)
     return study->tree->total[HEAD] - study->change->speed * study->tree->total[BASE];
 }
 
+/* Time is charged to the runtime's own code only where the program is not in the stack, as while
+ * the runtime starts. */
+static bool is_of_runtime(const TimeStudy *study, const Charge *charge)
+{
+    const TreeFunction *function = &study->tree->functions[charge->function];
+    return function->place.file && function->origin == ORIGIN_RUNTIME && !charge->is_edited;
+}
+
+static double part_of_program(const TimeStudy *study)
+{
+    double time = 0;
+    for (size_t i = 0; i < study->tree->function_count; i++)
+        time += is_of_runtime(study, &study->charges[i]) ? 0 : study->charges[i].time[HEAD];
+    return time / fmax(1, study->tree->total[HEAD]);
+}
+
 static bool is_worth_telling(const TimeStudy *study, const Charge *charge, size_t told)
 {
     const CallTree *tree = study->tree;
     double size = fabs(charge->rise);
     if (!tree->functions[charge->function].row)
+        return false;
+    if (!tree->has_base && is_of_runtime(study, charge) &&
+        part_of_program(study) >= LEAST_SHARE_OF_TIME)
         return false;
     if (!tree->has_base)
         return size >= LEAST_SHARE_OF_TIME * tree->total[HEAD] &&
@@ -126,7 +150,9 @@ static void describe_sampling(TimeStudy *study)
 {
     TimeChange *change = study->change;
     change->is_sampled = study->tree != NULL;
-    change->is_short = fmax(study->samples[BASE], study->samples[HEAD]) < ENOUGH_SAMPLES;
+    change->is_short =
+        !study->tree ||
+        fmax(study->samples[BASE], study->samples[HEAD]) * part_of_program(study) < ENOUGH_SAMPLES;
     for (size_t side = 0; side < SIDE_COUNT; side++) {
         const TimedRun *run = study->runs[side];
         change->was_counted |= run && run->count && time_counter(run->repetitions[0], TIME_COUNTED);
@@ -145,20 +171,12 @@ static TimeStudy study_of(Section *section, const TimedRun *runs, size_t run)
             arena_new(&section->arena, section->run_count, sizeof *section->time_changes);
     TimeStudy study = {
         section, {run ? runs : NULL, &runs[run]}, run, .change = &section->time_changes[run]};
-    study.change->speed = 1;
+    study.change->speed = study.change->machine_speed = 1;
     study_stacks(&study);
     section->call_tree = study.tree;
     choose_figure(&study);
     describe_sampling(&study);
     return study;
-}
-
-void time_add_call_tree(Section *section, const TimedRun *runs)
-{
-    for (size_t run = section->run_count > 1; run < section->run_count; run++) {
-        TimeStudy study = study_of(section, runs, run);
-        study_release(&study);
-    }
 }
 
 /* A table would mark any difference of a few percent, of which most are noise. */
@@ -169,6 +187,15 @@ static void unmark_noise(const TimeStudy *study)
         Row *row = section_find_row(study->section, "overview", keys[i]);
         if (row && (study->change->tone == TONE_NEUTRAL || row != study->change->figure))
             row->better = &neither_is_better;
+    }
+}
+
+void time_add_call_tree(Section *section, const TimedRun *runs)
+{
+    for (size_t run = section->run_count > 1; run < section->run_count; run++) {
+        TimeStudy study = study_of(section, runs, run);
+        unmark_noise(&study);
+        study_release(&study);
     }
 }
 
@@ -194,9 +221,9 @@ void time_rank(Section *section, const TimedRun *runs, size_t run, const Timing 
 
     Charges picked = {0};
     double sign = change->tone == TONE_BETTER ? -1 : 1;
-    if (!change->is_all_code)
-        pick(&study, sign, &picked);
+    pick(&study, sign, &picked);
     bool is_explained = picked.count > 0;
+    change->is_all_code &= !is_explained;
     if (is_explained || change->tone == TONE_NEUTRAL)
         pick(&study, -sign, &picked);
     size_t first = findings->count;

@@ -210,8 +210,20 @@ static void mark_functions(const TimeStudy *study, const Symptoms *symptoms)
 
 /* ---- The symptoms that explain no time ---- */
 
-/* Counts of work repeat far better than time does, so a change of work stands unless the time went
- * the other way. Where no sampled code was edited, the VM may be what changed. */
+/* Counts of work repeat far better than time does, so they can show a change that time cannot. But
+ * an edit may move work into C, where no counter sees it, so then a fall proves nothing. */
+Tone time_tone_of_work(const TimeChange *change, const Section *of_vm, size_t run)
+{
+    WorkChange work = work_change_of(of_vm, run);
+    Tone tone = work.base > 0 ? work_change_tone(&work, of_vm->schema) : TONE_NEUTRAL;
+    bool would_show = change->least_visible > 0 && work.change > change->least_visible;
+    bool stands = change->tone != TONE_NEUTRAL
+                      ? tone == change->tone
+                      : !change->has_edits || (tone == TONE_WORSE && !would_show);
+    return stands ? tone : TONE_NEUTRAL;
+}
+
+/* Where no sampled code was edited, the VM may be what changed. */
 static bool stands_by_work(const TimeStudy *study, const Finding *symptom)
 {
     const Section *section = symptom->cited->table->section;
@@ -223,13 +235,12 @@ static bool stands_by_work(const TimeStudy *study, const Finding *symptom)
     if (study->run == 0) /* the place of an opportunity is only an example */
         return !has_place(symptom) || !change->is_sampled ||
                table_lists_opportunities(symptom->cited->table);
-    WorkChange work = work_change_of(section, study->run);
-    if (work.base > 0 && !change->has_edits)
+    if (!change->has_edits && work_change_of(section, study->run).base > 0)
         return true;
     if (change->tone != TONE_NEUTRAL)
         return symptom->tone == change->tone && !has_place(symptom);
     return symptom->tone != TONE_NEUTRAL &&
-           symptom->tone == work_change_tone(&work, section->schema);
+           symptom->tone == time_tone_of_work(change, section, study->run);
 }
 
 static void judge(const TimeStudy *study, Finding *symptom, bool is_explained)

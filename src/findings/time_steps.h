@@ -47,6 +47,7 @@ typedef struct {
 
     double rise;   /* beyond the machine's speed, and less what moved here from its neighbours */
     double chance; /* that it really changed */
+    bool is_edited;
 } Charge;
 
 typedef struct {

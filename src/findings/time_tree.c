@@ -158,7 +158,10 @@ static void add_runs(Joiner *joiner)
     profile_release(&joiner->shape);
     joiner->times.count = 0;
     for (uint32_t i = 0; i < study->tree->function_count; i++)
-        study->charges[i] = (Charge){.function = i, .caller = {NO_FUNCTION, NO_FUNCTION}};
+        study->charges[i] =
+            (Charge){.function = i,
+                     .caller = {NO_FUNCTION, NO_FUNCTION},
+                     .is_edited = joiner->functions.paired.items[i].source == SOURCE_CHANGED};
     for (size_t side = study->tree->has_base ? BASE : HEAD; side < SIDE_COUNT; side++) {
         study->samples[side] = study->tree->total[side] = 0;
         add_run(joiner, side);
@@ -167,14 +170,14 @@ static void add_runs(Joiner *joiner)
 
 /* ---- A function that calls more ---- */
 
-/* The chi-squared statistic of a part of the time against the rest, or 0 if the part's share
- * moved against the total, or too little. */
-static double contrast_of(const TimeStudy *study, const double time[SIDE_COUNT])
+/* The chi-squared statistic of a part of the time against the rest. It is 0 unless the part moved
+ * the total's way, by this factor more than the rest. */
+static double contrast_of(const TimeStudy *study, const double time[SIDE_COUNT], double factor)
 {
     const double *total = study->tree->total;
     double shares[] = {time[BASE] / total[BASE], time[HEAD] / total[HEAD]};
     size_t larger = total[HEAD] > total[BASE] ? HEAD : BASE;
-    if (!(shares[larger] > LEAST_FACTOR_OF_CALLS * shares[!larger]))
+    if (!(shares[larger] * (1 - shares[!larger]) > factor * shares[!larger] * (1 - shares[larger])))
         return 0;
     double mean = (shares[BASE] + shares[HEAD]) / 2;
     return pow(shares[HEAD] - shares[BASE], 2) /
@@ -210,10 +213,10 @@ static uint32_t find_busier_caller(const Joiner *joiner)
     }
     double best = LEAST_CONTRAST;
     for (uint32_t i = 0; i < study->tree->function_count; i++)
-        best = fmax(best, CALLER_CONTRAST_FACTOR * contrast_of(study, study->charges[i].time));
+        best = fmax(best, CALLER_CONTRAST_FACTOR * contrast_of(study, study->charges[i].time, 1));
     uint32_t busier = NO_FUNCTION;
     for (uint32_t i = 0; i < study->tree->function_count; i++) {
-        double contrast = contrast_of(study, of_functions[i]);
+        double contrast = contrast_of(study, of_functions[i], LEAST_FACTOR_OF_CALLS);
         busier = contrast > best ? i : busier;
         best = fmax(best, contrast);
     }

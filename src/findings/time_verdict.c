@@ -31,6 +31,7 @@ typedef struct {
     const Section *section;
     size_t run;
     const TimeChange *change;
+    bool has_timed_finding;
 } Sides;
 
 static void add_measured(Buffer *into, const Sides *sides)
@@ -44,10 +45,6 @@ static void add_measured(Buffer *into, const Sides *sides)
     buffer_format(into, " " NAME("%s") " (%s to %s; ", sides->base,
                                  figure_of_time(timing->base, false).text,
                                  figure_of_time(timing->base * timing->ratio, false).text);
-    if (timing->runs == 1) {
-        buffer_add_string(into, "one run a side, which can show no change).");
-        return;
-    }
     buffer_format(into, "between %+.1f%% and %+.1f%%, from %zu runs a side).",
                   100 * (timing->low - 1), 100 * (timing->high - 1), timing->runs);
     if (timing->tone == TONE_NEUTRAL)
@@ -55,11 +52,24 @@ static void add_measured(Buffer *into, const Sides *sides)
                       100 * timing->least_visible);
 }
 
+/* Told where it is certain and large, or where the measured change alone would mislead. */
+static void add_speed(Buffer *into, const TimeChange *change)
+{
+    double speed = change->machine_speed;
+    const char *which = speed > 1 ? "slower" : "faster";
+    double measured = (change->tone == TONE_WORSE ? 1 : -1) * log(change->head / change->base);
+    if (measured < LEAST_TIME_CHANGE ||
+        (change->is_machine_speed && fabs(log(speed)) > measured / 3))
+        buffer_format(
+            into,
+            " The machine seems to have run %.0f%% %s, so the change itself is about %+.0f%%.",
+            100 * fabs(speed - 1), which, 100 * (change->head / change->base / speed - 1));
+}
+
 static void add_recorded(Buffer *into, const Sides *sides)
 {
     const TimeChange *change = sides->change;
     double ratio = change->head / change->base;
-    double real = ratio / change->speed;
     bool is_suite = section_find_table(sides->section, PARTS_TABLE) != NULL;
     bool is_alike = fabs(ratio - 1) < (is_suite ? LEAST_TIME_CHANGE / 10 : LEAST_TIME_CHANGE);
     buffer_format(into, NAME("%s") " takes ", sides->head);
@@ -72,19 +82,23 @@ static void add_recorded(Buffer *into, const Sides *sides)
                                  figure_of_time(change->head, change->is_in_samples).text,
                                  change->was_counted ? ", with counters on that distort it" : "");
     if (is_suite) {
-        buffer_add_string(into, ", over all parts.");
+        buffer_add_string(into, is_alike || sides->has_timed_finding
+                                    ? ", over all parts."
+                                    : ", over all parts, which may be noise.");
     } else if (change->tone != TONE_NEUTRAL && !change->is_all_code) {
-        if (change->is_machine_speed)
-            buffer_format(into, ", or %+.0f%% beside the code that ran as before",
-                          100 * (real - 1));
         buffer_add_string(into, ".");
+        add_speed(into, change);
     } else if (change->is_all_code || (change->is_machine_speed && !is_alike)) {
         buffer_add_string(into, ". Nearly all functions moved alike, as they do when the machine's "
                                 "speed or the whole workload changes; `vmstats diff` can tell "
                                 "which.");
     } else {
-        buffer_format(into, "%s. These runs could show a change of about %.0f%%.",
-                      is_alike ? "" : ", which may be noise", 100 * change->least_visible);
+        buffer_add_string(into, is_alike ? "." : ", which may be noise.");
+        if (fabs(ratio - 1) > 3 * LEAST_TIME_CHANGE)
+            buffer_add_string(into, " `vmstats diff` can tell.");
+        else if (fabs(ratio - 1) < change->least_visible)
+            buffer_format(into, " These runs could show a change of about %.0f%%.",
+                          100 * change->least_visible);
     }
 }
 
@@ -134,7 +148,9 @@ bool time_add_verdict(const Report *report, size_t run, const Findings *findings
     if (!section || !section->time_changes || !section->time_changes[run].figure)
         return false;
     Sides sides = {report->runs.items[0].label, report->runs.items[run].label, section, run,
-                   &section->time_changes[run]};
+                   .change = &section->time_changes[run]};
+    for (const Finding *finding = findings->items; finding < LIST_END(*findings); finding++)
+        sides.has_timed_finding |= finding->run == run && finding->tone && finding->share > 0;
     (sides.change->timing.ratio > 0 ? add_measured : add_recorded)(into, &sides);
     add_other_figures(into, &sides);
     add_leads(into, &sides, findings);

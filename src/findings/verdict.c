@@ -234,12 +234,14 @@ static bool add_time(Verdict *verdict)
     if (!time_add_verdict(report, verdict->run, verdict->findings, verdict->text, &tone))
         return false;
     verdict->seen[tone] = true;
+    const TimeChange *change = &report_time_section(report)->time_changes[verdict->run];
     for (size_t i = 0; i < report->sections.count; i++) {
         const Section *section = report->sections.items[i];
         WorkChange work = work_change_of(section, verdict->run);
-        Tone of_work = work.base > 0 ? work_change_tone(&work, section->schema) : TONE_NEUTRAL;
         bool is_size = section->schema->measure == MEASURE_SIZE && work.base > 0;
-        if (!is_size && (of_work == TONE_NEUTRAL || (tone != TONE_NEUTRAL && tone != of_work)))
+        Tone of_work = is_size ? work_change_tone(&work, section->schema)
+                               : time_tone_of_work(change, section, verdict->run);
+        if (!is_size && of_work == TONE_NEUTRAL)
             continue;
         buffer_add_string(verdict->text, " ");
         add_work(verdict, section, &work);

@@ -9,9 +9,10 @@
 enum { BASE, HEAD, SIDE_COUNT };
 
 typedef struct TreeFunction {
-    const Row *row;     /* of the table of functions; may be NULL */
-    Location place;     /* with its first line; the head's, if that has the function */
-    uint32_t last_line; /* 0 if not known */
+    const Row *row;      /* of the table of functions; may be NULL */
+    Location place;      /* with its first line; the head's, if that has the function */
+    uint32_t last_line;  /* 0 if not known */
+    uint32_t first_edit; /* the first line of the head's that changed; 0 if there is none */
     Origin origin;
     SourceChange source;
     bool in_side[SIDE_COUNT]; /* it was sampled there */

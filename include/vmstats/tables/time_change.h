@@ -27,7 +27,8 @@ typedef struct TimeChange {
 
     Tone tone;             /* neutral unless the change is beyond chance and the machine's speed */
     double least_visible;  /* the smallest relative rise that would have been called one */
-    double speed;          /* the factor by which all of the head's code seems slower */
+    double speed;          /* the factor on the sampled time of a function that did not change */
+    double machine_speed;  /* the same, on the total */
     bool is_machine_speed; /* that factor is more than the usual noise */
     bool is_all_code;      /* it is too large for that, but no function changed beside the others */
     Timing timing;         /* what decided the tone, or zeroed */
