@@ -70,7 +70,7 @@ Figure figure_of_time(double amount, bool is_in_samples)
         return grouped(format("%.*f s", size < 1e7 ? 2 : 1, amount / 1e6));
     if (size >= 999.5)
         return format("%.*f ms", size < 1e4, amount / 1000);
-    return format(size ? "%.3g us" : "%.0f", amount);
+    return format(size > 0 ? "%.3g us" : "%.0f", amount);
 }
 
 Figure figure_of(const Cell *cell, Unit unit)

@@ -189,7 +189,7 @@ void flame_put(Writer *writer)
     double least = put_data(writer, tree);
     put(writer, " open><summary>Flame graph</summary>\n<p>A box is a function, as wide as its "
                 "time, above what it calls. Choose one to zoom in.");
-    if (least)
+    if (least > 0)
         put(writer, " Boxes of %s or less are left out.",
             figure_of_time(least, tree->is_in_samples).text);
     put(writer, "</p><noscript><p>The graph needs JavaScript.</p></noscript>");
