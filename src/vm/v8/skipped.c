@@ -43,7 +43,7 @@ void skipped_add(Skipped *skipped, BuiltinStack stack, Weight weight)
 /* ---- How functions were seen to reach built-ins ---- */
 
 typedef struct {
-    uint32_t line;
+    uint32_t line;   /* 0 if not known */
     FunctionId next; /* NO_FUNCTION if the line calls the built-in itself */
     uint64_t samples;
 } Step;
@@ -74,12 +74,24 @@ static void count_route(Routes *routes, const BuiltinTicks *ticks, FunctionId ne
     uint32_t at = (uint32_t)ticks->stack.node;
     for (size_t i = 0; i < MOST_SKIPPED_FRAMES && at != NO_NODE; i++) {
         const CallNode *node = &routes->profile->nodes.items[at];
-        if (node->place.line)
+        if (node->place.line || next != NO_FUNCTION)
             count_step(routes, node->place.function, ticks->stack.top,
                        (Step){node->place.line, next, ticks->weight.samples});
         next = node->place.function;
         at = node->parent;
     }
+}
+
+/* A step may lack its line, or may have lost its callee as the tick in question has. */
+static uint64_t samples_that_fit(const Steps *steps, Step step)
+{
+    uint64_t samples = 0;
+    for (const Step *seen = steps->items; seen < LIST_END(*steps); seen++) {
+        if (seen->line == step.line ? seen->next == step.next || seen->next == NO_FUNCTION
+                                    : seen->next == step.next && !seen->line)
+            samples += seen->samples;
+    }
+    return samples;
 }
 
 /* Of the steps that stay inside the code of `compiled`. Has no line if none stands out. */
@@ -97,6 +109,7 @@ static Step usual_step(const Routes *routes, FunctionId compiled, FunctionId fun
         if (step.next != NO_FUNCTION && !map_find(&routes->inlinings, BYTES_OF(pair)))
             continue;
         all += step.samples;
+        step.samples = samples_that_fit(steps, step);
         best = step.samples > best.samples ? step : best;
     }
     return best.samples * 100 >= all * AGREEING_PERCENT ? best : unknown;

@@ -104,6 +104,14 @@ TEST_EACH(a_function_that_is_put_back_gets_what_it_inlined, 2)
     json_decref(report);
 }
 
+TEST(a_tick_that_lost_the_inlined_function_does_not_speak_against_it)
+{
+    json_t *report =
+        profile_of(START LOGGED_SOURCE CODE TICK("0x5000", "0", ",0x209,0x80") SKIPS_MAIN);
+    ck_assert_int_eq(samples(report, "time.lines", "has (a.js:2)"), 2);
+    json_decref(report);
+}
+
 TEST(the_collector_and_regular_expressions_are_leaves)
 {
     json_t *report =
