@@ -55,13 +55,15 @@ static bool is_told(const Scale *scale, const Group *group, size_t told, double 
         return true;
     double least = cause->row->role == ROLE_TELLING ? LEAST_SHARE_IF_TELLING : LEAST_SHARE;
     bool is_large = change_is(cause, SYMPTOM_AMOUNT) && group->share >= least;
+    bool is_total = cause->row->role == ROLE_TOTAL;
     if (told >= MOST_OF_A_RUN)
         return false;
     if (scale->vm_changed)
         return (has_news(group) ||
                 (is_large && cause->specificity >= floors_of(scale->section->schema)->of_row)) &&
-               group->score >= LEAST_OF_BEST_SURPRISE * best;
-    if (cause->row->role == ROLE_TOTAL)
+               group->score >= LEAST_OF_BEST_SURPRISE * best &&
+               (told == 0 || !is_total || table_has_operations(cause->row->table));
+    if (is_total)
         return told == 0 && is_large && cause->rank_class == RANK_TOTAL;
     /* Where the work stayed the same, cost is no guide to what matters. */
     if (has_news(group) && scale->work_tone == TONE_NEUTRAL)

@@ -226,6 +226,27 @@ static void add_dumps(const Verdict *verdict, const Section *section)
     buffer_release(&numbers);
 }
 
+/* Between two builds that count, time is distorted and noisy, while the counts are what the patch
+ * did. So time is left out, unless it was measured apart or has a finding. */
+static bool leave_time_out(const Verdict *verdict)
+{
+    const Report *report = verdict->report;
+    const Section *time = report_time_section(report);
+    if (!time || !time->time_changes)
+        return false;
+    TimeChange *change = &time->time_changes[verdict->run];
+    bool is_of_the_vm = false;
+    for (size_t i = 0; i < report->sections.count; i++)
+        is_of_the_vm |= report->sections.items[i]->vm_changed[verdict->run];
+    change->is_left_out = is_of_the_vm && change->was_counted && change->timing.ratio == 0;
+    const Findings *findings = verdict->findings;
+    for (const Finding *finding = findings->items; finding < LIST_END(*findings); finding++) {
+        if (finding->run == verdict->run && finding->tone != TONE_NEUTRAL && !finding->is_minor)
+            change->is_left_out &= finding->cited->table->section->schema != time->schema;
+    }
+    return change->is_left_out;
+}
+
 /* Time decides. The work is told only where it adds to that: it is far less noisy. */
 static bool add_time(Verdict *verdict)
 {
@@ -259,6 +280,7 @@ static bool add_time(Verdict *verdict)
 static void add_counters(Verdict *verdict)
 {
     const Report *report = verdict->report;
+    bool has_several_vms = report->sections.count - (report_time_section(report) != NULL) > 1;
     size_t with_work = 0;
     for (size_t i = 0; i < report->sections.count; i++) {
         const Section *section = report->sections.items[i];
@@ -266,7 +288,7 @@ static void add_counters(Verdict *verdict)
         if (work.base == 0)
             continue;
         buffer_add_string(verdict->text, with_work++ ? ". " : "");
-        if (report->sections.count > 1)
+        if (has_several_vms)
             buffer_format(verdict->text, "%s: ", section->schema->name);
         add_work(verdict, section, &work);
         verdict->seen[work_change_tone(&work, section->schema)] = true;
@@ -276,7 +298,7 @@ static void add_counters(Verdict *verdict)
     if (with_work == 0)
         PROSE_ADD(verdict->text, "{@head} against {@base}", "head", label_of(verdict, verdict->run),
                   "base", label_of(verdict, 0));
-    buffer_add_string(verdict->text, with_work && report->sections.count > 1 ? ". In all: " : ": ");
+    buffer_add_string(verdict->text, with_work && has_several_vms ? ". In all: " : ": ");
     add_findings(verdict);
     const Row *yardstick = yardstick_of(report->sections.items[0], verdict->run);
     if (yardstick && with_work == 0 && report->sections.count == 1)
@@ -293,7 +315,7 @@ static const char *add_run(Verdict *verdict)
 {
     const Report *report = verdict->report;
     bool has_timings = timed_parts_add_verdict(report, verdict->run, verdict->text, verdict->seen);
-    if (!has_timings && !add_time(verdict))
+    if (!has_timings && (leave_time_out(verdict) || !add_time(verdict)))
         add_counters(verdict);
     bool is_known = false;
     for (size_t i = 0; i < report->sections.count; i++) {

@@ -2,6 +2,7 @@
 #include "selection.h"
 
 #include "vmstats/base/spelling.h"
+#include "vmstats/tables/time_change.h"
 
 #include <math.h>
 
@@ -13,6 +14,9 @@
 
 static bool is_summing_up(const Table *table)
 {
+    const Section *section = table->section;
+    if (section->time_changes && section->time_changes[section->run_count - 1].is_left_out)
+        return false;
     return table->rows.items[0]->metric || strcmp(table->spec->id, PARTS_TABLE) == 0;
 }
 
@@ -170,6 +174,8 @@ static SortedRow *rows_in_order(const Selection *selection, const Table *table, 
 static bool is_worth_a_review(const Row *row)
 {
     for (size_t column = 0; column < row->table->column_count; column++) {
+        if (row->table->spec->columns[column].detail)
+            continue;
         for (size_t run = 1; run < row->table->section->run_count; run++) {
             if (row_tone(row, column, run) != TONE_NEUTRAL)
                 return true;
