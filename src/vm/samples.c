@@ -81,8 +81,18 @@ static void share_out(Profile *profile, Unweighed *pending, uint64_t microsecond
     pending->count = 0;
 }
 
+static void forget_threads(Samples *samples)
+{
+    for (size_t i = 0; i < samples->threads.values.count; i++)
+        share_out(&samples->profile, samples->threads.values.items[i], INTERVAL);
+    map_release(&samples->threads);
+}
+
 void samples_add(Samples *samples, const LiveThread *thread, const Place *frames, size_t depth)
 {
+    if (samples->threads.values.count > ENDED_THREAD_LIMIT)
+        forget_threads(samples);
+
     Unweighed *pending = map_get(&samples->threads, BYTES_OF(thread->id), sizeof *pending);
     if (pending->count && thread->cpu > pending->cpu)
         share_out(&samples->profile, pending, thread->cpu - pending->cpu);
@@ -144,8 +154,7 @@ static void write_dump(FILE *file, const Samples *samples)
 
 void samples_finish(Samples *samples, const char *dumps)
 {
-    for (size_t i = 0; i < samples->threads.values.count; i++)
-        share_out(&samples->profile, samples->threads.values.items[i], INTERVAL);
+    forget_threads(samples);
     if (samples->unsampled || samples->profile.places.files.count ||
         samples->profile.total.samples) {
         FILE *file = dump_create(dumps, "samples");
@@ -155,6 +164,5 @@ void samples_finish(Samples *samples, const char *dumps)
         }
     }
     profile_release(&samples->profile);
-    map_release(&samples->threads);
     *samples = (Samples){0};
 }

@@ -37,6 +37,10 @@ bool file_read_bytes(const char *path, Buffer *into);
 /* Opens a new file among the dumps, whose name starts with `kind`. May return NULL. */
 FILE *dump_create(const char *dumps, const char *kind);
 
+/* A server may start a thread for each request. After this many, what is kept of each is dropped.
+ */
+enum { ENDED_THREAD_LIMIT = 1024 };
+
 /* The samples of one process. Empty when zeroed. */
 typedef struct {
     Profile profile;       /* its files are named by the paths that the VM gave */

@@ -52,8 +52,7 @@ typedef struct {
     bool is_free_threaded;
     size_t at[MEMBER_COUNT];
 
-    /* Strings of opcodes: the calls that are specialized for C, and those that may call anything.
-     */
+    /* Strings of opcodes: the calls specialized for C, and those that may call anything. */
     const char *c_calls, *generic_calls;
     Address function_type, builtin_type, builtin_method_type, descriptor_type;
     Address code_type, type_type, module_type;
@@ -106,6 +105,13 @@ typedef struct {
     Map codes;
     Places *places;      /* borrowed; gets their functions */
     Text private_folder; /* borrowed; the start of the paths of our probes */
+
+    uint64_t round; /* of sampling all threads */
+    struct RecentCode {
+        const Code *code;
+        Address address, instruction;
+        uint64_t round;
+    } recent[509];
 } Codes;
 
 /* Returns NULL if there is no code object at the address. The result lives as long as `codes`. */

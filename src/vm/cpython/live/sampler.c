@@ -72,6 +72,9 @@ static bool sample(LiveProcess *process)
     process->state = sampling;
     if (!sampling->is_found)
         return look_for_python(sampling, process);
+    sampling->codes.round++;
+    if (sampling->cpu_seen.values.count > process->thread_count + ENDED_THREAD_LIMIT)
+        map_release(&sampling->cpu_seen);
     bool is_listed = false;
     for (size_t i = 0; i < process->thread_count; i++) {
         const LiveThread *thread = &process->threads[i];

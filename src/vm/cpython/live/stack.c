@@ -154,6 +154,39 @@ static bool is_collecting(const Runtime *runtime, const PythonThread *thread)
     return runtime_read(runtime, gc + runtime->at[GC_COLLECTING], &flag, sizeof flag) && flag;
 }
 
+/* The page before a frame, with that frame. Callers lie there, so one read serves many. */
+enum { PAGE = 4096, WINDOW_COUNT = 4 };
+
+typedef struct {
+    Address start, end;
+    unsigned char bytes[PAGE + HEADER_LIMIT];
+} Window;
+
+static const unsigned char *read_frame(const Runtime *runtime, Window *windows, Address frame)
+{
+    Window *window = &windows[frame / PAGE % WINDOW_COUNT];
+    Address end = frame + runtime->at[FRAME_LOCALS];
+    if (frame < window->start || frame > window->end || end > window->end) {
+        window->start = frame - frame % PAGE;
+        window->end = end;
+        if (!runtime_read(runtime, window->start, window->bytes, end - window->start))
+            return NULL;
+    }
+    return window->bytes + (frame - window->start);
+}
+
+/* Most frames stand where they did in the last round, and their code need not be read again. That
+ * is not safe for a module, which has no locals: the next may take its very address. */
+static const Code *code_at(Codes *codes, const Runtime *runtime, Address code, Address instruction)
+{
+    struct RecentCode *recent = &codes->recent[instruction / 2 % COUNT_OF(codes->recent)];
+    if (!recent->code || recent->address != code || recent->instruction != instruction ||
+        recent->round + 1 < codes->round || recent->code->stack_start == 0)
+        *recent = (struct RecentCode){codes_get(codes, runtime, code), code, instruction, 0};
+    recent->round = codes->round;
+    return recent->code;
+}
+
 bool stack_read(Stack *stack, Codes *codes, const Runtime *runtime, const PythonThread *thread)
 {
     const size_t *at = runtime->at;
@@ -161,22 +194,25 @@ bool stack_read(Stack *stack, Codes *codes, const Runtime *runtime, const Python
     stack->runs_probe = false;
     if (thread && is_collecting(runtime, thread))
         push_c_frame(stack, codes, text_of("(garbage collector)"));
-    unsigned char bytes[HEADER_LIMIT];
+    Window windows[WINDOW_COUNT];
+    for (size_t i = 0; i < WINDOW_COUNT; i++)
+        windows[i].start = windows[i].end = 0;
+    const unsigned char *bytes = NULL;
     Address frame = thread ? innermost_frame(runtime, thread) : 0;
     for (size_t steps = 0; frame && stack->depth < STACK_DEPTH_LIMIT;
          frame = pointer_in(bytes, at[FRAME_PREVIOUS])) {
-        if (++steps > 4 * (size_t)STACK_DEPTH_LIMIT ||
-            !runtime_read(runtime, frame, bytes, at[FRAME_LOCALS]))
+        bytes = read_frame(runtime, windows, frame);
+        if (!bytes || ++steps > 4 * (size_t)STACK_DEPTH_LIMIT)
             return false;
         if (bytes[at[FRAME_OWNER]] >= OWNED_BY_C)
             continue;
         Address address = untagged(pointer_in(bytes, at[FRAME_CODE]));
-        const Code *code = codes_get(codes, runtime, address);
+        Address instruction = pointer_in(bytes, at[FRAME_INSTRUCTION]);
+        const Code *code = code_at(codes, runtime, address, instruction);
         if (!code)
             return false;
         if (code->is_shim)
             continue;
-        Address instruction = pointer_in(bytes, at[FRAME_INSTRUCTION]);
         uint64_t unit = (instruction - bytecode_of(runtime, bytes, address)) / 2;
         uint32_t line = unit < code->lines.count ? code->lines.items[unit] : 0;
         if (stack->depth == 0)
