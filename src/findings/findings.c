@@ -1,6 +1,7 @@
 /* Picks a report's findings from those of all its VMs, runs and parts. */
 #include "vmstats/findings/findings.h"
 
+#include "vmstats/tables/opportunities.h"
 #include "vmstats/tables/time_change.h"
 
 typedef struct {
@@ -20,11 +21,20 @@ static int by_score_in_group(const void *left, const void *right)
     return order ? order : ORDER_OF(a->place, b->place);
 }
 
+/* Measured time comes first, except for those who built a VM in order to count. */
+static int precedence(const Finding *finding)
+{
+    const Table *table = finding->cited->table;
+    if (table_lists_opportunities(table) && table->section->schema->needs_own_build)
+        return 0;
+    return finding->rank_class == RANK_TIMED ? 1 : 2;
+}
+
 static int by_place(const void *left, const void *right)
 {
     const Entry *a = left;
     const Entry *b = right;
-    int order = ORDER_OF(b->finding.rank_class == RANK_TIMED, a->finding.rank_class == RANK_TIMED);
+    int order = ORDER_OF(precedence(&a->finding), precedence(&b->finding));
     return order                  ? order
            : a->place != b->place ? ORDER_OF(a->place, b->place)
                                   : ORDER_OF(a->group, b->group);

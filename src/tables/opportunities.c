@@ -8,7 +8,7 @@ const Column opportunity_columns[] = {
     {"work", "Work to save", UNIT_COUNT, BETTER_NEITHER, .detail = false},
     {"share", "Of all work", UNIT_SHARE, BETTER_NEITHER, .detail = false},
     {"executions", "Executions", UNIT_COUNT, BETTER_NEITHER, .detail = false},
-    {"parts", "Most in", UNIT_TEXT, BETTER_NEITHER, .detail = false},
+    {"parts", "Mostly from", UNIT_TEXT, BETTER_NEITHER, .detail = false},
     {"example", "Example", UNIT_TEXT, BETTER_NEITHER, .detail = false},
     {0}};
 
@@ -81,7 +81,7 @@ void opportunity_parts_finish(const OpportunityParts *parts, Section *whole)
         for (size_t at = 0; at < MOST_PARTS && of->largest[at].name; at++) {
             double share = of->largest[at].executions / of->total;
             if (at == 0 || share >= LEAST_SHARE)
-                buffer_format(&names, "%s%s %.0f%%", at ? ", " : "", of->largest[at].name,
+                buffer_format(&names, "%s%s (%.0f%%)", at ? ", " : "", of->largest[at].name,
                               100 * share);
         }
         row_set_text(row, "parts", buffer_text(&names));

@@ -20,7 +20,7 @@ static inline bool table_lists_opportunities(const Table *table)
 }
 
 /* For the end of a symptom's sentence. */
-#define OPPORTUNITY_SOURCES "[. Most are in {parts}][. Example: {place}]"
+#define OPPORTUNITY_SOURCES "[. Mostly from {parts}][. Example: {place}]"
 
 /* Adds a row, after tabulate_figures(). `saving` is the work that each execution could save. */
 Row *opportunity_add(Section *section, Text path, Text reason, uint64_t executions, double saving);

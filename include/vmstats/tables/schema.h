@@ -277,6 +277,8 @@ typedef struct {
     const char *yardsticks[3];
     const char *work_table;
 
+    bool needs_own_build; /* the VM counts only if it was built to */
+
     /* Adds a text without the parts of function names that differ between equal runs. Optional. */
     void (*add_stable_name)(Buffer *into, Text function);
 

@@ -398,4 +398,5 @@ const Schema cpython_schema = {.id = "cpython",
                                .costs = cpython_costs,
                                .unseen_work = "work inside C functions",
                                .yardsticks = {"operations", "instructions"},
-                               .work_table = "execution"};
+                               .work_table = "execution",
+                               .needs_own_build = true};

@@ -148,6 +148,8 @@ class StandIn:
     def __init__(self, module: "Any", name: str, before: "Callable[[object], None]") -> None:
         self.__module__, self.__name__ = module.__name__, name
         self.built_in, self.before = getattr(module, name), before
+        self.__doc__ = self.built_in.__doc__
+        self.__wrapped__ = self.built_in  # for inspect.signature()
         setattr(module, name, self)
 
     def __call__(self, *arguments: object, **named: object) -> "Any":

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
 VERSION = sys.version_info[:2]
 LEAST_BACKOFF = 6
+LIBRARY = os.path.dirname(os.__file__) + "/"
 
 # For each family, what it does and to what. {argument} is the instruction's own, and {value} names
 # the value that it works on.
@@ -133,8 +134,12 @@ def was_traced(running: list[tuple[CodeType, bytes]]) -> bool:
         memory = Memory()
     except OSError:
         return sys.gettrace() is not None
+    # Reading is slow, so only some code is asked. The program's own may be all that was traced.
+    codes = [code for code, _ in running]
+    own = [code for code in codes if not code.co_filename.startswith((LIBRARY, "<"))]
+    asked = codes[:: len(codes) // 300 + 1] + own[:: len(own) // 300 + 1]
     with memory.file:
-        return any(memory.has_line_array(code) for code, _ in running[:: len(running) // 500 + 1])
+        return any(map(memory.has_line_array, asked))
 
 
 def bytecodes(codes: list[CodeType]) -> list[tuple[CodeType, bytes]]:
@@ -253,13 +258,12 @@ def loaded_files(codes: list[CodeType]) -> list[str]:
     and changes only with the VM."""
     modules = [vars(each) for each in list(sys.modules.values()) if type(each) is ModuleType]
     paths = {each.get("__file__") for each in modules if type(each.get("__file__")) is str}
-    library = os.path.dirname(os.__file__) + "/"
     return [
         path
         for path in paths | {code.co_filename for code in codes}
         if path
         and path.endswith(".py")
-        and (not path.startswith(library) or "-packages/" in path)
+        and (not path.startswith(LIBRARY) or "-packages/" in path)
     ]
 
 
