@@ -37,7 +37,7 @@ static Frames frames_of(const CallTree *tree)
         uint32_t key[] = {node->parent == NO_NODE ? NO_NODE : frame_of[node->parent],
                           node->function};
         frame_of[i] = (uint32_t)names_intern(&keys, BYTES_OF(key));
-        if (frame_of[i] == frames.count)
+        if (frame_of[i] >= frames.count)
             *LIST_APPEND(frames) = (Frame){.parent = key[0], .function = key[1]};
         for (size_t side = 0; side < SIDE_COUNT; side++)
             frames.items[frame_of[i]].total[side] += node->self[side];
