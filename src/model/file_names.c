@@ -92,7 +92,7 @@ static bool is_of_class(char c, char class)
 }
 
 /* Wildcards take as little as they can. No folder's name is longer than NAME_MAX, which bounds
- * the work. */
+ * the work. NOLINTNEXTLINE(misc-no-recursion): once for each wildcard. */
 static bool starts_with(Text text, const char *pattern, Match *match)
 {
     enum { LONGEST_FOLDER = 255 };
