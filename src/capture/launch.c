@@ -221,8 +221,7 @@ bool launch_prepare(Launch *launch, const Target *target, const Strings *command
 
     /* The folder above decides who may read the probes. */
     mode_t mask = umask(S_IWGRP | S_IWOTH);
-    file_write_new(arena_format(&launch->arena, "%s/root", launch->probes), launch->root, 0644,
-                   error);
+    mkdir(launch->probes, 0755); /* if this fails, so does the first file in it */
     for (size_t i = 0; i < target->vms.count && !error->failed; i++) {
         const Vm *vm = target->vms.items[i];
         buffer_add_string(&launch->announcement, i ? "; and " : "recording ");

@@ -128,14 +128,8 @@ static void convert_dumps(Recording *recording)
     const Registry *vms = &recording->target.vms;
     for (size_t i = 0; i < vms->count; i++) {
         const Recorder *recorder = vms->items[i]->recorder;
-        if (!recorder || !recorder->convert)
-            continue;
-        const char *seen = program_of_vm(recorder, &recording->descendants.programs, &(size_t){0});
-        recorder->convert(
-            &(Conversion){.dumps = recording->launch.dumps,
-                          .probes = recording->launch.probes,
-                          .program = seen ? seen : target_program(&recording->target, recorder),
-                          .run = process_write});
+        if (recorder && recorder->convert)
+            recorder->convert(recording->launch.dumps, recording->launch.root);
     }
 }
 

@@ -75,39 +75,20 @@ int process_spawn(const Process *process, pid_t *pid)
     return failure;
 }
 
-/* Closes the output. Returns 0 if the tool could not be started. */
-static pid_t start_tool(const char *const *arguments, int output)
+bool process_ask(const char *const *arguments, Buffer *answer)
 {
+    int ends[2];
+    if (!pipe_open(ends, &(Error){0}))
+        return false;
     pid_t pid = 0;
     signal(SIGCHLD, SIG_DFL);
     int failure =
-        process_spawn(&(Process){.arguments = arguments, .streams = {-1, output, -1}}, &pid);
-    close(output);
-    return failure ? 0 : pid;
-}
-
-static bool tool_succeeds(pid_t pid)
-{
-    int status = 0;
-    return pid && waitpid(pid, &status, 0) == pid && status == 0;
-}
-
-bool process_ask(const char *const *arguments, Buffer *answer)
-{
-    Error error = {0};
-    int ends[2];
-    if (!pipe_open(ends, &error))
-        return false;
-    pid_t pid = start_tool(arguments, ends[1]);
+        process_spawn(&(Process){.arguments = arguments, .streams = {-1, ends[1], -1}}, &pid);
+    close(ends[1]);
     char bytes[READ_SIZE];
     for (ssize_t size; (size = read(ends[0], bytes, sizeof bytes)) > 0;)
         buffer_add(answer, (Text){bytes, (size_t)size});
     close(ends[0]);
-    return tool_succeeds(pid);
-}
-
-bool process_write(const char *const *arguments, const char *output_path)
-{
-    int output = open(output_path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
-    return output >= 0 && tool_succeeds(start_tool(arguments, output));
+    int status = 0;
+    return !failure && waitpid(pid, &status, 0) == pid && status == 0;
 }

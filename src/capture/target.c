@@ -74,6 +74,17 @@ static Registry find_claims(const Target *target, const Registry *registry)
     return claims;
 }
 
+/* Returns the next of these paths, from `*next` on, that is the VM's own program; or NULL. */
+static const char *program_of_vm(const Recorder *recorder, const Names *programs, size_t *next)
+{
+    while (*next < programs->keys.count) {
+        const char *program = programs->keys.items[(*next)++].at;
+        if (is_named(recorder->programs, program))
+            return program;
+    }
+    return NULL;
+}
+
 /* The VMs whose program was seen to run, unless they are of several languages. */
 static Registry find_seen(Target *target, const Registry *registry, const Names *programs)
 {
@@ -92,7 +103,8 @@ static Registry find_seen(Target *target, const Registry *registry, const Names 
     return claims;
 }
 
-const char *target_program(Target *target, const Recorder *recorder)
+/* The VM's path as the command gives it, or else that of its `usual_program`, or else NULL. */
+static const char *target_program(Target *target, const Recorder *recorder)
 {
     const char *program = own_program(target, recorder);
     if (!program && is_named(recorder->programs, target->seen))
@@ -144,16 +156,6 @@ static void add_version(Target *target, const char *string, Strings *versions)
             return;
         }
     }
-}
-
-const char *program_of_vm(const Recorder *recorder, const Names *programs, size_t *next)
-{
-    while (*next < programs->keys.count) {
-        const char *program = programs->keys.items[(*next)++].at;
-        if (is_named(recorder->programs, program))
-            return program;
-    }
-    return NULL;
 }
 
 void target_versions(Target *target, const Names *programs, Strings *versions)

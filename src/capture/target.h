@@ -21,12 +21,6 @@ typedef struct {
 bool target_find(Target *target, const RecordingPlan *plan, Error *error);
 void target_release(Target *target);
 
-/* The VM's path as the command gives it, or else that of its `usual_program`, or else NULL. */
-const char *target_program(Target *target, const Recorder *recorder);
-
-/* Returns the next of these paths, from `*next` on, that is the VM's own program; or NULL. */
-const char *program_of_vm(const Recorder *recorder, const Names *programs, size_t *next);
-
 /* Adds the versions of the first VM, as strings of the target's. A launcher may have started
  * another than the one in PATH, so the `programs` that were seen to run are asked. */
 void target_versions(Target *target, const Names *programs, Strings *versions);

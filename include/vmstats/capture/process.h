@@ -55,10 +55,9 @@ typedef struct {
  * thread is started. It fails only if the program could not be run. */
 bool process_run(const Process *process, Ending *ending, Error *error);
 
-/* Both run a short tool, with no input and no error output, and return whether it succeeded. Its
- * standard output is added to the buffer, or becomes a new file. The arguments end in NULL. */
+/* Runs a short tool, with no input and no error output, and returns whether it succeeded. Its
+ * standard output is added to the buffer. The arguments end in NULL. */
 bool process_ask(const char *const *arguments, Buffer *answer);
-bool process_write(const char *const *arguments, const char *output_path);
 
 /* Both look a program up as a shell would, and return NULL if there is none. */
 const char *program_find(Arena *arena, const char *name);

@@ -43,8 +43,7 @@ typedef struct {
 } Insertion;
 
 /* A file that the VM loads. scripts/embed makes src/vm/VM/probe/NAME.EXT the array VM_NAME_EXT.
- * It needs no variable that a launcher might drop: {dumps} is {probes}/../dumps, and the file
- * {probes}/root holds the path of the folder in which the recording started. */
+ * It needs no variable that a launcher might drop: {dumps} is {probes}/../dumps. */
 typedef struct {
     const char *path; /* below {probes} */
     const char *text;
@@ -60,16 +59,6 @@ typedef struct {
 /* A folder beside kept dumps. Below it, each source file's path leads to a copy of that file as it
  * was, with blanks for its code. */
 #define KEPT_LINE_ENDS ".line-ends"
-
-/* What a Recorder's `convert` is given. */
-typedef struct {
-    const char *dumps, *probes; /* folders */
-    const char *program;        /* the path of the VM that ran; NULL if it is not known */
-
-    /* Runs a tool, found as a shell would find it, without our settings. The list ends in NULL.
-     * Its standard output becomes a new file. Returns whether it succeeded. */
-    bool (*run)(const char *const *arguments, const char *output_path);
-} Conversion;
 
 typedef struct Recorder {
     const char *programs;  /* globs of the names of the VM itself */
@@ -98,8 +87,8 @@ typedef struct Recorder {
     bool needs_line_ends;   /* its dumps have offsets in source files: see KEPT_LINE_ENDS */
 
     /* Optional. Called after each run of the command, to turn files in {dumps} that no reader knows
-     * into ones that a reader does. Its time is not the command's. */
-    void (*convert)(const Conversion *conversion);
+     * into ones that a reader does. Its time is not the command's. `root` is where that ran. */
+    void (*convert)(const char *dumps, const char *root);
 
     /* A killed VM may leave files elsewhere: a pattern takes {pid} from the name of a dump, and a
      * glob of paths names it. Optional. */

@@ -172,19 +172,16 @@ static void convert_jvm(const char *dumps, const char *log_path, SourceTree *sou
     unmap_file(log);
 }
 
-void hotspot_convert(const Conversion *conversion)
+void hotspot_convert(const char *dumps, const char *root)
 {
     Buffer text = {0};
     glob_t logs = {0};
-    buffer_format(&text, "%s/hotspot-pid[0-9]*.log", conversion->dumps);
+    buffer_format(&text, "%s/hotspot-pid[0-9]*.log", dumps);
     if (glob(text.bytes, 0, NULL, &logs) == 0) {
-        buffer_truncate(&text, 0);
-        buffer_format(&text, "%s/root", conversion->probes);
-        file_read_bytes(text.bytes, &text);
         SourceTree sources;
-        source_tree_init(&sources, text.bytes);
+        source_tree_init(&sources, root);
         for (size_t i = 0; i < logs.gl_pathc; i++)
-            convert_jvm(conversion->dumps, logs.gl_pathv[i], &sources);
+            convert_jvm(dumps, logs.gl_pathv[i], &sources);
         source_tree_release(&sources);
     }
     globfree(&logs);

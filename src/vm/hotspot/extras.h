@@ -17,7 +17,7 @@
 /* Where, below {dumps}, the Flight Recorder keeps its chunks while the JVM runs. */
 #define FLIGHT_REPOSITORY ".flight"
 
-void hotspot_convert(const Conversion *conversion);
+void hotspot_convert(const char *dumps, const char *root);
 
 bool hotspot_take_extra(Reader *reader, Text line);
 
