@@ -183,7 +183,6 @@ static bool next_decorated(Lines *lines, Block *block)
         prefix.job_and_step = buffer_text(&lines->job_and_step);
     }
     hand_out_cleaned(lines, line, number, block);
-    block->raw = line;
     block->before_stamp = prefix.job_and_step;
     block->shortened = shortened;
     block->unterminated = lines->unterminated && lines->whole.size == 0;

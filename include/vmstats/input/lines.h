@@ -39,7 +39,6 @@ typedef struct {
 
     /* Empty unless this is one line that had to be cleaned, and is not GitLab's. */
     Text before_stamp; /* what was taken off before its timestamp */
-    Text raw;          /* what followed the timestamp, as it was, without its line end */
 } Block;
 
 /* Takes the first `size` bytes of the block, which are whole lines. */
