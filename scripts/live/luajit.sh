@@ -13,6 +13,8 @@ check_luajit_samples() {
         expect run time.lines '^work .*busy.lua:[45]' '.samples > 0'
         expect run luajit.overview '^flushes$' '.value == 0'
     done
+    timeout 60 "$vmstats" record -o run.json -- luajit chunks.lua
+    expect run time.functions '^compile .*chunks.lua' '.total_samples > 0'
     "$vmstats" record -o run.json -- luajit -jv busy.lua 2>err
     holds err '^\[TRACE   1 busy.lua:4 loop'
     expect run luajit.overview '^traces$' '.value == 1'

@@ -5,7 +5,7 @@ jit.off(true, true)
 -- The program may change or remove any global.
 local getinfo, clock, open, rename = debug.getinfo, os.clock, io.open, os.rename
 local concat, floor, pairs, ipairs, pcall = table.concat, math.floor, pairs, ipairs, pcall
-local format, gsub, match = string.format, string.gsub, string.match
+local format, gsub, match, package = string.format, string.gsub, string.match, package
 
 local MOST_FRAMES = 255
 local LEAVES = {C = "(C function)", G = "(garbage collector)", J = "(compiler)"}
@@ -43,6 +43,15 @@ local function file_number(source)
         declarations[#declarations + 1] = format("file %d %s", file_count, path and full_path(path) or key)
     end
     return file_numbers[key]
+end
+
+-- A comparison needs the files that were not sampled too. The VM's event "bc" would name them all,
+-- but if a sample is due as its handler runs, compiled loops exit and start again for ever.
+local function add_modules()
+    for name in pairs(package.loaded) do
+        local path = package.searchpath(name, package.path)
+        if path and not match(name, "^jit%.") then file_number("@" .. path) end
+    end
 end
 
 -- Lua knows only what a caller calls a function, which varies. The definition's name does not.
@@ -157,12 +166,11 @@ return function(path, log)
         return start(...)
     end
 
-    local funcinfo = require("jit.util").funcinfo
-    jit.attach(function(prototype) file_number(funcinfo(prototype).source) end, "bc")
-
     -- The clock of a forked child starts again. Its copy of the stacks is its parent's to save.
     local function finish()
-        if clock() >= last_time then pcall(save, path) end
+        if clock() < last_time then return end
+        pcall(add_modules)
+        pcall(save, path)
     end
     local exit = os.exit
     os.exit = function(...) -- luacheck: ignore 122

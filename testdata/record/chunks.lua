@@ -1,0 +1,19 @@
+-- Compiles many chunks between compiled loops, so that samples fall due while the VM parses.
+local function compile(number)
+    return assert(loadstring("return " .. number))()
+end
+
+local function count(limit)
+    local n = 0
+    while n < limit do
+        n = n + 1
+    end
+    return n
+end
+
+local total = 0
+for i = 1, 200000 do
+    total = total + count(20)
+    total = total + compile(i)
+end
+print(total)
