@@ -3,9 +3,9 @@ local function compile(number)
     return assert(loadstring("return " .. number))()
 end
 
-local function count(limit)
+local function count(items)
     local n = 0
-    while n < limit do
+    for _ in pairs(items) do
         n = n + 1
     end
     return n
@@ -13,7 +13,7 @@ end
 
 local total = 0
 for i = 1, 200000 do
-    total = total + count(20)
+    total = total + count({a = 1, b = 2, c = 3})
     total = total + compile(i)
 end
 print(total)
