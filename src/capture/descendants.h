@@ -25,11 +25,11 @@ typedef struct Descendants {
 
 /* Does what is due for the processes below `ancestor`. Returns in how many milliseconds to call
  * it again. */
-int descendants_look(Descendants *descendants, pid_t ancestor);
+int descendants_look(Descendants *all, pid_t ancestor);
 
 /* Ends a run. The usage of the processes that have ended gains that of those still running, and
  * the peak of what several held at one time. */
-void descendants_finish(Descendants *descendants, Usage *usage);
-void descendants_release(Descendants *descendants);
+void descendants_finish(Descendants *all, Usage *usage);
+void descendants_release(Descendants *all);
 
 #endif
