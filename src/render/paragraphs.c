@@ -1,3 +1,4 @@
+/* Words the top of a report for people: its runs, verdict, findings, rules and warnings. */
 #include "paragraphs.h"
 
 #include "vmstats/base/shell.h"
