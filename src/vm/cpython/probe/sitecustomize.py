@@ -70,19 +70,24 @@ class DumpDiversion:
         self.dup2(file, 2)
         self.set_limits(self.open_files, (0, self.get_limits(self.open_files)[1]))
 
+    def save(self) -> "tuple[int, tuple[int, int]]":
+        return dup(2), self.get_limits(self.open_files)
+
+    def stop(self, saved: "tuple[int, tuple[int, int]]") -> None:
+        self.set_limits(self.open_files, saved[1])
+        self.dup2(saved[0], 2)
+
     def dump_now(self) -> object:
-        limits = self.get_limits(self.open_files)
         try:
-            file, standard_error = new_dump(), dup(2)
+            file, saved = new_dump(), self.save()
         except OSError:
             return stats_clear()
         try:
             self.start(file)
             return stats_dump()
         finally:
-            self.set_limits(self.open_files, limits)
-            dup2(standard_error, 2)
-            close(standard_error)
+            self.stop(saved)
+            close(saved[0])
             close(file)
 
 
@@ -95,6 +100,20 @@ class LastDump:
 
     def __del__(self) -> None:
         self.start(self.file)
+
+
+class AfterLastDump:
+    """Undoes the diversion for what runs later still, such as the destructors of C libraries. This
+    is kept only as a hook of fork(), which the VM drops after its dump."""
+
+    def __init__(self, diversion: DumpDiversion) -> None:
+        self.stop, self.saved = diversion.stop, diversion.save()
+
+    def __call__(self) -> None:
+        pass
+
+    def __del__(self) -> None:
+        self.stop(self.saved)
 
 
 def write_sites() -> None:
@@ -126,6 +145,7 @@ def finish(is_orderly: bool) -> None:
     gc.disable()
     try:
         if diversion and is_orderly and sys.version_info < (3, 13):
+            os.register_at_fork(before=AfterLastDump(diversion))
             setattr(sys, "vmstats_last_dump", LastDump(diversion))
         elif diversion:
             diversion.dump_now()
