@@ -11,7 +11,7 @@
 
 /* How often each job is done at most, in microseconds, and the inverse of the share of a processor
  * that it may take: with many processes and threads, it is done less often. */
-enum { SAMPLE_US = 1000, SAMPLE_SHARE = 8 };
+enum { SAMPLE_US = 1000, SAMPLE_SHARE = 12 };
 enum { SEARCH_US = 5000, SEARCH_SHARE = 40 };
 enum { WEIGH_US = 50000, WEIGH_SHARE = 100 };
 
