@@ -116,6 +116,7 @@ FILE *dump_create(const char *dumps, const char *kind)
     return descriptor < 0 ? NULL : fdopen(descriptor, "w");
 }
 
+/* NOLINTNEXTLINE(misc-no-recursion): no stack is deeper than STACK_DEPTH_LIMIT */
 static void write_frames(FILE *file, const Profile *profile, uint32_t number)
 {
     const CallNode *node = &profile->nodes.items[number];
