@@ -122,7 +122,10 @@ static bool read_document(const Gathering *gathering, Text text, InputPosition p
                           Buffer *why_not, Error *error)
 {
     json_error_t failure;
-    json_t *document = parse(text, &failure);
+    Buffer skimmed = {0};
+    json_t *document =
+        parse(saved_run_skim(text, &skimmed) ? buffer_text(&skimmed) : text, &failure);
+    buffer_release(&skimmed);
     if (!document) {
         if (has_a_marker(gathering->registry, text))
             return error_set(error, "%s:%d: broken JSON (%s); fetch or make the file again",
@@ -130,7 +133,7 @@ static bool read_document(const Gathering *gathering, Text text, InputPosition p
         buffer_format(why_not, "it is broken JSON (line %d: %s)", failure.line, failure.text);
         return false;
     }
-    return saved_run_claims(document) ? saved_run_load(document, position, run, error)
+    return saved_run_claims(document) ? saved_run_load(document, text, position, run, error)
                                       : read_native(gathering, document, position, run, error);
 }
 

@@ -257,8 +257,8 @@ static bool read_inputs(Queue *queue)
     enum { FEW_INPUTS = 4 };
     WorkerPool *pool = &queue->pool;
     /* Sharing costs a pass over the names, which only pays where there are many repetitions. */
-    if (queue->input_count > FEW_INPUTS || levels_wanted(pool->gathering))
-        pool->pending.names = shared_names_new();
+    pool->pending.names = shared_names_new();
+    pool->pending.shares = queue->input_count > FEW_INPUTS || levels_wanted(pool->gathering);
     pool->pending.packs = pool->gathering->is_history || levels_wanted(pool->gathering);
     size_t thread_count = 0;
     if (survey(queue, &thread_count))

@@ -39,8 +39,12 @@ PendingRepetition *pending_add(Pending *pending, const Address *address, Repetit
     Address *known = &pending->repetitions.items[number]->address;
     if (strcmp(address->sums_file, known->sums_file) < 0)
         known->sums_file = arena_copy(&pending->arena, text_of(address->sums_file));
-    for (size_t i = 0; i < repetition->vms.count && pending->names; i++)
-        counters_share(&repetition->vms.items[i]->counters, pending->names);
+    /* A table that came with the counters may be one that its thread still adds to. */
+    for (size_t i = 0; i < repetition->vms.count; i++) {
+        Counters *counters = &repetition->vms.items[i]->counters;
+        if (pending->shares || counters->shared)
+            counters_share(counters, pending->names);
+    }
     Repetition *into = &pending->repetitions.items[number]->repetition;
     repetition_absorb(into, repetition);
     for (size_t i = 0; i < into->vms.count && pending->packs; i++)

@@ -36,14 +36,14 @@ typedef struct {
     size_t deepest;  /* the depth of the deepest */
 } ArchiveShape;
 
-/* Empty when zeroed. The caller serializes all use. */
+/* Empty when zeroed, but for `names`. The caller serializes all use. */
 typedef struct {
     Names keys;
     LIST(PendingRepetition *) repetitions;
     Names archives;
     LIST(ArchiveShape) shapes; /* by archive */
-    SharedNames *names;        /* if set, all counters come to share it */
-    bool packs;                /* and are packed */
+    SharedNames *names;        /* the only table that any of its counters share */
+    bool shares, packs;        /* all counters come to share it, and are packed */
     Arena arena;
 } Pending;
 

@@ -212,13 +212,12 @@ static bool add_sums(Worker *worker, Run *loaded, const char *name)
 }
 
 /* Returns whether it is JSON of ours, and sets `found` if that has counters. */
-static bool read_document(Worker *worker, Buffer *json, const char *name, bool *found,
+static bool read_document(Worker *worker, const Buffer *json, const char *name, bool *found,
                           Buffer *why_not, Error *error)
 {
     const Gathering *gathering = worker->pool->gathering;
     InputPosition position = {worker->job->input, name, 0};
     Run loaded = {.label = memory_copy_string(worker->pool->inputs[position.input].run->label)};
-    saved_run_drop_tables(json);
     bool is_ours = json_input_load(gathering, buffer_text(json), position, &loaded, why_not, error);
     *found |= is_ours && sums_file_adapt(&loaded, position, gathering, error) &&
               add_sums(worker, &loaded, name);

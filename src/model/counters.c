@@ -1,3 +1,4 @@
+/* Sets of counters: adding by name, sharing a table of names, and merging. */
 #include "vmstats/model/counters.h"
 
 #include "vmstats/base/printable.h"
@@ -13,9 +14,12 @@ SharedNames *shared_names_new(void)
 
 void shared_names_release(SharedNames *shared)
 {
-    if (shared && --shared->users == 0) {
+    while (shared && --shared->users == 0) {
+        SharedNames *successor = shared->successor;
         names_release(&shared->names);
+        free(shared->numbers_there.items);
         free(shared);
+        shared = successor;
     }
 }
 
@@ -47,17 +51,37 @@ static void sort_by_name_number(Counters *counters, size_t name_count)
     free(to);
 }
 
-/* Gives each counter its number in `names`. Returns whether those numbers rise. */
-static bool move_names(Counters *counters, Names *names)
+/* Returns where to remember the numbers that the names of `from` have in `to`. */
+static uint32_t *numbers_between(SharedNames *from, SharedNames *to)
+{
+    if (from->successor != to) {
+        to->users++;
+        shared_names_release(from->successor);
+        from->successor = to;
+        from->numbers_there.count = 0;
+    }
+    while (from->numbers_there.count < from->names.keys.count)
+        (void)LIST_APPEND(from->numbers_there);
+    return from->numbers_there.items;
+}
+
+/* Gives each counter its number in `names`. `known` may be NULL. Returns whether the numbers rise.
+ */
+static bool move_names(Counters *counters, Names *names, uint32_t *known)
 {
     bool rising = true;
     for (size_t i = 0; i < counters_count(counters); i++) {
         Counter *counter = &counters->values.items[i];
-        Text name = counters_name(counters, i);
-        counter->name = (uint32_t)names_intern(names, name);
-        if (name.at == counters->overflowed_name)
-            counters->overflowed_name = names->keys.items[counter->name].at;
+        uint32_t unknown = 0;
+        uint32_t *number = known ? &known[counter->name] : &unknown;
+        if (*number == 0)
+            *number = 1 + (uint32_t)names_intern(names, counters_name(counters, i));
+        counter->name = *number - 1;
         rising &= i == 0 || counter[-1].name < counter->name;
+    }
+    if (counters->overflowed_name) {
+        size_t number = names_find(names, text_of(counters->overflowed_name));
+        counters->overflowed_name = names->keys.items[number].at;
     }
     names_release(&counters->names);
     shared_names_release(counters->shared);
@@ -68,7 +92,9 @@ static bool move_names(Counters *counters, Names *names)
 void counters_share(Counters *counters, SharedNames *shared)
 {
     if (counters->shared != shared) {
-        if (!move_names(counters, &shared->names))
+        bool has_shared = counters->shared && counters_count(counters);
+        if (!move_names(counters, &shared->names,
+                        has_shared ? numbers_between(counters->shared, shared) : NULL))
             sort_by_name_number(counters, shared->names.keys.count);
         counters->shared = shared;
         shared->users++;
@@ -81,7 +107,7 @@ void counters_share(Counters *counters, SharedNames *shared)
 static void stop_sharing(Counters *counters)
 {
     Names own = {0};
-    move_names(counters, &own);
+    move_names(counters, &own, NULL);
     counters->names = own;
 }
 
@@ -212,17 +238,21 @@ size_t *counters_sorted(const Counters *counters)
     return numbers;
 }
 
-/* The position of the first counter from `start` on whose name's number is not below `name`. */
+/* The position of the first counter from `start` on whose name's number is not below `name`. It is
+ * mostly a few steps away, so the steps start small and double. */
 static size_t seek(const Counters *counters, size_t start, uint32_t name)
 {
-    size_t end = counters_count(counters);
-    for (size_t probe = start; start < end; probe = start + (end - start) / 2) {
-        if (counters->values.items[probe].name == name)
-            return probe;
-        if (counters->values.items[probe].name < name)
-            start = probe + 1;
-        else
-            end = probe;
+    const Counter *all = counters->values.items;
+    size_t count = counters_count(counters);
+    for (size_t step = 1; start < count && all[start].name < name;) {
+        if (start + step < count && all[start + step].name <= name) {
+            start += step;
+            step *= 2;
+        } else if (step > 1) {
+            step = 1;
+        } else {
+            start++;
+        }
     }
     return start;
 }

@@ -25,8 +25,9 @@ typedef struct {
 typedef struct CachedLine {
     Start start;
     uint64_t sum;
-    size_t counter;
+    size_t counter; /* after a flush, the number of its name among the cache's */
     size_t tally;
+    MergeRule rule;
 } __attribute__((aligned(64))) CachedLine;
 
 /* The steps that differ between the portable path and that for AVX2. */
@@ -132,13 +133,15 @@ static ALWAYS_INLINE void take_known(const LineCache *shared, Lookahead *ahead, 
         for (; i < count; i++) {
             size_t size = ahead->start_sizes[i];
             Start start = start_of(line, size);
-            CachedLine *known = &cache.lines[probe(&cache, &start, ahead->hashes[i], steps)[0]];
+            size_t number_of_line = *probe(&cache, &start, ahead->hashes[i], steps);
+            CachedLine *known = &cache.lines[number_of_line];
             /* Unknown, or near an overflow, which the counters know how to report. */
             if (known->sum > INT64_MAX)
                 break;
             const char *newline = ahead->start + ahead->ends[i] - 1;
             uint64_t number = steps->number(newline, (size_t)(newline - line) - size);
             known->sum += number;
+            cache.is_used[number_of_line] = true;
             tallies[known->tally] += number;
             line = newline + 1;
         }
@@ -266,9 +269,7 @@ void line_cache_take(LineCache *cache, Lookahead *ahead, Block *block, uint64_t 
 }
 
 /* Pages that no line reaches are never touched, so room for all costs nothing. It is aligned by
- * hand: glibc's aligned_alloc() may not reuse a freed block, and a suite frees one for each
- * repetition.
- */
+ * hand, since glibc's aligned_alloc() may not reuse a freed block. */
 static void allocate(LineCache *cache)
 {
     const size_t alignment = _Alignof(CachedLine);
@@ -278,7 +279,10 @@ static void allocate(LineCache *cache)
     char *start = cache->memory + alignment - (uintptr_t)cache->memory % alignment;
     cache->slots = memset(start, 0, size_of_slots);
     cache->lines = (CachedLine *)(start + size_of_slots);
+    cache->is_used = memory_new(MOST_LINES, sizeof(bool));
+    cache->names = shared_names_new();
     cache->lines[cache->count++] = (CachedLine){.sum = UINT64_MAX};
+    cache->named = cache->count;
 }
 
 void line_cache_learn(LineCache *cache, Text line, size_t counter, size_t tally)
@@ -291,15 +295,64 @@ void line_cache_learn(LineCache *cache, Text line, size_t counter, size_t tally)
     Start start = start_of(line.at, line.size);
     uint16_t *slot = probe(cache, &start, hash_of(line.at, line.size), &portable_steps);
     if (*slot == 0) {
-        cache->lines[cache->count] = (CachedLine){start, 0, counter, tally};
+        cache->lines[cache->count] = (CachedLine){start, .counter = counter, .tally = tally};
         *slot = (uint16_t)cache->count++;
     }
 }
 
+static void name_new_lines(LineCache *cache, const Counters *counters)
+{
+    for (; cache->named < cache->count; cache->named++) {
+        CachedLine *line = &cache->lines[cache->named];
+        line->rule = counters->values.items[line->counter].rule;
+        line->counter = names_intern(&cache->names->names, counters_name(counters, line->counter));
+    }
+}
+
+static void empty_into(LineCache *cache, Counters *counters, bool may_share)
+{
+    if (cache->count == 0)
+        return;
+    name_new_lines(cache, counters);
+    Counters sums = {0};
+    counters_share(&sums, cache->names);
+    sums.values.items = memory_resize(sums.values.items, cache->count, sizeof(Counter));
+    size_t least_name = 0;
+    for (size_t i = 1; i < cache->count; i++) {
+        if (!cache->is_used[i])
+            continue;
+        CachedLine *line = &cache->lines[i];
+        /* Shared counters are in the order of their names, which a second spelling breaks. */
+        if (line->counter < least_name) {
+            counters_add(counters, cache->names->names.keys.items[line->counter], line->sum,
+                         line->rule);
+        } else {
+            sums.values.items[sums.values.count++] =
+                (Counter){line->sum, line->rule, (uint32_t)line->counter};
+            least_name = line->counter + 1;
+        }
+        line->sum = 0;
+        cache->is_used[i] = false;
+    }
+    if (may_share && counters_count(counters) < counters_count(&sums))
+        counters_share(counters, cache->names);
+    counters_merge(counters, &sums);
+    counters_release(&sums);
+}
+
+void line_cache_flush(LineCache *cache, Counters *counters)
+{
+    empty_into(cache, counters, true);
+    if (cache->count == MOST_LINES)
+        line_cache_close(cache, NULL);
+}
+
 void line_cache_close(LineCache *cache, Counters *counters)
 {
-    for (size_t i = 1; i < cache->count; i++)
-        counters_add_at(counters, cache->lines[i].counter, cache->lines[i].sum);
+    if (counters)
+        empty_into(cache, counters, false);
+    shared_names_release(cache->names);
+    free(cache->is_used);
     free(cache->memory);
     *cache = (LineCache){0};
 }

@@ -21,9 +21,14 @@ typedef struct {
 } Counter;
 
 /* One table of names for many sets of counters. It lasts until its last user releases it. */
-typedef struct {
+typedef struct SharedNames {
     Names names;
     atomic_size_t users;
+
+    /* The table that counters last left this one for, and each name's number there plus 1, or 0.
+     * The sets of a suite all make the same move, so each name is looked up only once. */
+    struct SharedNames *successor;
+    LIST(uint32_t) numbers_there;
 } SharedNames;
 
 SharedNames *shared_names_new(void);
@@ -93,7 +98,8 @@ void counters_merge(Counters *into, const Counters *from);
 
 /* Keeps the names in the shared table, so that a counter takes 16 bytes and sets that share a table
  * merge in one pass. This renumbers the counters, in the order of that table. No other thread may
- * use the table meanwhile. Adding a new name later gives the set a table of its own again. */
+ * use that table, or the one they shared before, meanwhile. Adding a new name later gives the set a
+ * table of its own again. */
 void counters_share(Counters *counters, SharedNames *shared);
 
 /* Shrinks counters that share their names to about four bytes each. Until they are unpacked they

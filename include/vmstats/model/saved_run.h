@@ -13,17 +13,20 @@ enum { REPORT_VERSION = 1, SAVED_RUN_VERSION = 3 };
 /* Adds the JSON text of a finished run. */
 void saved_run_add_json(const Run *run, Buffer *into);
 
-/* The tables of a report that vmstats wrote are most of its text, and a saved run needs none of
- * them. This leaves only their newlines, so that an error still names the right line. */
-void saved_run_drop_tables(Buffer *text);
+/* Tables and values are nearly all of a report's text, and too slow for jansson. If vmstats wrote
+ * the text, this adds a document without them and returns true. Of the tables it has only the
+ * newlines, so that an error names the right line, and of the values their positions in the text.
+ */
+bool saved_run_skim(Text text, Buffer *into);
 
 /* Whether the document claims to be a report of vmstats. */
 bool saved_run_claims(const json_t *document);
 
 /* Fills an empty run with a whole report's repetitions, tags and warnings, and leaves it
  * unfinished. Counters keep the names of their version, and a VM's symbols are in each part's first
- * repetition. */
-bool saved_run_load(const json_t *document, InputPosition position, Run *run, Error *error);
+ * repetition. `original` is the text, whether it was skimmed or not. */
+bool saved_run_load(const json_t *document, Text original, InputPosition position, Run *run,
+                    Error *error);
 
 /* jansson's integers are signed, so a count from 2^63 up travels as a string of digits. */
 json_t *count_to_json(uint64_t count);

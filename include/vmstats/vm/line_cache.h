@@ -12,6 +12,9 @@ typedef struct {
     struct CachedLine *lines;
     uint16_t *slots;
     size_t count;
+    bool *is_used; /* by line: it was taken since the last flush */
+    SharedNames *names;
+    size_t named; /* the lines before this one have their names there */
 } LineCache;
 
 /* Learns that this line, whatever its number, adds to that counter, and to that one of the
@@ -30,8 +33,13 @@ typedef struct {
 } Lookahead;
 
 /* Takes lines while they are known. Their numbers go to `tallies` now, and to their counters at
- * line_cache_close(). Unless the caller then takes exactly one line, it must empty `ahead`. */
+ * the next flush. Unless the caller then takes exactly one line, it must empty `ahead`. */
 void line_cache_take(LineCache *cache, Lookahead *ahead, Block *block, uint64_t *tallies);
+
+/* Gives the counters their sums, and may renumber them. The lines stay known, for other counters. */
+void line_cache_flush(LineCache *cache, Counters *counters);
+
+/* Gives any sums to the counters, which may be NULL after a flush, and forgets the lines. */
 void line_cache_close(LineCache *cache, Counters *counters);
 
 #endif

@@ -14,6 +14,10 @@
 
 #include "vmstats/model/saved_run.h"
 
+/* As they are written, which saved_run_skim() relies on. */
+#define SAVED_SAMPLES_START "\n  \"samples\": ["
+#define SAVED_VALUES_START ",\"values\":\""
+
 static const char *const rule_names[MERGE_RULE_COUNT] = {
     [MERGE_SUM] = "sum", [MERGE_MAX] = "max", [MERGE_MIN] = "min", [MERGE_WRAP] = "wrap"};
 

@@ -16,6 +16,7 @@ typedef struct {
 
 typedef struct {
     InputPosition position;
+    Text original; /* of a document that was skimmed */
     Run *run;
     LIST(SavedVm) vms;
     Places files, functions; /* of the profiles */
@@ -80,23 +81,46 @@ static bool read_vm(Loader *loader, const char *id, const json_t *json)
             read_counter_names(json_object_get(json, "names"), vm));
 }
 
-static bool read_values(const json_t *json, const SavedVm *vm, Counters *counters)
+/* The string, or the one that saved_run_skim() left the position of. */
+static bool find_values(const json_t *json, Text original, Text *values)
 {
-    if (!json_is_string(json) || counters->shared)
+    *values = (Text){json_string_value(json), json_string_length(json)};
+    uint64_t start = (uint64_t)json_integer_value(json);
+    if (json_is_integer(json) && start < original.size &&
+        text_ends((Text){original.at, start}, SAVED_VALUES_START)) {
+        original = text_after(original, start);
+        *values = text_take_field(&original, '"');
+    }
+    return values->at != NULL;
+}
+
+/* In one loop over the bytes, since a suite has millions of values. */
+static bool read_values(Text text, const SavedVm *vm, Counters *counters)
+{
+    enum { BASE = 10, ALWAYS_FITTING_DIGITS = 19 };
+    if (counters->shared)
         return false;
     counters_share(counters, vm->names);
     size_t name_count = vm->names->names.keys.count;
-    Text text = {json_string_value(json), json_string_length(json)};
+    size_t most = text.size / 2 + 1 < name_count ? text.size / 2 + 1 : name_count;
+    counters->values.items = memory_resize(counters->values.items, most, sizeof(Counter));
     MergeRule rule = 0;
-    for (size_t name = 0; text.size; text_take(&text, " ")) {
-        bool skips = text_take(&text, "+");
+    size_t name = 0;
+    for (const char *at = text.at, *end = text_end(text); at < end; at += at < end && *at == ' ') {
+        bool skips = *at == '+';
+        const char *first = at += skips;
         uint64_t number = 0;
-        if (!text_take_number(&text, &number) || (skips ? number : 0) >= name_count - name)
+        while (at < end && is_digit(*at))
+            number = BASE * number + (uint64_t)(*at++ - '0');
+        if ((size_t)(at - first - 1) >= ALWAYS_FITTING_DIGITS &&
+            !text_to_number(text_between(first, at), &number))
+            return false;
+        if ((skips ? number : 0) >= name_count - name)
             return false;
         while (name >= vm->rule_ends[rule])
             rule++;
         if (!skips)
-            *LIST_APPEND(counters->values) = (Counter){number, rule, (uint32_t)name};
+            counters->values.items[counters->values.count++] = (Counter){number, rule, (uint32_t)name};
         name += skips ? number : 1;
     }
     counters_share(counters, vm->names); /* gives back the spare room */
@@ -216,8 +240,10 @@ static bool read_data(Loader *loader, const char *id, json_t *json, Repetition *
         return false;
     if (starts_part && strcmp(id, TIME_VM) == 0)
         free(places_merge(&data->profile.places, &loader->files));
+    Text values;
     if (loader->run->saved_version > 1)
-        return read_values(json_object_get(json, "values"), vm, &data->counters) &&
+        return find_values(json_object_get(json, "values"), loader->original, &values) &&
+               read_values(values, vm, &data->counters) &&
                saved_calls_read(json_object_get(json, "calls"), &loader->functions, &data->profile);
     bool valid = read_values_of_version_1(json, &data->counters) &&
                  read_list_of_version_1(loader, json_object_get(json, "list"), data);
@@ -286,23 +312,33 @@ static bool read_run(Loader *loader, const json_t *counters)
     return json_array_size(repetitions) > 0 && json_is_array(warnings);
 }
 
-/* No string holds a newline, and only the report's own members are indented by one space. */
-void saved_run_drop_tables(Buffer *text)
+static const char *find_after(Text whole, const char *start, const char *wanted)
 {
-    Text whole = buffer_text(text);
-    const char *start = text_starts(whole, "{\n \"format\": \"" REPORT_FORMAT)
-                            ? text_find(whole, "\n \"tables\": {")
-                            : NULL;
-    const char *end =
-        start ? text_find(text_between(start, text_end(whole)), "\n \"counters\": ") : NULL;
-    if (!end)
-        return;
-    size_t newlines = scan_count_lines(text_between(start + 1, end + 1));
-    char *at = text->bytes + (start - whole.at);
-    size_t rest = (size_t)(text_end(whole) - end);
-    memset(at, '\n', newlines);
-    memmove(at + newlines, end, rest);
-    buffer_truncate(text, (size_t)(start - whole.at) + newlines + rest);
+    return start ? text_find(text_between(start, text_end(whole)), wanted) : NULL;
+}
+
+/* No string holds a newline, and only the report's own members are indented by one space. */
+bool saved_run_skim(Text text, Buffer *into)
+{
+    const char *first = text_starts(text, "{\n \"format\": \"" REPORT_FORMAT) ? text.at : NULL;
+    const char *tables = find_after(text, first, "\n \"tables\": {");
+    const char *copied = find_after(text, tables, "\n \"counters\": ");
+    if (!copied)
+        return false;
+    buffer_add(into, text_between(first, tables));
+    buffer_add_repeated(into, "\n", scan_count_lines(text_between(tables + 1, copied + 1)));
+    for (const char *at = find_after(text, copied, SAVED_SAMPLES_START);
+         (at = find_after(text, at, SAVED_VALUES_START));) {
+        const char *values = at + strlen(SAVED_VALUES_START);
+        at = memchr(values, '"', (size_t)(text_end(text) - values));
+        if (!at)
+            break;
+        buffer_add(into, text_between(copied, values - 1));
+        buffer_format(into, "%td", values - text.at);
+        copied = ++at;
+    }
+    buffer_add(into, text_between(copied, text_end(text)));
+    return true;
 }
 
 bool saved_run_claims(const json_t *document)
@@ -311,7 +347,7 @@ bool saved_run_claims(const json_t *document)
     return format && strcmp(format, REPORT_FORMAT) == 0;
 }
 
-bool saved_run_load(const json_t *document, InputPosition position, Run *run, Error *error)
+bool saved_run_load(const json_t *document, Text original, InputPosition position, Run *run, Error *error)
 {
     const json_t *counters = json_object_get(document, "counters");
     const json_t *own_version = json_object_get(counters, "version");
@@ -327,7 +363,7 @@ bool saved_run_load(const json_t *document, InputPosition position, Run *run, Er
                          "%s: this report holds no counters, so it is no saved run; only "
                          "`summarize` and `record` save a run, `compare` and `trend` do not",
                          position.file);
-    Loader loader = {.position = position, .run = run};
+    Loader loader = {.position = position, .original = original, .run = run};
     run->saved_version = (int)version;
     if (of_report < 1 || version < 1 || !read_run(&loader, counters))
         error_set(error,

@@ -17,7 +17,8 @@ static bool load(const char *values, Run *loaded)
     buffer_format(&text, DOCUMENT, values);
     json_t *document = json_loads(text.bytes, 0, NULL);
     ck_assert_ptr_nonnull(document);
-    bool valid = saved_run_load(document, (InputPosition){.file = "run.json"}, loaded, &error);
+    bool valid = saved_run_load(document, buffer_text(&text), (InputPosition){.file = "run.json"},
+                                loaded, &error);
     json_decref(document);
     buffer_release(&text);
     return valid;
@@ -45,14 +46,22 @@ TEST_EACH(values_that_fit_no_name_are_refused, COUNT_OF(damaged))
     run_release(&loaded);
 }
 
-TEST(the_tables_of_a_saved_run_are_not_parsed)
+TEST(neither_the_tables_nor_the_values_of_a_saved_run_are_parsed)
 {
     Result result = run("summarize testdata/examples/dump.txt -f json");
     Buffer text = {0};
-    buffer_add(&text, result.out);
-    saved_run_drop_tables(&text);
+    ck_assert(saved_run_skim(result.out, &text));
     json_t *whole = json_loads(result.out.at, 0, NULL);
     json_t *rest = json_loads(text.bytes, 0, NULL);
+    json_t *records[2];
+    for (size_t i = 0; i < COUNT_OF(records); i++)
+        ck_assert_int_eq(json_unpack(i ? rest : whole, "{s:{s:[{s:{s:o}}]}}", "counters", "samples",
+                                     "vms", "cpython", &records[i]),
+                         0);
+    json_t *position = json_object_get(records[1], "values");
+    ck_assert(text_starts(text_after(result.out, (size_t)json_integer_value(position)),
+                          json_string_value(json_object_get(records[0], "values"))));
+    json_object_set(records[0], "values", position);
     ck_assert_int_eq(json_object_del(whole, "tables"), 0);
     ck_assert(json_equal(whole, rest));
     json_decref(whole);

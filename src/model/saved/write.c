@@ -1,3 +1,4 @@
+/* Writes a saved run, in the layout that format.h gives. */
 #include "format.h"
 #include "vmstats/base/printable.h"
 
@@ -15,27 +16,43 @@ static int append(const char *bytes, size_t size, void *buffer)
 }
 
 /* Takes the reference. A # only occurs in strings, where an escape is harmless. */
-static void add_json(Buffer *into, const char *before, json_t *value)
+static void add_dumped(Buffer *into, const char *before, json_t *value, size_t flags)
 {
     Buffer text = {0};
-    json_dump_callback(memory_require(value), append, &text, JSON_COMPACT);
+    json_dump_callback(memory_require(value), append, &text, JSON_COMPACT | flags);
     buffer_add_string(into, before);
     buffer_add_without_ci_commands(into, buffer_text(&text), "\\u005b");
     buffer_release(&text);
     json_decref(value);
 }
 
-/* A suite has millions of values, and printf() would take most of the time. */
-static void add_number(Buffer *into, const char *before, uint64_t number)
+static void add_json(Buffer *into, const char *before, json_t *value)
+{
+    add_dumped(into, before, value, JSON_ENCODE_ANY);
+}
+
+/* Adds an object without its braces. */
+static void add_members(Buffer *into, const char *before, json_t *object)
+{
+    add_dumped(into, before, object, JSON_EMBED);
+}
+
+enum { LONGEST_NUMBER = sizeof "18446744073709551615" };
+
+/* A suite has millions of values, and printf() or jansson would take most of the time. */
+static char *put_number(char *at, uint64_t number)
 {
     enum { BASE = 10 };
-    char digits[sizeof "18446744073709551615"];
-    char *first = digits + sizeof digits;
+    char digits[2 * LONGEST_NUMBER];
+    char *end = digits + LONGEST_NUMBER;
+    char *first = end;
     do
         *--first = (char)('0' + number % BASE);
     while (number /= BASE);
-    buffer_add_string(into, before);
-    buffer_add(into, text_between(first, digits + sizeof digits));
+    memcpy(at, first, LONGEST_NUMBER);
+    at += end - first;
+    *at++ = ' ';
+    return at;
 }
 
 /* Also numbers the names in `order`, as they are written. */
@@ -58,23 +75,28 @@ static json_t *names_of(const Counters *total, SharedNames *order)
     return json;
 }
 
-static json_t *values_of(const Counters *counters, SharedNames *order)
+static void add_values(Buffer *into, const Counters *counters, SharedNames *order)
 {
-    Counters copy = {0};
-    counters_merge(&copy, counters);
+    Counters copy = counters->packed ? counters_unpacked(counters) : (Counters){0};
+    if (!counters->packed)
+        counters_merge(&copy, counters);
     counters_share(&copy, order);
-    Buffer text = {0};
+    char *text = memory_resize(NULL, counters_count(&copy) + 1, 2 * LONGEST_NUMBER + 1);
+    char *end = text;
     for (size_t i = 0, next = 0; i < counters_count(&copy); i++) {
         const Counter *counter = &copy.values.items[i];
-        if (counter->name > next)
-            add_number(&text, text.size ? " +" : "+", counter->name - next);
-        add_number(&text, text.size ? " " : "", counter->value);
+        if (counter->name > next) {
+            *end++ = '+';
+            end = put_number(end, counter->name - next);
+        }
+        end = put_number(end, counter->value);
         next = counter->name + 1;
     }
-    json_t *json = json_stringn_nocheck(buffer_string(&text), text.size);
-    buffer_release(&text);
+    buffer_add_string(into, SAVED_VALUES_START);
+    buffer_add(into, text_between(text, end - (end > text)));
+    buffer_add_string(into, "\"");
+    free(text);
     counters_release(&copy);
-    return json;
 }
 
 /* NULL if there are none. */
@@ -89,25 +111,33 @@ static json_t *gaps_of(const Gaps *gaps)
     return json;
 }
 
-static json_t *data_of(const VmData *data, SharedNames *order, Places *functions)
+static void add_record(Buffer *into, const VmData *data, SharedNames *order, Places *functions)
 {
-    return json_pack("{s:o, s:o*, s:o, s:o*}", "dumps", count_to_json(data->dumps), "gaps",
-                     gaps_of(&data->gaps), "values", values_of(&data->counters, order), "calls",
-                     saved_calls_of(&data->profile, functions));
+    add_members(into, "{",
+                json_pack("{s:o, s:o*, s:o*}", "dumps", count_to_json(data->dumps), "gaps",
+                          gaps_of(&data->gaps), "calls",
+                          saved_calls_of(&data->profile, functions)));
+    add_values(into, &data->counters, order);
+    buffer_add_string(into, "}");
 }
 
 /* `orders` goes with the records of the total. */
-static json_t *repetition_of(const Repetition *repetition, size_t position, const Repetition *total,
-                             SharedNames *const *orders, Places *functions)
+static void add_repetition(Buffer *into, const Repetition *repetition, size_t position,
+                           const Repetition *total, SharedNames *const *orders, Places *functions)
 {
-    json_t *vms = json_object();
-    for (size_t i = 0; i < total->vms.count; i++) {
+    add_members(into, "{",
+                json_pack("{s:s?, s:o?}", "part", repetition->part, "repetition",
+                          repetition->name ? count_to_json(position) : NULL));
+    buffer_add_string(into, ",\"vms\":{");
+    for (size_t i = 0, added = 0; i < total->vms.count; i++) {
         const VmData *data = repetition_find(repetition, total->vms.items[i]->vm);
-        if (data)
-            json_object_set_new(vms, data->vm, data_of(data, orders[i], functions));
+        if (!data)
+            continue;
+        add_json(into, added++ ? "," : "", json_string(data->vm));
+        buffer_add_string(into, ":");
+        add_record(into, data, orders[i], functions);
     }
-    return json_pack("{s:s?, s:o?, s:o}", "part", repetition->part, "repetition",
-                     repetition->name ? count_to_json(position) : NULL, "vms", vms);
+    buffer_add_string(into, "}}");
 }
 
 static json_t *vm_of(const VmData *total, SharedNames *order)
@@ -145,7 +175,6 @@ static json_t *warnings_of(const Warnings *warnings)
     return json;
 }
 
-/* Only one repetition at a time is ever a tree of jansson's. */
 void saved_run_add_json(const Run *run, Buffer *into)
 {
     const Repetition *total = run->total;
@@ -168,11 +197,11 @@ void saved_run_add_json(const Run *run, Buffer *into)
         add_json(into,
                  ",\n  \"functions\": ", saved_functions_of(&time->profile.places, &functions));
     }
-    buffer_add_string(into, ",\n  \"samples\": [");
+    buffer_add_string(into, "," SAVED_SAMPLES_START);
     for (size_t i = 0, position = 0; i < run->repetitions.count; i++) {
         position = run_starts_part(run, i) ? 1 : position + 1;
-        add_json(into, i ? ",\n   " : "\n   ",
-                 repetition_of(run->repetitions.items[i], position, total, orders, &functions));
+        buffer_add_string(into, i ? ",\n   " : "\n   ");
+        add_repetition(into, run->repetitions.items[i], position, total, orders, &functions);
     }
     buffer_add_string(into, "\n  ]\n }");
     for (size_t i = 0; i < total->vms.count; i++)
