@@ -3,12 +3,12 @@
  *
  *   {"version": 3, "tags": {NAME: VALUE}, "warnings": [{"text", "file", "line", "count"}],
  *    "vms": {ID: {"version", "versions", "symbols", "description", "names": {RULE: [NAME]}}},
- *    "samples": [{"part", "repetition", "vms": {ID: {"dumps", "cut", "values": "7 0 +2 41"}}}]}
+ *    "files", "functions",
+ *    "samples": [{"part", "repetition", "vms": {ID: {"dumps", "gaps", "calls", "values"}}}]}
  *
- * The values belong to the VM's names in turn, rule after rule; +2 passes over two names that the
- * repetition lacks. "cut" is left out for 0. Version 1 has no "version", "tags", "description",
- * "names" or "cut", and each record has RULE: {NAME: VALUE} in place of "values", and a "list" of
- * Ruby's dumps. */
+ * "values" is a string such as "7 0 +2 41". They belong to the VM's names in turn, rule after rule;
+ * +2 passes over two names that the repetition lacks. "gaps" is {GAP: DUMPS}, as in gaps.h, and is
+ * left out if empty. "files", "functions" and "calls" are a profile's: see profile_format.c. */
 #ifndef VMSTATS_MODEL_SAVED_FORMAT_H
 #define VMSTATS_MODEL_SAVED_FORMAT_H
 
@@ -40,5 +40,12 @@ json_t *saved_calls_of(const Profile *profile, Places *numbered);
 bool saved_files_read(json_t *json, Places *places);
 bool saved_functions_read(const json_t *json, Places *numbered);
 bool saved_calls_read(const json_t *json, const Places *numbered, Profile *profile);
+
+/* ---- Earlier versions. Each takes one VM's entry in a sample, and returns false for damage. ----
+ */
+
+/* `listed` counts the dumps that the file has listed so far. */
+bool saved_v1_read(json_t *entry, InputPosition position, size_t *listed, Counters *counters);
+bool saved_v2_read_gaps(const json_t *entry, Gaps *gaps);
 
 #endif

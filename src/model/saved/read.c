@@ -1,4 +1,4 @@
-/* Each function here returns false if its part of the file is not as it was written. */
+/* Reads a saved run. Each function returns false if its part of the file is not as written. */
 #include "format.h"
 #include "vmstats/base/printable.h"
 #include "vmstats/base/scan.h"
@@ -120,50 +120,12 @@ static bool read_values(Text text, const SavedVm *vm, Counters *counters)
         while (name >= vm->rule_ends[rule])
             rule++;
         if (!skips)
-            counters->values.items[counters->values.count++] = (Counter){number, rule, (uint32_t)name};
+            counters->values.items[counters->values.count++] =
+                (Counter){number, rule, (uint32_t)name};
         name += skips ? number : 1;
     }
     counters_share(counters, vm->names); /* gives back the spare room */
     return true;
-}
-
-static bool read_values_of_version_1(json_t *json, Counters *counters)
-{
-    for (MergeRule rule = 0; rule < MERGE_RULE_COUNT; rule++) {
-        json_t *values = json_object_get(json, rule_names[rule]);
-        if (!json_is_object(values))
-            return false;
-        for (void *at = json_object_iter(values); at; at = json_object_iter_next(values, at)) {
-            uint64_t count = 0;
-            if (!count_from_json(json_object_iter_value(at), &count))
-                return false;
-            counters_add(counters, text_of(json_object_iter_key(at)), count, rule);
-        }
-    }
-    return true;
-}
-
-/* Version 1 kept a list of dumps beside the counters, of which it is now part: see framing.h. */
-static bool read_list_of_version_1(Loader *loader, json_t *list, VmData *data)
-{
-    for (size_t i = 0; i < json_array_size(list); i++) {
-        json_int_t pid = 0;
-        char *reason = NULL;
-        int used = 0;
-        if (json_unpack(json_array_get(list, i), "{s:I, s:s, s:b}", "pid", &pid, "reason", &reason,
-                        "used", &used) != 0 ||
-            !is_printable(reason))
-            return false;
-        Buffer name = {0};
-        buffer_format(&name, "dump\t%06zu %s %06zu\t", loader->position.input,
-                      loader->position.file, loader->dumps_listed++);
-        if (pid >= 0)
-            buffer_format(&name, "%lld", (long long)pid);
-        buffer_format(&name, "\t%s\t%d", reason, used);
-        counters_add(&data->counters, buffer_text(&name), 1, MERGE_SUM);
-        buffer_release(&name);
-    }
-    return json_is_array(list);
 }
 
 static bool read_symbols(json_t *json, VmData *data)
@@ -189,10 +151,6 @@ static bool read_symbols(json_t *json, VmData *data)
 static bool read_gaps(const json_t *record, Gaps *gaps)
 {
     uint64_t dumps = 0;
-    const json_t *cut = json_object_get(record, "cut");
-    if (cut && !count_from_json(cut, &dumps))
-        return false;
-    gaps_add(gaps, GAP_CUT_DUMP, dumps);
     json_t *json = json_object_get(record, "gaps");
     for (void *at = json_object_iter(json); at; at = json_object_iter_next(json, at)) {
         Gap gap;
@@ -240,15 +198,16 @@ static bool read_data(Loader *loader, const char *id, json_t *json, Repetition *
         return false;
     if (starts_part && strcmp(id, TIME_VM) == 0)
         free(places_merge(&data->profile.places, &loader->files));
+    if (loader->run->saved_version == 1) {
+        bool valid = saved_v1_read(json, loader->position, &loader->dumps_listed, &data->counters);
+        counters_share(&data->counters, vm->names);
+        return valid;
+    }
     Text values;
-    if (loader->run->saved_version > 1)
-        return find_values(json_object_get(json, "values"), loader->original, &values) &&
-               read_values(values, vm, &data->counters) &&
-               saved_calls_read(json_object_get(json, "calls"), &loader->functions, &data->profile);
-    bool valid = read_values_of_version_1(json, &data->counters) &&
-                 read_list_of_version_1(loader, json_object_get(json, "list"), data);
-    counters_share(&data->counters, vm->names);
-    return valid;
+    return (loader->run->saved_version > 2 || saved_v2_read_gaps(json, &data->gaps)) &&
+           find_values(json_object_get(json, "values"), loader->original, &values) &&
+           read_values(values, vm, &data->counters) &&
+           saved_calls_read(json_object_get(json, "calls"), &loader->functions, &data->profile);
 }
 
 static bool read_repetition(Loader *loader, json_t *json)
@@ -347,7 +306,8 @@ bool saved_run_claims(const json_t *document)
     return format && strcmp(format, REPORT_FORMAT) == 0;
 }
 
-bool saved_run_load(const json_t *document, Text original, InputPosition position, Run *run, Error *error)
+bool saved_run_load(const json_t *document, Text original, InputPosition position, Run *run,
+                    Error *error)
 {
     const json_t *counters = json_object_get(document, "counters");
     const json_t *own_version = json_object_get(counters, "version");
