@@ -11,6 +11,27 @@ env:
   VMSTATS_REPOSITORY: https://example.com/vmstats.git
 
 jobs:
+  # ---- A pull request against its base. This job needs no other. ----
+  speed:
+    if: github.event_name == 'pull_request'
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          fetch-depth: 2 # HEAD is the merge, and HEAD^1 is main
+      - name: Install vmstats
+        run: |
+          git clone --depth 1 "$VMSTATS_REPOSITORY" "$RUNNER_TEMP/vmstats"
+          "$RUNNER_TEMP/vmstats/scripts/install-packages" build
+          sudo make -C "$RUNNER_TEMP/vmstats" -j4 install
+      - name: Time both sides
+        run: |
+          vmstats diff HEAD^1 HEAD --fail-if 'time.overview/cpu/value > +5%' \
+            -f github -o - -o vmstats.md --brief -- python3 bench.py
+      - if: always() && hashFiles('vmstats.md') != ''
+        run: cat vmstats.md >>"$GITHUB_STEP_SUMMARY"
+
+  # ---- A history of main. Without it, delete the rest. ----
   measure:
     runs-on: ubuntu-latest
     strategy:

@@ -13,6 +13,22 @@
     - /tmp/vmstats/scripts/install-packages build
     - make -C /tmp/vmstats -j4 install
 
+# ---- A merge request against its base. This job needs no other. ----
+speed:
+  extends: .vmstats
+  rules:
+    - if: $CI_PIPELINE_SOURCE == "merge_request_event"
+  variables:
+    GIT_DEPTH: 0 # so that the base is there
+  script:
+    - |
+      vmstats diff "${CI_MERGE_REQUEST_TARGET_BRANCH_SHA:-$CI_MERGE_REQUEST_DIFF_BASE_SHA}" HEAD \
+        --fail-if 'time.overview/cpu/value > +5%' -o - -o vmstats.html -- python3 bench.py
+  artifacts:
+    when: always
+    paths: [vmstats.html]
+
+# ---- A history of main. Without it, delete the rest. ----
 measure:
   extends: .vmstats
   parallel: 3
