@@ -1,6 +1,27 @@
 /* Notes what a report says of each run, and refuses runs that have nothing in common. */
 #include "vmstats/compare/run_notes.h"
 
+/* A part's timings and its counters are repeated apart, so each VM's are counted by themselves. */
+static void count_repetitions(const Run *run, RunNote *note)
+{
+    size_t *in_part = memory_new(note->vm_count, sizeof *in_part);
+    for (size_t i = 0; i < run->repetitions.count; i++) {
+        const Repetition *repetition = run->repetitions.items[i];
+        bool ends_part = i + 1 == run->repetitions.count || run_starts_part(run, i + 1);
+        note->parts += run_starts_part(run, i);
+        for (size_t vm = 0; vm < note->vm_count; vm++) {
+            in_part[vm] +=
+                repetition->name && repetition_find(repetition, note->vms[vm].schema->id);
+            if (!ends_part || in_part[vm] == 0)
+                continue;
+            note->repetitions_vary |= note->repetitions && in_part[vm] != note->repetitions;
+            note->repetitions = in_part[vm] > note->repetitions ? in_part[vm] : note->repetitions;
+            in_part[vm] = 0;
+        }
+    }
+    free(in_part);
+}
+
 static RunNote note_of(const Registry *registry, const Run *run, Arena *arena)
 {
     RunNote note = {.label = arena_copy_printable(arena, text_of(run->label))};
@@ -24,14 +45,7 @@ static RunNote note_of(const Registry *registry, const Run *run, Arena *arena)
             (VmNote){schema, version ? arena_copy(arena, text_of(version)) : NULL,
                      origin ? arena_copy(arena, text_of(origin)) : NULL, data->dumps};
     }
-    for (size_t i = 0, in_part = 0; i < run->repetitions.count; i++) {
-        const Repetition *repetition = run->repetitions.items[i];
-        bool new_part = run_starts_part(run, i);
-        note.parts += new_part;
-        in_part = new_part ? 1 : in_part + 1;
-        if (repetition->name && in_part > note.repetitions)
-            note.repetitions = in_part;
-    }
+    count_repetitions(run, &note);
     return note;
 }
 

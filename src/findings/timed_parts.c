@@ -116,17 +116,35 @@ static bool is_explained(const Benchmark *benchmark, double work_change)
     return log1p(work_change) / benchmark->size >= LEAST_PART_EXPLAINED;
 }
 
-/* The best that the counters say of the benchmark, in the direction of its time, or NULL. */
-static Finding *cause_of(const Findings *findings, const Benchmark *benchmark, size_t run)
+static bool is_about(const Finding *finding, const char *part)
 {
-    for (Finding *one = findings->items; one < LIST_END(*findings); one++) {
-        bool is_its_own = one->part && benchmark->part ? strcmp(one->part, benchmark->part) == 0
-                                                       : one->part == benchmark->part;
-        if (is_its_own && one->run == run && !one->is_minor && one->rank_class != RANK_TIMED &&
-            (one->tone == benchmark->tone || one->tone == TONE_NEUTRAL))
-            return one;
+    bool has_part =
+        finding->part && part ? strcmp(finding->part, part) == 0 : finding->part == part;
+    for (size_t i = 0; part && i < finding->part_count; i++)
+        has_part |= strcmp(finding->parts[i], part) == 0;
+    return has_part;
+}
+
+/* The VMs' findings, which may be the causes of the changes in time. */
+typedef struct {
+    const Finding *findings;
+    size_t count;
+    const Benchmark **told_with; /* for each, or NULL */
+} Causes;
+
+/* The number of the best about the benchmark, in the direction of its time; or NAME_ABSENT. */
+static size_t cause_of(const Causes *causes, const Benchmark *benchmark, size_t run)
+{
+    const Finding *best = NULL;
+    for (const Finding *one = causes->findings; one < causes->findings + causes->count; one++) {
+        if (!is_about(one, benchmark->part) || one->run != run || one->is_minor ||
+            one->rank_class == RANK_TIMED ||
+            (one->tone != benchmark->tone && one->tone != TONE_NEUTRAL))
+            continue;
+        int order = best ? ORDER_OF(best->rank_class, one->rank_class) : 1;
+        best = (order ? order > 0 : one->score > best->score) ? one : best;
     }
-    return NULL;
+    return best ? (size_t)(best - causes->findings) : NAME_ABSENT;
 }
 
 /* ---- Findings ---- */
@@ -142,8 +160,28 @@ static void add_change(Buffer *into, const Benchmark *benchmark, size_t run)
                   figure_of_time(cell_number(&benchmark->cells[run]), false).text);
 }
 
-static Finding finding_of(const Report *report, const Findings *findings,
-                          const Benchmark *benchmark, size_t run)
+/* Copies all that it takes, since the section of the cause's part may be freed. */
+static void quote_cause(Finding *finding, const Finding *cause, const char *part, Buffer *text)
+{
+    Arena *arena = &finding->cited->table->section->arena;
+    const char *of_figures = cause->cited->table->section->part;
+    if (part && !of_figures)
+        buffer_format(text, ". Over all parts: %s", cause->text);
+    else if (part && strcmp(part, of_figures) != 0)
+        buffer_format(text, ". As in " NAME("%s") ": %s", of_figures, cause->text);
+    else
+        buffer_format(text, ". %s", cause->text);
+    const char **effects = arena_new(arena, cause->effect_count, sizeof *effects);
+    for (size_t i = 0; i < cause->effect_count; i++)
+        effects[i] = arena_copy(arena, text_of(cause->effects[i]));
+    finding->effects = effects;
+    finding->effect_count = cause->effect_count;
+    finding->advice = cause->advice ? arena_copy(arena, text_of(cause->advice)) : NULL;
+    finding->place = location_copy(&cause->place, arena);
+}
+
+static Finding finding_of(const Report *report, const Causes *causes, const Benchmark *benchmark,
+                          size_t run)
 {
     Arena *arena = &benchmark->row->table->section->arena;
     Finding finding = finding_about(benchmark->row, benchmark->column);
@@ -153,26 +191,17 @@ static Finding finding_of(const Report *report, const Findings *findings,
 
     double work = work_change_in(report, benchmark, run);
     bool is_unexplained = !isnan(work) && !is_explained(benchmark, work);
-    Finding *cause = is_unexplained ? NULL : cause_of(findings, benchmark, run);
-    if (is_unexplained)
-        buffer_format(&text, ". The counters do not explain it: its estimated work is %+.1f%%",
-                      100 * work);
-    else if (!isnan(work))
-        buffer_format(&text, ", and its estimated work is %+.1f%%", 100 * work);
-    else if (!cause && report->sections.count > 1)
+    size_t cause = is_unexplained ? NAME_ABSENT : cause_of(causes, benchmark, run);
+    if (!isnan(work))
+        buffer_format(&text, "%s its estimated work changed by %+.1f%%",
+                      is_unexplained ? ". The counters do not explain it:" : ", and", 100 * work);
+    else if (cause == NAME_ABSENT && report->sections.count > 1)
         buffer_add_string(&text, ". The counters say nothing of it");
-    if (cause) {
-        buffer_format(&text, ". %s", cause->text);
-        Finding own = finding;
-        finding = (Finding){.advice = cause->advice,
-                            .effects = cause->effects,
-                            .effect_count = cause->effect_count,
-                            .place = cause->place,
-                            .table = own.table,
-                            .row = own.row,
-                            .column = own.column,
-                            .cited = own.cited};
-        cause->is_minor = true;
+    if (cause != NAME_ABSENT && causes->told_with[cause]) {
+        buffer_format(&text, ". Its counters changed as those of " NAME("%s") " did", causes->told_with[cause]->part);
+    } else if (cause != NAME_ABSENT) {
+        quote_cause(&finding, &causes->findings[cause], benchmark->part, &text);
+        causes->told_with[cause] = benchmark;
     }
     finding.text = buffer_move_to(&text, arena);
     finding.part = benchmark->part;
@@ -192,24 +221,35 @@ static int by_change(const void *left, const void *right)
     return order ? order : strcmp(a->row->key, b->row->key);
 }
 
+static void rank_benchmarks(const Report *report, const Section *section, size_t run,
+                            Findings *findings)
+{
+    adjust_for_many_tests(section, run);
+    Benchmarks all = benchmarks_of(section, run);
+    LIST_SORT(all, by_change);
+    Causes causes = {.count = findings->count,
+                     .told_with = memory_new(findings->count, sizeof(const Benchmark *))};
+    for (size_t i = 0; i < all.count; i++) {
+        const Benchmark *benchmark = &all.items[i];
+        if (benchmark->part)
+            benchmark->row->rank = (double)i;
+        if (benchmark->tone == TONE_NEUTRAL || i >= MOST_TOLD)
+            continue;
+        causes.findings = findings->items;
+        Finding finding = finding_of(report, &causes, benchmark, run);
+        *LIST_APPEND(*findings) = finding;
+    }
+    for (size_t i = 0; i < causes.count; i++)
+        findings->items[i].is_minor |= causes.told_with[i] != NULL;
+    free(causes.told_with);
+    free(all.items);
+}
+
 void timed_parts_rank(const Report *report, Findings *findings)
 {
     Section *section = report->sections.items[report->sections.count - 1];
-    for (size_t run = 1; run < section->run_count && timings_of(report); run++) {
-        adjust_for_many_tests(section, run);
-        Benchmarks all = benchmarks_of(section, run);
-        LIST_SORT(all, by_change);
-        for (size_t i = 0; i < all.count; i++) {
-            const Benchmark *benchmark = &all.items[i];
-            if (benchmark->part)
-                benchmark->row->rank = (double)i;
-            if (benchmark->tone == TONE_NEUTRAL || i >= MOST_TOLD)
-                continue;
-            Finding finding = finding_of(report, findings, benchmark, run);
-            *LIST_APPEND(*findings) = finding;
-        }
-        free(all.items);
-    }
+    for (size_t run = 1; run < section->run_count && timings_of(report); run++)
+        rank_benchmarks(report, section, run, findings);
     section_finish(section);
 }
 

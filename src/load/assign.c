@@ -331,6 +331,29 @@ static void find_timed_parts(Assigner *assigner)
     buffer_release(&key);
 }
 
+/* hyperfine names a benchmark by its command, which is often just what differs between the runs. */
+static void join_lone_benchmarks(const Destinations *all)
+{
+    const Destination *first = NULL;
+    const Destination *other = NULL;
+    for (const Destination *to = all->items, *last = NULL; to < LIST_END(*all); to++) {
+        if (!brings_dumps(to))
+            continue;
+        if (!to->from->is_timing || !to->part ||
+            (last && last->run == to->run && strcmp(last->part, to->part) != 0))
+            return;
+        first = first ? first : to;
+        other = strcmp(first->part, to->part) != 0 ? to : other;
+        last = to;
+    }
+    if (!other)
+        return;
+    warnings_add(&first->run->warnings, (InputPosition){0},
+                 "the only benchmark is " NAME("%s") ", and is compared with " NAME("%s"), first->part, other->part);
+    for (Destination *to = all->items; to < LIST_END(*all); to++)
+        to->part = NULL;
+}
+
 bool assign_to_runs(Pending *pending, const Input *inputs, const Gathering *gathering,
                     const regex_t *part_name, Error *error)
 {
@@ -339,6 +362,8 @@ bool assign_to_runs(Pending *pending, const Input *inputs, const Gathering *gath
     find_timed_parts(&assigner);
     Destinations all = find_destinations(&assigner);
     LIST_SORT(all, compare_destinations);
+    if (!gathering->is_history && gathering->part_globs.count == 0)
+        join_lone_benchmarks(&all);
     for (size_t begin = 0, end = 0; begin < all.count; begin = end) {
         while (end < all.count && all.items[end].run == all.items[begin].run)
             end++;

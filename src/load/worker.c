@@ -115,7 +115,7 @@ static void move_to(Worker *worker, const char *name, bool is_job_log)
     Levels levels = path_levels(path, wanted, count_most_wrappers, worker);
     if (levels.count == wanted)
         path = text_between(path.at, wanted ? text_end(levels.items[wanted - 1]) : path.at);
-    /* A reader forgets the lines it knows at each new address, so a list of files shares one. */
+    /* Each new address costs a flush of the readers, so a list of files shares one. */
     bool is_loose = wanted == 0 && worker->path.size == 0 && !is_job_log;
     Arena strings = {0};
     Address address = {.input = is_loose ? worker->pool->first_of_run[worker->job->input]
@@ -203,7 +203,7 @@ static bool add_sums(Worker *worker, Run *loaded, const char *name)
         pending->is_timing |= is_timing;
         if (!found)
             pending_add_tags(&worker->pool->pending, pending, loaded);
-        pending->is_later_part |= i > 0 && run_starts_part(loaded, i);
+        pending->is_later_part |= found && run_starts_part(loaded, i);
         found = true;
     }
     pthread_mutex_unlock(&worker->pool->lock);

@@ -219,7 +219,9 @@ typedef struct {
     const struct TreeFunction *function; /* in the call tree of its row's section; may be NULL */
 } Finding;
 
-typedef enum { DETAIL_ALL_TABLES, DETAIL_NO_LARGE_TABLES } Detail;
+/* Which tables a section has. For its overview alone, the others are made only as far as that
+ * needs. */
+typedef enum { DETAIL_ALL_TABLES, DETAIL_NO_LARGE_TABLES, DETAIL_OVERVIEW } Detail;
 
 struct Section {
     const Schema *schema;
@@ -370,6 +372,7 @@ typedef struct {
     VmNote *vms;
     size_t vm_count;
     size_t parts, repetitions; /* 0 without the option */
+    bool repetitions_vary;     /* by part or VM, and that number is the most */
     bool has_summed_parts;     /* as in Run */
     const Field *tags;         /* printable and NUL-terminated */
     size_t tag_count;
