@@ -66,6 +66,7 @@ typedef struct {
     bool aligns;
     Series *series; /* for each run */
     Error *errors;  /* likewise */
+    Section *first; /* if the series has only overviews: its first repetition in full */
 } Tabulated;
 
 static void tabulate_run(void *context, size_t run)
@@ -85,13 +86,21 @@ static void tabulate_run(void *context, size_t run)
 static Tabulated *tabulate_runs(const Builder *builder, const Part *part)
 {
     Tabulated *tabulated = memory_new(1, sizeof *tabulated);
-    *tabulated = (Tabulated){
-        builder->runs,
-        {builder->vm, &builder->parts, part, part ? DETAIL_NO_LARGE_TABLES : builder->detail},
-        builder->repetitions_differ,
-        memory_new(builder->run_count, sizeof(Series)),
-        memory_new(builder->run_count, sizeof(Error))};
-    run_for_each(builder->run_count, part ? 1 : builder->jobs, tabulate_run, tabulated);
+    size_t jobs = part ? 1 : builder->jobs;
+    *tabulated =
+        (Tabulated){builder->runs,
+                    {builder->vm, &builder->parts, part,
+                     part ? DETAIL_NO_LARGE_TABLES : builder->detail, jobs / builder->run_count},
+                    builder->repetitions_differ,
+                    .series = memory_new(builder->run_count, sizeof(Series)),
+                    .errors = memory_new(builder->run_count, sizeof(Error))};
+    /* A summary shows only a part's overview, and roughly its share of each opportunity. */
+    if (part && builder->run_count == 1 && part->by_run->count > 1) {
+        tabulated->first = section_of_repetition(&tabulated->wanted, builder->runs,
+                                                 part->by_run->items[0], tabulated->errors);
+        tabulated->wanted.detail = DETAIL_OVERVIEW;
+    }
+    run_for_each(builder->run_count, jobs, tabulate_run, tabulated);
     return tabulated;
 }
 
@@ -196,11 +205,15 @@ static void rank_part(void *context, size_t number, void *tabulated)
 {
     Builder *builder = context;
     Part *part = &builder->parts.items[number];
+    Section *first = ((Tabulated *)tabulated)->first;
     Section *section = join_runs(builder, tabulated);
     section->part = arena_copy_printable(&section->arena, text_of(part->name));
     part_keep_overview(part, section);
+    if (first)
+        first->part = section->part;
     if (builder->run_count == 1)
-        opportunity_parts_add(&builder->opportunities, section);
+        opportunity_parts_add(&builder->opportunities, first ? first : section);
+    section_free(first);
     if (part->in_every_run && builder->run_count > 1 && rank(builder, section, part))
         *LIST_APPEND(builder->report->part_sections) = section;
     else

@@ -2,6 +2,7 @@
 #include "vmstats/compare/series.h"
 
 #include "join.h"
+#include "vmstats/base/parallel.h"
 #include "vmstats/tables/tabulate.h"
 
 Section *section_of_repetition(const TablesWanted *wanted, const Run *run,
@@ -32,21 +33,30 @@ Section *section_of_repetition(const TablesWanted *wanted, const Run *run,
     return section;
 }
 
-static void add_sums(Series *series, const TablesWanted *wanted, const Run *run, size_t number,
-                     Error *error)
+typedef struct {
+    const TablesWanted *wanted;
+    const Run *run;
+    size_t number;
+    const Part *part; /* NULL for sums */
+    Section **sections;
+    Error *errors;
+} Tabulation;
+
+static void tabulate_repetition(void *context, size_t position)
 {
-    const Parts *parts = wanted->parts;
-    size_t count = parts_count_repetitions(parts, number).fewest;
-    for (size_t position = 0; position < count; position++) {
-        Repetition sum = {0};
-        for (size_t i = 0; i < parts->count; i++) {
-            if (parts->items[i].in_every_run)
-                repetition_merge(&sum, parts->items[i].by_run[number].items[position]);
-        }
-        if (repetition_finish(&sum, run->label, error))
-            *LIST_APPEND(series->sections) = section_of_repetition(wanted, run, &sum, error);
-        repetition_release(&sum);
+    const Tabulation *job = context;
+    const Parts *parts = job->wanted->parts;
+    Error *error = &job->errors[position];
+    Repetition sum = {0};
+    for (const Part *part = parts->items; !job->part && part < LIST_END(*parts); part++) {
+        if (part->in_every_run)
+            repetition_merge(&sum, part->by_run[job->number].items[position]);
     }
+    if (job->part || repetition_finish(&sum, job->run->label, error))
+        job->sections[position] = section_of_repetition(
+            job->wanted, job->run,
+            job->part ? job->part->by_run[job->number].items[position] : &sum, error);
+    repetition_release(&sum);
 }
 
 Series series_of(const TablesWanted *wanted, const Run *run, size_t number, Error *error)
@@ -57,11 +67,23 @@ Series series_of(const TablesWanted *wanted, const Run *run, size_t number, Erro
     const Part *part = wanted->part;
     if (!part && wanted->parts->count == 1 && wanted->parts->items->in_every_run)
         part = wanted->parts->items;
-    if (!part)
-        add_sums(&series, wanted, run, number, error);
-    for (size_t i = 0; part && i < part->by_run[number].count; i++)
-        *LIST_APPEND(series.sections) =
-            section_of_repetition(wanted, run, part->by_run[number].items[i], error);
+    size_t count =
+        part ? part->by_run[number].count : parts_count_repetitions(wanted->parts, number).fewest;
+    Tabulation job = {wanted,
+                      run,
+                      number,
+                      part,
+                      memory_new(count, sizeof(Section *)),
+                      memory_new(count, sizeof(Error))};
+    run_for_each(count, wanted->jobs, tabulate_repetition, &job);
+    for (size_t i = 0; i < count; i++) {
+        if (job.sections[i])
+            *LIST_APPEND(series.sections) = job.sections[i];
+        if (job.errors[i].failed)
+            error_set(error, "%s", job.errors[i].text);
+    }
+    free(job.sections);
+    free(job.errors);
     return series;
 }
 

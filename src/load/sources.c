@@ -46,25 +46,25 @@ void sources_start_file(LogSources *sources, InputPosition position, Repetition 
 
 static Reader *reader_of(LogSources *sources, LogSource *source, size_t vm)
 {
-    if (!source->readers[vm]) {
-        const Vm *kind = sources->registry->items[vm];
+    const Vm *kind = sources->registry->items[vm];
+    if (!source->readers[vm])
         source->readers[vm] = memory_new(1, kind->reader_size);
-        *source->readers[vm] =
-            (Reader){.vm = kind,
-                     .data = repetition_data(sources->repetition, kind->schema->id),
-                     .repetition = sources->repetition,
-                     .root = sources->root,
-                     .warnings = sources->warnings};
-    }
-    source->readers[vm]->position = sources->position;
-    source->readers[vm]->error = sources->error;
-    return source->readers[vm];
+    Reader *reader = source->readers[vm];
+    if (!reader->data)
+        *reader = (Reader){.vm = kind,
+                           .data = repetition_data(sources->repetition, kind->schema->id),
+                           .repetition = sources->repetition,
+                           .root = sources->root,
+                           .warnings = sources->warnings};
+    reader->position = sources->position;
+    reader->error = sources->error;
+    return reader;
 }
 
 static void end_readers(LogSources *sources, LogSource *source, uint64_t last_line)
 {
     for (size_t vm = 0; vm < sources->registry->count; vm++) {
-        if (!source->readers[vm])
+        if (!source->readers[vm] || !source->readers[vm]->data)
             continue;
         Reader *reader = reader_of(sources, source, vm);
         reader->position.line = last_line;
@@ -81,20 +81,19 @@ static void end_readers(LogSources *sources, LogSource *source, uint64_t last_li
     buffer_truncate(&source->name, 0);
 }
 
-static void close_readers(const LogSources *sources, LogSource *source)
+static void close_reader(Reader **reader)
 {
-    for (size_t vm = 0; vm < sources->registry->count; vm++) {
-        if (source->readers[vm] && source->readers[vm]->vm->close)
-            source->readers[vm]->vm->close(source->readers[vm]);
-        free(source->readers[vm]);
-        source->readers[vm] = NULL;
-    }
+    if (*reader && (*reader)->vm->close)
+        (*reader)->vm->close(*reader);
+    free(*reader);
+    *reader = NULL;
 }
 
 static void drop_last_source(LogSources *sources)
 {
     LogSource *source = sources->list.items[--sources->list.count];
-    close_readers(sources, source);
+    for (size_t vm = 0; vm < sources->registry->count; vm++)
+        close_reader(&source->readers[vm]);
     buffer_release(&source->name);
     free(source->readers);
     free(source->declined);
@@ -230,7 +229,15 @@ void sources_end_file(LogSources *sources, uint64_t last_line)
 
 void sources_flush(LogSources *sources)
 {
-    close_readers(sources, sources->list.items[0]);
+    for (size_t vm = 0; vm < sources->registry->count; vm++) {
+        Reader **reader = &sources->list.items[0]->readers[vm];
+        if (!*reader || !(*reader)->vm->flush) {
+            close_reader(reader);
+        } else if ((*reader)->data) {
+            (*reader)->vm->flush(*reader);
+            (*reader)->data = NULL;
+        }
+    }
 }
 
 void sources_release(LogSources *sources)

@@ -47,7 +47,7 @@ bool sources_offer_to_open_dumps(LogSources *sources, LogSource *source, Block *
 bool sources_take_long_lines(const LogSources *sources);
 void sources_end_file(LogSources *sources, uint64_t last_line);
 
-/* Closes the readers, which until now may have kept counts to themselves. */
+/* Ends a repetition. Until now, the readers may have kept counts to themselves. */
 void sources_flush(LogSources *sources);
 void sources_release(LogSources *sources);
 

@@ -39,7 +39,7 @@ typedef struct {
 static const Meaning *meaning_of(const Row *row, Scratch *scratch)
 {
     const TableSpec *spec = row->table->spec;
-    if (!spec->meanings)
+    if (!spec->meanings || row->table->section->detail == DETAIL_OVERVIEW)
         return NULL;
     if (scratch->meanings != spec->meanings) {
         scratch->meanings = spec->meanings;
@@ -290,7 +290,7 @@ void tabulate_figures(Section *section, const VmData *data)
     fill_metrics(section, data);
     describe_rows(overview, &scratch);
     for (size_t i = 0; i < count; i++) {
-        if (meanings[i])
+        if (meanings[i] && section->detail != DETAIL_OVERVIEW)
             fill_shares(section->tables_by_id.items[i], &data->counters, meanings[i]);
     }
     buffer_release(&scratch.text);

@@ -163,7 +163,7 @@ void tabulate_counters(Section *section, const Counters *counters)
 {
     Router router = {.section = section};
     for (const TableSpec *spec = section->schema->tables; spec->id; spec++) {
-        if (spec->large && section->detail == DETAIL_NO_LARGE_TABLES)
+        if (spec->large && section->detail != DETAIL_ALL_TABLES)
             continue;
         for (const Source *source = spec->sources; source && source->counters; source++)
             add_routes(&router, spec, source);

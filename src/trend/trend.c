@@ -123,7 +123,8 @@ static Section *follow(Builder *builder, const Parts *parts, const Part *part)
     const char *name = part ? part->name : NULL;
     Follower follower = {.builder = builder,
                          .wanted = {builder->vm, parts, part,
-                                    name ? DETAIL_NO_LARGE_TABLES : detail_of_whole(builder)},
+                                    name ? DETAIL_NO_LARGE_TABLES : detail_of_whole(builder),
+                                    .jobs = 1},
                          .timeline = timeline_new(builder->vm, name, history->run_count),
                          .aligner = aligner_new(builder->vm->schema),
                          .kept = section_new(builder->vm->schema, history->run_count)};

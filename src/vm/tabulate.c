@@ -12,6 +12,10 @@ Section *tabulate(const Vm *vm, const VmData *data, const Symbols *symbols, Deta
         tabulate_figures(section, data);
     }
     coverage_apply(section, vm->aspects, &data->gaps, data->dumps);
+    for (size_t i = 0; detail == DETAIL_OVERVIEW && i < section->tables_by_id.count; i++) {
+        if (section->tables_by_id.items[i]->spec != vm->schema->tables)
+            section->tables_by_id.items[i]->rows.count = 0;
+    }
     section_finish(section);
     return section;
 }

@@ -9,6 +9,7 @@ typedef struct {
     const Parts *parts;
     const Part *part; /* NULL for the sum of those that are in every run */
     Detail detail;
+    size_t jobs; /* threads for the repetitions; 0 is as 1 */
 } TablesWanted;
 
 typedef struct {

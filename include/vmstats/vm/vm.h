@@ -37,6 +37,11 @@ struct Vm {
      */
     void (*close)(Reader *reader);
 
+    /* Between files: puts those counts there too, but keeps what the reader has learnt, for the
+     * next repetition. Until that, its `data` is NULL. Without this, each repetition has a new
+     * reader. */
+    void (*flush)(Reader *reader);
+
     /* For what the schema cannot say. It is called in place of the steps in tabulate.h, and calls
      * those itself. Optional. */
     void (*tabulate)(Section *section, const VmData *data, const Symbols *symbols);

@@ -127,7 +127,7 @@ void opcodes_add_counter(Opcodes *opcodes, Text name, Key key, uint64_t count)
         opcode_of(opcodes, key.first)->deferred_unknown = true;
     else if (key.kind == KEY_PAIR)
         add_pair(opcodes, key, count);
-    else if (key.kind == KEY_FAILURE_KIND)
+    else if (key.kind == KEY_FAILURE_KIND && opcodes->section->detail != DETAIL_OVERVIEW)
         add_failure_kind(opcodes, name, key, count);
     else
         opcode_of(opcodes, key.first)->figures[key.kind] = count;

@@ -289,9 +289,17 @@ void cpython_end_file(Reader *reader)
     self->lines_taken = self->doubtful_line = 0;
 }
 
+void cpython_flush(Reader *reader)
+{
+    CpythonReader *self = (CpythonReader *)reader;
+    line_cache_flush(&self->cache, &reader->data->counters);
+    for (size_t i = 0; i < self->weigher.keys.count; i++)
+        self->weigher.keys.items[i].counter = NAME_ABSENT;
+}
+
 void cpython_close(Reader *reader)
 {
     CpythonReader *self = (CpythonReader *)reader;
-    line_cache_close(&self->cache, &reader->data->counters);
+    line_cache_close(&self->cache, reader->data ? &reader->data->counters : NULL);
     weigher_release(&self->weigher);
 }

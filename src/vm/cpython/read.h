@@ -35,6 +35,7 @@ extern const char *const cpython_markers[];
 
 void cpython_read(Reader *reader, Block *block);
 void cpython_end_file(Reader *reader);
+void cpython_flush(Reader *reader);
 void cpython_close(Reader *reader);
 
 /* Adds a key's value by its merge rule. Returns what counters_add() does. */

@@ -131,7 +131,7 @@ void cpython_tabulate(Section *section, const VmData *data, const Symbols *symbo
     drop_uncounted_gc(section, "object_visits");
     cpython_weigh_sites(section, counters);
     tabulate_figures(section, data);
-    if (has_dump)
+    if (has_dump && section->detail != DETAIL_OVERVIEW)
         cpython_tabulate_opportunities(&opcodes);
 
     /* Where traces ran, the interpreter's instructions may be any small part of the work. */

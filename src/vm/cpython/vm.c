@@ -18,6 +18,7 @@ const Vm cpython_vm = {
     .read = read_sites_and_dump,
     .end_file = cpython_end_file,
     .close = cpython_close,
+    .flush = cpython_flush,
     .tabulate = cpython_tabulate,
     .aspects = aspects,
     .default_folder = "/tmp/py_stats",
