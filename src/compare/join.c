@@ -2,6 +2,7 @@
  * for each run, which is the median of its repetitions. */
 #include "join.h"
 
+#include "vmstats/tables/coverage.h"
 #include "vmstats/tables/pair.h"
 
 #include <assert.h>
@@ -232,6 +233,16 @@ static void add_tables(Section *joined, const Section *from)
     }
 }
 
+static void add_unbounded_tables(Section *joined, const Section *from)
+{
+    for (size_t i = 0; i < from->tables_by_id.count; i++) {
+        const Table *table = from->tables_by_id.items[i];
+        if (table_may_lack_any_row(table))
+            table_add_unlisted(section_table_of(joined, table->spec, table->subject), NULL,
+                               INFINITY);
+    }
+}
+
 Section *join(const Schema *schema, const Series *runs, size_t run_count, RankTests *tests)
 {
     Section *joined = section_new(schema, run_count);
@@ -253,6 +264,10 @@ Section *join(const Schema *schema, const Series *runs, size_t run_count, RankTe
     }
     if (moving.count)
         fill_tables(&joiner, moving.items, moving.count);
+    for (const Series *run = runs; run < runs + run_count; run++) {
+        for (size_t i = 0; i < run->sections.count; i++)
+            add_unbounded_tables(joined, run->sections.items[i]);
+    }
 
     free(moving.items);
     free(joiner.tables);

@@ -2,6 +2,7 @@
 #include "assign.h"
 #include "json_input.h"
 #include "suites.h"
+#include "vmstats/base/map.h"
 #include "vmstats/base/parallel.h"
 #include "worker.h"
 
@@ -21,8 +22,8 @@ typedef struct {
 
     pthread_mutex_t lock; /* guards the rest */
     size_t next_input;
-    Walk *walk; /* of the input before `next_input` */
-    Names files_seen;
+    Walk *walk;       /* of the input before `next_input` */
+    Map first_inputs; /* by run and file: the first to lead to it */
     Error *error;
     size_t failed_input;
     Buffer failed_path;
@@ -70,14 +71,6 @@ static const char *next_path(Queue *queue)
     }
 }
 
-/* Whether the set already had this file of this owner, which is any pointer. Adds it if not. */
-static bool file_was_seen(Names *seen, const void *owner, const struct stat *file)
-{
-    const uint64_t key[] = {(uintptr_t)owner, (uint64_t)file->st_dev, file->st_ino};
-    size_t known = seen->keys.count;
-    return names_intern(seen, (Text){(const char *)key, sizeof key}) < known;
-}
-
 /* Inputs are taken in order, so it is the later one that gives way. A walk sees to its own links.
  */
 static bool is_repeated(Queue *queue, size_t number, const char *path)
@@ -86,8 +79,10 @@ static bool is_repeated(Queue *queue, size_t number, const char *path)
     struct stat status;
     if (!queue->facts[number].has_siblings || stat(path, &status) != 0 || !S_ISREG(status.st_mode))
         return false;
-    bool in_input = file_was_seen(&queue->files_seen, input, &status);
-    if (!file_was_seen(&queue->files_seen, input->run, &status) || in_input)
+    const uint64_t key[] = {(uintptr_t)input->run, (uint64_t)status.st_dev, status.st_ino};
+    const Input **first = map_get(&queue->first_inputs, BYTES_OF(key), sizeof(const Input *));
+    *first = *first ? *first : input;
+    if (*first == input)
         return false;
     warnings_add(&input->run->warnings, (InputPosition){number, path, 0},
                  "an earlier input leads to this file too, and it is counted once");
@@ -291,7 +286,7 @@ static void queue_release(Queue *queue)
     free(queue->facts);
     pending_release(&pool->pending);
     names_release(&pool->hard_links);
-    names_release(&queue->files_seen);
+    map_release(&queue->first_inputs);
     buffer_release(&queue->failed_path);
     pthread_mutex_destroy(&queue->lock);
     pthread_mutex_destroy(&pool->lock);

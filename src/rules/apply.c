@@ -125,6 +125,13 @@ static const RunGap *gap_in(const Section *section, const TableSpec *spec, const
     return NULL;
 }
 
+static bool absent_rows_are_zero(const Section *section, const TableSpec *spec)
+{
+    size_t number = names_find(&section->table_ids, text_of(spec->id));
+    return !spec->absent_is_unknown &&
+           (number == NAME_ABSENT || !table_may_lack_any_row(section->tables_by_id.items[number]));
+}
+
 /* Goes by what the VM declares, since a table that was not seen has no rows to test. */
 static void find_gaps(Trial *trial, const Section *section)
 {
@@ -143,7 +150,7 @@ static void find_gaps(Trial *trial, const Section *section)
                 continue;
             const RunGap *gap = gap_in(section, spec, column->id);
             trial->gap = trial->gap ? trial->gap : gap;
-            trial->absence_is_known |= !gap && !spec->absent_is_unknown;
+            trial->absence_is_known |= !gap && absent_rows_are_zero(section, spec);
         }
     }
 }

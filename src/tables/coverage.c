@@ -51,6 +51,11 @@ bool gap_matters(const Section *section, const RunGap *gap, size_t run)
     return gap->kind == GAP_UNSEEN || run == 0 || !has_gap(section, run - gap->run, gap);
 }
 
+bool table_may_lack_any_row(const Table *table)
+{
+    return table->unlisted.by.count == 0 && isinf(table->unlisted.most);
+}
+
 const RunGap *coverage_general_gap(const Section *section, size_t run)
 {
     for (const RunGap *gap = section->gaps.items; gap < LIST_END(section->gaps); gap++) {

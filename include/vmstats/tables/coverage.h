@@ -50,6 +50,9 @@ bool gap_matters(const Section *section, const RunGap *gap, size_t run);
 /* `figure` is a column's id or, in the overview, a metric's key. */
 bool gap_covers(const RunGap *gap, const TableSpec *spec, const char *figure);
 
+/* Whether nothing at all is known of the rows that the table lacks, in some run. */
+bool table_may_lack_any_row(const Table *table);
+
 /* The first gap in all figures that matters to this run, or NULL. */
 const RunGap *coverage_general_gap(const Section *section, size_t run);
 
