@@ -36,7 +36,7 @@ typedef struct {
  * the next flush. Unless the caller then takes exactly one line, it must empty `ahead`. */
 void line_cache_take(LineCache *cache, Lookahead *ahead, Block *block, uint64_t *tallies);
 
-/* Gives the counters their sums, and may renumber them. The lines stay known, for other counters. */
+/* Gives the counters their sums, and may renumber them. The lines stay known. */
 void line_cache_flush(LineCache *cache, Counters *counters);
 
 /* Gives any sums to the counters, which may be NULL after a flush, and forgets the lines. */
