@@ -25,7 +25,7 @@ const Cost yjit_costs[] = {
      "*#new|*#dup|*#clone|*#merge|*#to_s|*#+|*#[*]|*#to_a|*#to_h|*#to_sym|*#map|*#select|*#upcase|*"
      "#downcase|*#strip|*#chars|*#keys|*#values|*#transform_keys",
      "count", 400, .area = "allocation"},
-    {"c_calls", "*#extend|*#include|*#prepend|*#define_*method", "count", 8600,
+    {"c_calls", "*#extend|*#include|Module#prepend|Class#prepend|*#define_*method", "count", 8600,
      .area = "definitions"},
     {"counters", "iseq_alloc_count", "value", 120000, .area = "compiling", .when = "instructions"},
     {"counters", "compiled_block_count|invalidation_count", "value", 140000, .area = "compiling",
