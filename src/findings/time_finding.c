@@ -255,7 +255,7 @@ Finding finding_of_charge(const TimeStudy *study, const Charge *charge, Tone ton
 
     /* Counters distort the time, so where plain runs measured the change, the share is of that. */
     const Timing *timing = &study->change->timing;
-    if (tone && timing->tone == tone && !timing->is_wall && finding.microseconds &&
+    if (tone && timing->tone == tone && !timing->is_wall && !tree->is_in_samples &&
         finding.share > 0)
         finding.microseconds = finding.share * timing->base * fabs(timing->ratio - 1);
 

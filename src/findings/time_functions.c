@@ -260,8 +260,8 @@ static void set_owners(Pairer *pairer, size_t side)
 
 PairedFunctions functions_pair(Section *section, const Places *const sources[SIDE_COUNT])
 {
-    Pairer pairer = {
-        section, {{.places = sources[BASE]}, {.places = sources[HEAD]}}, .result = {{0}}};
+    Pairer pairer = {.section = section,
+                     .sides = {{.places = sources[BASE]}, {.places = sources[HEAD]}}};
     size_t first = sources[BASE] ? BASE : HEAD;
     size_t most = sources[HEAD]->functions.count + sources[first]->functions.count;
     for (size_t side = 0; side < SIDE_COUNT; side++)

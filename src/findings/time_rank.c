@@ -188,6 +188,10 @@ static void unmark_noise(const TimeStudy *study)
         if (row && (study->change->tone == TONE_NEUTRAL || row != study->change->figure))
             row->better = &neither_is_better;
     }
+    Row *memory = section_find_row(study->section, "overview", TIME_MEMORY);
+    if (memory && study->section->run_count == 2 &&
+        fabs(cell_number(&memory->cells[1]) / cell_number(&memory->cells[0]) - 1) < MEMORY_NOISE)
+        memory->better = &neither_is_better;
 }
 
 void time_add_call_tree(Section *section, const TimedRun *runs)

@@ -8,11 +8,11 @@
 #ifndef VMSTATS_FINDINGS_TIME_STEPS_H
 #define VMSTATS_FINDINGS_TIME_STEPS_H
 
-#include "time_limits.h"
 #include "vmstats/base/map.h"
 #include "vmstats/findings/time.h"
 #include "vmstats/model/fingerprint.h"
 #include "vmstats/tables/call_tree.h"
+#include "vmstats/tables/thresholds.h"
 
 #define NO_FUNCTION UINT32_MAX
 

@@ -8,16 +8,6 @@
 
 #include <math.h>
 
-/* Two builds of one source differ by a percent or two, through where their code happens to lie. */
-#define LEAST_CHANGE 0.02
-
-/* With few values a side, no p-value survives the adjustment, or there is none. A change of this
- * factor then counts without. */
-#define PLAIN_FACTOR 1.25
-
-/* The work is an estimate, so this much of the change in time is taken to explain it. */
-#define LEAST_PART_EXPLAINED (1.0 / 3)
-
 /* Leaves a report room for what the counters say of other benchmarks. */
 enum { MOST_TOLD = FINDING_LIMIT - 2 };
 
@@ -45,9 +35,9 @@ static void add_benchmark(Benchmarks *all, Row *row, const char *column, size_t 
     double size = log(cell_number(&cells[run]) / cell_number(cells));
     if (!isfinite(size))
         return;
-    bool is_real = cells[run].has_p
-                       ? cells[run].p < SIGNIFICANCE && fabs(expm1(size)) >= LEAST_CHANGE
-                       : fabs(size) >= log(PLAIN_FACTOR);
+    bool is_real = cells[run].has_p ? cells[run].p < SIGNIFICANCE &&
+                                          fabs(expm1(size)) >= LEAST_CHANGE_OF_BENCHMARK
+                                    : fabs(size) >= log(PLAIN_FACTOR);
     Tone tone =
         is_real && cell_is_judged(&cells[run], size) ? tone_of(BETTER_LOWER, size) : TONE_NEUTRAL;
     *LIST_APPEND(*all) = (Benchmark){row, row->metric ? NULL : row->key, column, cells, size, tone};
@@ -298,7 +288,7 @@ bool timed_parts_add_verdict(const Report *report, size_t run, Buffer *into, boo
             into,
             "of %zu benchmarks, %zu got slower and %zu faster, significantly and by %.0f%% "
             "or more. The geometric mean of the times is %+.1f%%.",
-            all.count, slower, faster, 100 * LEAST_CHANGE,
+            all.count, slower, faster, 100 * LEAST_CHANGE_OF_BENCHMARK,
             100 * expm1(totals.sizes / (double)all.count));
     }
     if (totals.with_work && all.count > 1)

@@ -291,9 +291,11 @@ static const char *describe_repetitions(const Page *page)
     const Report *report = page->report;
     if (report->runs.items[0].repetitions < 2 || page->grids.count == 0)
         return NULL;
-    return report->runs.count == 1 ? SPREAD
-                                   : SPREAD " p is how often chance alone would give such a "
-                                            "difference; from 0.05 up it is not significant.";
+    bool is_tested =
+        report->runs.count > 1 && page->grids.items[0].table->rows.items[0]->cells[1].has_p;
+    return !is_tested ? SPREAD
+                      : SPREAD " p is how often chance alone would give such a "
+                               "difference; from 0.05 up it is not significant.";
 }
 
 static void add_count(Buffer *text, size_t count, const char *thing, const char *rest)
