@@ -55,8 +55,9 @@ static void write_help(Command command, Buffer *into)
         buffer_format(into, "Usage: vmstats %s [OPTION...] %s\n\n%s", spec->name, spec->operands,
                       spec->details);
     } else {
-        buffer_add_string(into, "Usage: vmstats COMMAND [OPTION...] [ARGUMENT...]\n\n"
-                                "Summarize and compare the counters of these virtual machines:\n ");
+        buffer_add_string(
+            into, "Usage: vmstats COMMAND [OPTION...] [ARGUMENT...]\n\n"
+                  "Tell what got slower, where and why, from samples and from the counters of:\n ");
         for (const Vm *const *vm = built_in_vms; *vm; vm++)
             buffer_format(into, " %s%s", (*vm)->schema->name, vm[1] ? "," : "\n");
         buffer_add_string(into, "  and, with --vm " PLAIN_VM_ID

@@ -1,7 +1,15 @@
 /* The manual keeps step with the tables that define the program. */
 #include "options.h"
 #include "testing/testing.h"
-#include "vmstats/vm/registry.h"
+
+TEST(the_generated_reference_is_current)
+{
+    Buffer changes = shell("\"$PROJECT/scripts/make-reference\" vmstats . && for page in tables.md "
+                           "vmstats.1; do diff \"$PROJECT/man/$page\" $page; done; echo done");
+    ck_assert_msg(text_is(buffer_text(&changes), "done\n"), "run scripts/make-reference:\n%s",
+                  changes.bytes);
+    buffer_release(&changes);
+}
 
 TEST(every_option_is_in_the_man_page)
 {
@@ -13,21 +21,4 @@ TEST(every_option_is_in_the_man_page)
         buffer_release(&entry);
     }
     buffer_release(&page);
-}
-
-TEST(every_table_is_on_a_page)
-{
-    Buffer pages = shell("cat \"$PROJECT\"/man/*.md");
-    for (const Vm *const *vm = built_in_vms; *vm; vm++) {
-        for (const TableSpec *spec = (*vm)->schema->tables; spec->id; spec++) {
-            Text id = text_of(spec->id);
-            Buffer entry = {0};
-            buffer_format(&entry, "`%s.", (*vm)->schema->id);
-            buffer_add(&entry, text_take_field(&id, '.'));
-            ck_assert_msg(text_find(buffer_text(&pages), entry.bytes), "%s is missing",
-                          entry.bytes);
-            buffer_release(&entry);
-        }
-    }
-    buffer_release(&pages);
 }
