@@ -281,7 +281,7 @@ TEST(keeps_what_tells_which_functions_changed)
 {
     write_program("python3",
                   "printf 'vmstats-time 1\\nfile 1 %s\\nfunction 1 1 1 0 work\\nstack %d %d 1:2\\n"
-                  "vmstats-time-end\\n' \"$PWD/app.py\" $1 ${1}000 "
+                  "cpu %d\\nvmstats-time-end\\n' \"$PWD/app.py\" $1 ${1}000 ${1}000 "
                   ">\"${PYTHONPATH%%:*}/../dumps/time\"\n" LEAVE_SITE);
     assert_prints(
         "for work in 100 900; do mkdir p$work; cd p$work\n"

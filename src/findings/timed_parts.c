@@ -126,7 +126,8 @@ typedef struct {
 static size_t cause_of(const Causes *causes, const Benchmark *benchmark, size_t run)
 {
     const Finding *best = NULL;
-    for (const Finding *one = causes->findings; one < causes->findings + causes->count; one++) {
+    for (size_t i = 0; i < causes->count; i++) {
+        const Finding *one = &causes->findings[i];
         if (!is_about(one, benchmark->part) || one->run != run || one->is_minor ||
             one->rank_class == RANK_TIMED ||
             (one->tone != benchmark->tone && one->tone != TONE_NEUTRAL))

@@ -127,10 +127,10 @@ void opcodes_add_counter(Opcodes *opcodes, Text name, Key key, uint64_t count)
         opcode_of(opcodes, key.first)->deferred_unknown = true;
     else if (key.kind == KEY_PAIR)
         add_pair(opcodes, key, count);
-    else if (key.kind == KEY_FAILURE_KIND && opcodes->section->detail != DETAIL_OVERVIEW)
-        add_failure_kind(opcodes, name, key, count);
-    else
+    else if (key.kind != KEY_FAILURE_KIND)
         opcode_of(opcodes, key.first)->figures[key.kind] = count;
+    else if (opcodes->section->detail != DETAIL_OVERVIEW)
+        add_failure_kind(opcodes, name, key, count);
 }
 
 bool opcodes_know_kind_executions(const Opcodes *opcodes)
