@@ -79,6 +79,10 @@ $(BUILD)/fuzzer: $(call objects,$(FUZZER) src/testing/fuzz_targets.c src/testing
 $(call objects,$(TESTS)): SOURCE_FLAGS += $(CHECK_FLAGS)
 $(call objects,$(TESTS)): override CFLAGS += -O0
 
+# Under the sanitizers, the same holds for all but the code that runs for each byte or cell.
+HOT := src/base/% src/input/% src/tables/% src/model/counters.c src/model/packed.c $(VECTORIZED)
+$(call objects,$(filter-out $(HOT),$(CORE))): override CFLAGS += $(COLD_FLAGS)
+
 $(BUILD)/objects/%.o: src/%.c | packages
 	@mkdir -p $(@D)
 	$(CC) $(SOURCE_FLAGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
@@ -103,28 +107,31 @@ WITH_TOOLS := PATH="$(TOOLS)/node_modules/.bin:$(TOOLS)/conda/bin:$$PATH" NODE_P
 variant = $(MAKE) --no-print-directory BUILD=$(BUILD)/$(1) CFLAGS='-O1 -g1 $(WERROR) $(2)' \
     $(addprefix $(BUILD)/$(1)/,$(3))
 
-# $(call run_tests,FOLDER,SUITES). Tests under a cap on memory need the plain program, since ASan
-# reserves terabytes.
-run_tests = $(BUILD)/$(1)/tests $(BUILD)/$(1) $(BUILD)/vmstats $(2)
+# $(call run_tests,FOLDER,SUITES)
+run_tests = $(BUILD)/$(1)/tests $(BUILD)/$(1) $(abspath $(BUILD)/vmstats) $(2)
 
 # A target for each suite lets -j run them side by side. The longest starts first.
 SUITE ?= transcripts $(filter-out transcripts,$(sort $(notdir $(patsubst %_test.c,%,$(filter %_test.c,$(TESTS))))))
 check: $(addprefix suite-,$(SUITE))
 
-suite-%: sanitized all
+suite-%: sanitized
 	$(call run_tests,sanitized,$*)
+
+# Its tests under a cap on memory need the plain program, since ASan reserves terabytes.
+suite-slow: sanitized all
+	$(call run_tests,sanitized,slow)
 
 sanitized:
 	@scripts/install-packages --check test
-	+$(call variant,sanitized,$(SANITIZE),vmstats tests) CC=$(SANITIZING_CC)
+	+$(call variant,sanitized,$(SANITIZE),vmstats tests) COLD_FLAGS=-O0 CC=$(SANITIZING_CC)
 
 # Only the files that use vector instructions are compiled again.
-check-portable: sanitized all
+check-portable: sanitized
 	+$(call variant,portable,$(SANITIZE) -DVMSTATS_PORTABLE,vmstats tests) CC=$(SANITIZING_CC) \
 	    BORROWED=$(BUILD)/sanitized
 	$(call run_tests,portable,scan line_cache lines cases)
 
-check-threads: all
+check-threads:
 	+$(call variant,threads,-O0 -fsanitize=thread,vmstats tests)
 	TSAN_OPTIONS=halt_on_error=1 $(call run_tests,threads,threads)
 

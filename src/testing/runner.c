@@ -1,8 +1,9 @@
 /* The tests' main program: tests FOLDER PLAIN_VMSTATS [SUITE...]
  *
- * It runs from the project's top. FOLDER holds the vmstats that was built like these tests. Without
- * a SUITE it runs all but `slow`. It prints each failure, and for each suite the lines that
- * scripts/tally adds up. CK_VERBOSITY=verbose names every test. */
+ * It runs from the project's top. FOLDER holds the vmstats that was built like these tests, and
+ * only `slow` needs PLAIN_VMSTATS, the absolute path of one without sanitizers. Without a SUITE it
+ * runs all but `slow`. It prints each failure, and for each suite the lines that scripts/tally adds
+ * up. CK_VERBOSITY=verbose names every test. */
 #include "testing.h"
 
 #include "vmstats/base/names.h"
@@ -43,17 +44,15 @@ void testing_register(const char *file, const TTest *test, size_t count, size_t 
 static void set_environment(const char *folder, const char *plain_program)
 {
     char *real_folder = memory_require(realpath(folder, NULL));
-    char *real_program = memory_require(realpath(plain_program, NULL));
     Buffer path = {0};
     buffer_format(&path, "%s:%s", real_folder, getenv("PATH"));
     setenv("PATH", path.bytes, true);
-    setenv("PLAIN_VMSTATS", real_program, true);
+    setenv("PLAIN_VMSTATS", plain_program, true);
     setenv("PROJECT", testing_project, true);
     setenv("LC_ALL", "C", true);
     unsetenv("NO_COLOR");
     buffer_release(&path);
     free(real_folder);
-    free(real_program);
 }
 
 /* Processor time, of the tests' processes and of all that they started. */
