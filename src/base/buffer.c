@@ -26,6 +26,12 @@ void buffer_add(Buffer *buffer, Text text)
     buffer->size += text.size;
 }
 
+int buffer_add_callback(const char *bytes, size_t size, void *buffer)
+{
+    buffer_add(buffer, (Text){bytes, size});
+    return 0;
+}
+
 void buffer_add_string(Buffer *buffer, const char *string)
 {
     buffer_add(buffer, text_of(string));

@@ -89,6 +89,16 @@ void strings_sort(Strings *strings)
     LIST_SORT(*strings, compare_strings);
 }
 
+static int compare_doubles(const void *a, const void *b)
+{
+    return ORDER_OF(*(const double *)a, *(const double *)b);
+}
+
+void doubles_sort(double *values, size_t count)
+{
+    list_sort(values, count, sizeof *values, compare_doubles);
+}
+
 void *arena_new(Arena *arena, size_t count, size_t size)
 {
     size_t bytes = (count * size + sizeof(uint64_t) - 1) / sizeof(uint64_t) * sizeof(uint64_t);

@@ -208,3 +208,13 @@ char *arena_copy(Arena *arena, Text text)
     char *copy = arena_new(arena, text.size + 1, 1);
     return text.size ? memcpy(copy, text.at, text.size) : copy;
 }
+
+char *arena_copy_string(Arena *arena, const char *string)
+{
+    return string ? arena_copy(arena, text_of(string)) : NULL;
+}
+
+bool strings_are_same(const char *a, const char *b)
+{
+    return a && b ? strcmp(a, b) == 0 : a == b;
+}

@@ -21,11 +21,6 @@ typedef struct {
     const Row **rows;     /* likewise */
 } Joiner;
 
-static const char *keep(Section *section, const char *string)
-{
-    return string ? arena_copy(&section->arena, text_of(string)) : NULL;
-}
-
 /* Adds a row like this one, but for its cells. */
 static Row *add_row_like(Table *table, const Row *model)
 {
@@ -38,10 +33,10 @@ static Row *add_row_like(Table *table, const Row *model)
     row->own = model->own;
     row->role = model->role;
     row->weight = model->weight;
-    row->topic = keep(section, model->topic);
-    row->phrase = keep(section, model->phrase);
-    row->note = keep(section, model->note);
-    row->advice = keep(section, model->advice);
+    row->topic = arena_copy_string(&section->arena, model->topic);
+    row->phrase = arena_copy_string(&section->arena, model->phrase);
+    row->note = arena_copy_string(&section->arena, model->note);
+    row->advice = arena_copy_string(&section->arena, model->advice);
     return row;
 }
 
@@ -54,7 +49,7 @@ void join_copy_table(Section *into, const Table *table)
             Cell *cell = &row->cells[column];
             *cell = table->rows.items[i]->cells[column];
             if (cell->kind == CELL_TEXT)
-                cell->text = keep(into, cell->text);
+                cell->text = arena_copy_string(&into->arena, cell->text);
         }
     }
 }
@@ -149,7 +144,7 @@ static Cell combine(const Joiner *joiner, size_t first, const Series *run, const
         const Row *own = joiner->rows[i];
         Cell cell = own ? own->cells[column] : absent_cell(joiner->tables[i], row, column);
         if (cell.kind == CELL_TEXT)
-            cell.text = keep(row->table->section, cell.text);
+            cell.text = arena_copy_string(&row->table->section->arena, cell.text);
         bool has_no_median = cell.kind != CELL_NULL && (unit == UNIT_TEXT || unit == UNIT_NUMBER);
         if (!run->repeated || has_no_median)
             return cell;
@@ -180,7 +175,7 @@ static void add_joined_row(Joiner *joiner, Table *table, size_t number)
     const Row *const *by_run = &joiner->by_run.items[number * joiner->run_count];
     Row *row = add_row_like(table, joiner->latest.items[number]);
     if (by_run[0] && strcmp(by_run[0]->key, row->key) != 0)
-        row->former_key = keep(table->section, by_run[0]->key);
+        row->former_key = arena_copy_string(&table->section->arena, by_run[0]->key);
     for (size_t run = 0, at = 0; run < joiner->run_count; run++) {
         const Row *own = by_run[run];
         row->weight = own ? fmax(row->weight, own->weight) : row->weight;

@@ -41,9 +41,8 @@ static RunNote note_of(const Registry *registry, const Run *run, Arena *arena)
             continue;
         const char *version = vm_data_version(data);
         const char *origin = data->symbols.origin;
-        note.vms[note.vm_count++] =
-            (VmNote){schema, version ? arena_copy(arena, text_of(version)) : NULL,
-                     origin ? arena_copy(arena, text_of(origin)) : NULL, data->dumps};
+        note.vms[note.vm_count++] = (VmNote){schema, arena_copy_string(arena, version),
+                                             arena_copy_string(arena, origin), data->dumps};
     }
     count_repetitions(run, &note);
     return note;

@@ -40,17 +40,12 @@ static double student_quantile(double risk, size_t freedom)
     return sqrt((double)freedom) * tan(high);
 }
 
-static int compare_doubles(const void *a, const void *b)
-{
-    return ORDER_OF(*(const double *)a, *(const double *)b);
-}
-
 Interval interval_of(const double *values, size_t count, double risk)
 {
     if (count == 1)
         return (Interval){values[0], -INFINITY, INFINITY, 1};
     double *sorted = memcpy(memory_new(count, sizeof *sorted), values, count * sizeof *sorted);
-    qsort(sorted, count, sizeof *sorted, compare_doubles);
+    doubles_sort(sorted, count);
 
     /* Up to a fifth goes from each end. The first few values are too scarce to lose any. */
     size_t cut = count < 3 ? 0 : (count - 3) / 5;

@@ -2,20 +2,10 @@
 #include "search.h"
 #include "vmstats/base/spelling.h"
 
-static bool is_same(const char *a, const char *b)
-{
-    return a && b ? strcmp(a, b) == 0 : a == b;
-}
-
-const char *glossary_keep(Glossary *glossary, const char *string)
-{
-    return string ? arena_copy(&glossary->arena, text_of(string)) : NULL;
-}
-
 bool glossary_passes(Glossary *glossary, const char *name)
 {
     if (name)
-        *LIST_APPEND(glossary->known) = glossary_keep(glossary, name);
+        *LIST_APPEND(glossary->known) = arena_copy_string(&glossary->arena, name);
     return name && spelling_is_same(name, glossary->name);
 }
 
@@ -40,15 +30,15 @@ Definition *glossary_add(Glossary *glossary, Definition definition, const char *
     Definition *same = NULL;
     for (size_t i = 0; i < glossary->definitions.count && !same; i++) {
         Definition *other = &glossary->definitions.items[i];
-        if (other->vm == definition.vm && is_same(other->text, definition.text) &&
-            is_same(other->advice, definition.advice) &&
-            (definition.text || is_same(other->sort, definition.sort)))
+        if (other->vm == definition.vm && strings_are_same(other->text, definition.text) &&
+            strings_are_same(other->advice, definition.advice) &&
+            (definition.text || strings_are_same(other->sort, definition.sort)))
             same = other;
     }
     if (!same) {
-        definition.name = glossary_keep(glossary, definition.name);
-        definition.text = glossary_keep(glossary, definition.text);
-        definition.note = glossary_keep(glossary, definition.note);
+        definition.name = arena_copy_string(&glossary->arena, definition.name);
+        definition.text = arena_copy_string(&glossary->arena, definition.text);
+        definition.note = arena_copy_string(&glossary->arena, definition.note);
         same = LIST_APPEND(glossary->definitions);
         *same = definition;
     }

@@ -13,9 +13,6 @@ typedef struct {
 
 /* ---- definitions.c ---- */
 
-/* Returns a copy that lasts as long as the glossary, or NULL for NULL. */
-const char *glossary_keep(Glossary *glossary, const char *string);
-
 /* Notes a name that reports print, and returns whether it is the one looked up. It may be NULL. */
 bool glossary_passes(Glossary *glossary, const char *name);
 

@@ -49,7 +49,7 @@ static void search_known_row(Search *search, const TableSpec *spec, const KnownR
                              .vm = search->vm};
     strings_add_once(
         &glossary_add(glossary, definition, search_table_id(search, spec, subject))->constants,
-        glossary_keep(glossary, row->constant));
+        arena_copy_string(&glossary->arena, row->constant));
 }
 
 static size_t count_letters(const char *glob)

@@ -8,11 +8,6 @@ bool table_has_operations(const Table *table)
     return table->spec->is_tier || (id && strcmp(table->spec->id, id) == 0);
 }
 
-static int compare_doubles(const void *a, const void *b)
-{
-    return ORDER_OF(*(const double *)a, *(const double *)b);
-}
-
 typedef LIST(double) Moves;
 
 /* Adds the logarithm of the growth of each large row that moved along with the yardstick, which
@@ -54,7 +49,7 @@ static void measure_growth(Scale *scale)
     }
     scale->in_step = overall > floors_of(schema)->of_total && moves.count >= ROWS_THAT_AGREE &&
                      (double)moves.count >= MOST_LARGE_ROWS * (double)large_rows;
-    LIST_SORT(moves, compare_doubles);
+    doubles_sort(moves.items, moves.count);
     for (size_t end = moves.count; scale->in_step && end >= ROWS_THAT_AGREE; end--) {
         if (moves.items[end - 1] - moves.items[end - ROWS_THAT_AGREE] < SAME_FACTOR) {
             scale->growth = exp(direction * fmax(overall, moves.items[end - 1]));

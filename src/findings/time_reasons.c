@@ -258,11 +258,6 @@ static void judge(const TimeStudy *study, Finding *symptom, bool is_explained)
     symptom->tone = TONE_NEUTRAL;
 }
 
-static bool is_same_part(const char *a, const char *b)
-{
-    return a && b ? strcmp(a, b) == 0 : a == b;
-}
-
 void join_symptoms(const TimeStudy *study, const Charge *const *charges, size_t charge_count,
                    Findings *findings, size_t first)
 {
@@ -270,7 +265,7 @@ void join_symptoms(const TimeStudy *study, const Charge *const *charges, size_t 
     bool has_places = false;
     for (size_t i = 0; i < first; i++) {
         Finding *finding = &findings->items[i];
-        if (finding->run != study->run || !is_same_part(finding->part, study->section->part))
+        if (finding->run != study->run || !strings_are_same(finding->part, study->section->part))
             continue;
         *LIST_APPEND(symptoms) = finding;
         has_places |= has_place(finding);

@@ -108,8 +108,7 @@ static bool is_explained(const Benchmark *benchmark, double work_change)
 
 static bool is_about(const Finding *finding, const char *part)
 {
-    bool has_part =
-        finding->part && part ? strcmp(finding->part, part) == 0 : finding->part == part;
+    bool has_part = strings_are_same(finding->part, part);
     for (size_t i = 0; part && i < finding->part_count; i++)
         has_part |= strcmp(finding->parts[i], part) == 0;
     return has_part;
@@ -167,7 +166,7 @@ static void quote_cause(Finding *finding, const Finding *cause, const char *part
         effects[i] = arena_copy(arena, text_of(cause->effects[i]));
     finding->effects = effects;
     finding->effect_count = cause->effect_count;
-    finding->advice = cause->advice ? arena_copy(arena, text_of(cause->advice)) : NULL;
+    finding->advice = arena_copy_string(arena, cause->advice);
     finding->place = location_copy(&cause->place, arena);
 }
 

@@ -1,17 +1,11 @@
 /* Writes a JSON object a member at a time. */
 #include "json_stream.h"
 
-static int append(const char *bytes, size_t size, void *buffer)
-{
-    buffer_add(buffer, (Text){bytes, size});
-    return 0;
-}
-
 static void add_value(Buffer *into, json_t *value, size_t depth)
 {
     /* With 15 digits 0.1 stays 0.1. A # only occurs in strings, where an escape is harmless. */
     Buffer text = {0};
-    json_dump_callback(memory_require(value), append, &text,
+    json_dump_callback(memory_require(value), buffer_add_callback, &text,
                        JSON_ENCODE_ANY | JSON_INDENT(1) | JSON_REAL_PRECISION(15));
     for (Text rest = buffer_text(&text); rest.size;) {
         buffer_add_without_ci_commands(into, text_take_field(&rest, '\n'), "\\u005b");

@@ -10,15 +10,10 @@ static Field copy_of(Field field, Arena *arena)
                    text_of(arena_copy_printable(arena, field.value))};
 }
 
-static const char *copy_or_null(const char *string, Arena *arena)
-{
-    return string ? arena_copy(arena, text_of(string)) : NULL;
-}
-
 Location location_copy(const Location *place, Arena *arena)
 {
-    return (Location){copy_or_null(place->function, arena), copy_or_null(place->file, arena),
-                      place->line, place->origin};
+    return (Location){arena_copy_string(arena, place->function),
+                      arena_copy_string(arena, place->file), place->line, place->origin};
 }
 
 Origin origin_of(const Schema *schema, const char *file, const char *function)

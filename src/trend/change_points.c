@@ -33,14 +33,9 @@ typedef struct {
     size_t parameters; /* of the fit */
 } Points;
 
-static int compare_doubles(const void *a, const void *b)
-{
-    return ORDER_OF(*(const double *)a, *(const double *)b);
-}
-
 static double lower_median(double *values, size_t count)
 {
-    list_sort(values, count, sizeof *values, compare_doubles);
+    doubles_sort(values, count);
     return values[(count - 1) / 2];
 }
 

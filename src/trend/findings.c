@@ -102,8 +102,7 @@ static Finding *add_finding(EventFindings *told, Finding finding, const ChangePo
         capitalize(text);
     buffer_add_string(text, text_ends(buffer_text(text), ".") ? "" : ".");
     finding.text = buffer_move_to(text, arena);
-    finding.part =
-        told->event.timeline->part ? arena_copy(arena, text_of(told->event.timeline->part)) : NULL;
+    finding.part = arena_copy_string(arena, told->event.timeline->part);
     finding.run = change->run;
     finding.shape = shape_names[change->shape];
     finding.cited = NULL; /* that row has two runs, and is in no table of this report */

@@ -46,16 +46,11 @@ static const VmData *add_total(Level *level, const VmData *total)
     return *LIST_APPEND(level->total.vms) = &level->time;
 }
 
-static bool same_text(const char *a, const char *b)
-{
-    return a && b ? strcmp(a, b) == 0 : a == b;
-}
-
 /* All repetitions of a level are read with the names of one run. */
 static bool reads_alike(const VmData *a, const VmData *b)
 {
-    return same_text(a->symbols.text, b->symbols.text) &&
-           (a->layouts.count == 0 || same_text(vm_data_version(a), vm_data_version(b)));
+    return strings_are_same(a->symbols.text, b->symbols.text) &&
+           (a->layouts.count == 0 || strings_are_same(vm_data_version(a), vm_data_version(b)));
 }
 
 /* What to take from the runs of a history. */
@@ -75,7 +70,7 @@ static size_t add_run(Level *level, const Run *run, const Scope *scope, size_t c
     for (size_t i = 0; i < run->repetitions.count; i++) {
         const Repetition *repetition = run->repetitions.items[i];
         const VmData *data = repetition_find(repetition, scope->vm);
-        if (!data || !same_text(repetition->part, scope->part))
+        if (!data || !strings_are_same(repetition->part, scope->part))
             continue;
         known = known ? known : add_total(level, total);
         VmData *copy = add_repetition(level, scope->shown_part, count++, data);
@@ -152,7 +147,7 @@ static bool happens_at(const Events *events, const Scope *scope, Shape shape, si
         const Event *event = &events->items[i];
         if (event->weight >= LEAST_SHARE && event->change.shape == shape &&
             event->change.run == run && strcmp(event->timeline->vm->schema->id, scope->vm) == 0 &&
-            same_text(event->timeline->part, scope->part))
+            strings_are_same(event->timeline->part, scope->part))
             return true;
     }
     return false;

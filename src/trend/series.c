@@ -60,7 +60,7 @@ static void add_track(Report *report, const Timeline *timeline, const Track *tra
         set_proven_zeros(timeline, cells, &changes[i]);
     *LIST_APPEND(report->trend->series) = (TrendSeries){
         .schema = timeline->vm->schema,
-        .part = timeline->part ? arena_copy(arena, text_of(timeline->part)) : NULL,
+        .part = arena_copy_string(arena, timeline->part),
         .table = arena_copy(arena, text_of(track->table)),
         .row = arena_copy(arena, text_of(track->row)),
         .column = track->column,

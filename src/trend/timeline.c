@@ -133,11 +133,6 @@ void timeline_add(Timeline *timeline, size_t run, const Section *section, size_t
     }
 }
 
-static const char *copy_to(Section *section, const char *string)
-{
-    return string ? arena_copy(&section->arena, text_of(string)) : NULL;
-}
-
 static void describe_like(Row *row, const Row *like)
 {
     Section *section = row->table->section;
@@ -145,7 +140,7 @@ static void describe_like(Row *row, const Row *like)
     row->better = like->better;
     row->rank = like->rank;
     row->own = like->own;
-    row->topic = copy_to(section, like->topic);
+    row->topic = arena_copy_string(&section->arena, like->topic);
     row->place = location_copy(&like->place, &section->arena);
 }
 
@@ -162,7 +157,7 @@ void timeline_copy_table(Timeline *timeline, size_t run, const Table *table, Sec
         for (size_t column = 0; column < table->column_count; column++) {
             Cell cell = from->cells[column];
             if (cell.kind == CELL_TEXT)
-                cell.text = copy_to(into, cell.text);
+                cell.text = arena_copy_string(&into->arena, cell.text);
             if (row_unit(row, column) == UNIT_CUMULATIVE)
                 cell = (Cell){0};
             row_cells(row, column)[run] = cell;

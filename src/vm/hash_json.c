@@ -51,12 +51,6 @@ bool hash_is_in_json(const HashKind *kind, const json_t *document)
     return found;
 }
 
-static int add_bytes(const char *bytes, size_t size, void *buffer)
-{
-    buffer_add(buffer, (Text){bytes, size});
-    return 0;
-}
-
 /* On one line, an object reads as a printed hash does. */
 static Dump read_dump(const HashKind *kind, Reader *reader, const Path *path)
 {
@@ -66,7 +60,7 @@ static Dump read_dump(const HashKind *kind, Reader *reader, const Path *path)
         dump.pid = json_integer_value(pid) > 0 ? json_integer_value(pid) : dump.pid;
     }
     Buffer entries = {0};
-    json_dump_callback(path->items[path->count - 1].value, add_bytes, &entries,
+    json_dump_callback(path->items[path->count - 1].value, buffer_add_callback, &entries,
                        JSON_COMPACT | JSON_EMBED);
     buffer_add_string(&entries, "}");
     kind->read(reader, buffer_text(&entries), &dump);

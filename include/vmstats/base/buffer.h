@@ -20,6 +20,9 @@ void buffer_vformat(Buffer *buffer, const char *format, va_list arguments) PRINT
 /* Adds the text with every occurrence of `from` changed to `to`. */
 void buffer_add_replacing(Buffer *buffer, Text text, const char *from, const char *to);
 
+/* buffer_add(), in the form that json_dump_callback() takes. */
+int buffer_add_callback(const char *bytes, size_t size, void *buffer);
+
 /* Makes room for `size` more bytes and a NUL, and returns where they would go. */
 char *buffer_reserve(Buffer *buffer, size_t size);
 

@@ -50,6 +50,7 @@ void *list_extend(void *items, size_t count, size_t *capacity, size_t size)
 void list_sort(void *items, size_t count, size_t size, int (*compare)(const void *, const void *));
 
 void strings_sort(Strings *strings);
+void doubles_sort(double *values, size_t count);
 
 /* -1, 0 or 1, for comparison functions. */
 #define ORDER_OF(a, b) (((a) > (b)) - ((a) < (b)))

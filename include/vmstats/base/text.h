@@ -184,4 +184,8 @@ static inline bool glob_ends_agree(GlobEnds patterns, GlobEnds name)
 /* Returns a NUL-terminated copy. */
 char *arena_copy(Arena *arena, Text text);
 
+/* Both accept NULL, which is copied as NULL and is the same only as itself. */
+char *arena_copy_string(Arena *arena, const char *string);
+bool strings_are_same(const char *a, const char *b);
+
 #endif

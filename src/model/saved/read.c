@@ -171,11 +171,6 @@ static SavedVm *find_vm(const Loader *loader, const char *id)
     return NULL;
 }
 
-static bool same_part(const Repetition *a, const Repetition *b)
-{
-    return a->part && b->part ? strcmp(a->part, b->part) == 0 : a->part == b->part;
-}
-
 static bool read_data(Loader *loader, const char *id, json_t *json, Repetition *repetition)
 {
     SavedVm *vm = find_vm(loader, id);
@@ -192,7 +187,7 @@ static bool read_data(Loader *loader, const char *id, json_t *json, Repetition *
         vm_data_add_layout(data, vm->version, loader->position);
     if (vm->versions)
         vm_data_add_version(data, vm->versions);
-    bool starts_part = !vm->latest || !same_part(vm->latest, repetition);
+    bool starts_part = !vm->latest || !strings_are_same(vm->latest->part, repetition->part);
     vm->latest = repetition;
     if (starts_part && !read_symbols(vm->symbols, data))
         return false;

@@ -28,7 +28,7 @@ static bool is_of_part(const Finding *finding, const TrendSeries *series)
 {
     Text table = text_of(finding->table);
     return text_is(text_take_field(&table, '.'), series->schema->id) &&
-           strcmp(finding->part ? finding->part : "", series->part ? series->part : "") == 0;
+           strings_are_same(finding->part, series->part);
 }
 
 static bool cites(const Finding *finding, const TrendSeries *series)

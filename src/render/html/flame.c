@@ -57,11 +57,6 @@ static double width_of(const Frame *frame)
     return fmax(frame->total[BASE], frame->total[HEAD]);
 }
 
-static int compare_falling(const void *left, const void *right)
-{
-    return ORDER_OF(*(const double *)right, *(const double *)left);
-}
-
 /* A frame must be wider than this. No caller is narrower than its callee. */
 static double least_width(const Frames *frames)
 {
@@ -70,8 +65,8 @@ static double least_width(const Frames *frames)
     double *widths = memory_new(frames->count, sizeof *widths);
     for (size_t i = 0; i < frames->count; i++)
         widths[i] = width_of(&frames->items[i]);
-    list_sort(widths, frames->count, sizeof *widths, compare_falling);
-    double least = widths[MOST_FRAMES];
+    doubles_sort(widths, frames->count);
+    double least = widths[frames->count - 1 - MOST_FRAMES];
     free(widths);
     return least;
 }
