@@ -42,9 +42,7 @@ static void say(void *context, const char *line)
 static bool read_side(Pipeline *pipeline, const Diff *diff, size_t side)
 {
     Run *run = &pipeline->plan.runs[side];
-    Buffer label = {0};
-    buffer_add_printable(&label, text_of(diff_label(diff, side)), "");
-    run->label = buffer_detach(&label);
+    run->label = copy_printable(text_of(diff_label(diff, side)));
     Recording *recording = diff_recording(diff, side);
     Gathering gathering = pipeline_gathering(pipeline);
     gathering.repeats = true;

@@ -39,6 +39,9 @@ bool plan_make(Plan *plan, const Options *options, const Registry *registry, int
 void plan_one_run(Plan *plan, const char *label);
 void plan_release(Plan *plan);
 
+/* The last `levels` names of a path, from which a run gets its label. */
+Text end_of_path(const char *path, size_t levels);
+
 /* ---- progress.c ----
  * Shows how much has been read, once the work has taken a second. */
 

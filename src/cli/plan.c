@@ -5,7 +5,7 @@
 
 enum { MOST_UNLABELLED_RUNS = 4 };
 
-static Text end_of_path(const char *path, size_t levels)
+Text end_of_path(const char *path, size_t levels)
 {
     Text whole = text_of(strcmp(path, "-") == 0 ? "stdin" : path);
     while (whole.size > 1 && text_take_suffix(&whole, "/"))

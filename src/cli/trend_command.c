@@ -8,23 +8,8 @@
 
 static void set_label(Run *run, Text label)
 {
-    Buffer printable = {0};
-    buffer_add_printable(&printable, label, "");
     free(run->label);
-    run->label = buffer_detach(&printable);
-}
-
-/* The last `depth` names of a path, without extensions. */
-static Text name_of(const char *path, size_t depth)
-{
-    Text whole = text_of(strcmp(path, "-") == 0 ? "stdin" : path);
-    while (whole.size > 1 && text_take_suffix(&whole, "/"))
-        continue;
-    Text head = whole;
-    for (Text last; depth && text_split_last(head, "/", &head, &last);)
-        depth--;
-    return without_extensions(
-        depth || head.size + 1 == whole.size ? whole : text_after(whole, head.size + 1));
+    run->label = copy_printable(label);
 }
 
 /* How many names of their paths tell the inputs apart, as in c01/run.json and c02/run.json. */
@@ -36,7 +21,8 @@ static size_t depth_to_tell_apart(const Plan *plan)
     for (size_t depth = 1; depth <= DEEPEST && most < plan->inputs.count; depth++) {
         Names names = {0};
         for (size_t i = 0; i < plan->inputs.count; i++)
-            names_intern(&names, name_of(plan->inputs.items[i].path, depth));
+            names_intern(&names,
+                         without_extensions(end_of_path(plan->inputs.items[i].path, depth)));
         best = names.keys.count > most ? depth : best;
         most = names.keys.count > most ? names.keys.count : most;
         names_release(&names);
@@ -67,7 +53,7 @@ static bool *plan_runs(Plan *plan, const Strings *operands)
     for (size_t i = 0; i < plan->inputs.count; i++) {
         const Input *input = &plan->inputs.items[i];
         if (!*input->run->label)
-            set_label(input->run, name_of(input->path, depth));
+            set_label(input->run, without_extensions(end_of_path(input->path, depth)));
     }
     free(by_label);
     names_release(&labels);

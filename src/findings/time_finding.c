@@ -1,6 +1,8 @@
 /* Makes the finding of one function's time: its line, what is called inside it, and from where. */
 #include "time_steps.h"
 
+#include "vmstats/tables/template.h"
+
 #include <inttypes.h>
 #include <math.h>
 
@@ -163,15 +165,6 @@ static uint32_t follow_main_caller(const TimeStudy *study, Stacks *stacks)
     return caller;
 }
 
-void time_add_place(Buffer *into, const Location *place)
-{
-    buffer_format(into, QUOTED("%s"), place->function);
-    if (place->file && place->line)
-        buffer_format(into, " in " NAME("%s:%" PRIu64), place->file, place->line);
-    else if (place->file)
-        buffer_format(into, " in " NAME("%s"), place->file);
-}
-
 static void add_callers(const TimeStudy *study, Stacks *stacks, Finding *finding, Buffer *into)
 {
     Location *callers = arena_new(&study->section->arena, MOST_CALLERS, sizeof *callers);
@@ -185,7 +178,7 @@ static void add_callers(const TimeStudy *study, Stacks *stacks, Finding *finding
     if (finding->caller_count == 0)
         return;
     buffer_add_string(into, into->size ? " Called from " : "Called from ");
-    time_add_place(into, callers);
+    template_add_place(into, callers);
     buffer_add_string(into, ".");
 }
 
@@ -214,7 +207,7 @@ static const char *sentence_of(const TimeStudy *study, const Charge *charge, con
     const CallTree *tree = study->tree;
     const TreeFunction *function = &tree->functions[charge->function];
     Buffer text = {0};
-    time_add_place(&text, &finding->place);
+    template_add_place(&text, &finding->place);
     if (finding->changed == SOURCE_CHANGED)
         buffer_add_string(&text, ", which changed,");
     Figure amount = figure_of_time(tree->is_in_samples ? fabs(charge->rise) : finding->microseconds,

@@ -222,10 +222,7 @@ static void add_side(Pairer *pairer, size_t side, Map *by_row)
     const Places *places = pairer->sides[side].places;
     size_t count = places->functions.count;
     const Row **rows = time_function_rows(pairer->section, places, side == BASE);
-    uint32_t *ranks = places_rank_functions(places);
-    FunctionId *by_rank = memory_new(count, sizeof *by_rank);
-    for (FunctionId i = 0; i < count; i++)
-        by_rank[ranks[i]] = i;
+    FunctionId *by_rank = places_sorted_functions(places);
     pairer->result.sides[side] = memory_new(count, sizeof(SideFunction));
     for (size_t rank = 0; rank < count; rank++) {
         FunctionId id = by_rank[rank];
@@ -244,7 +241,6 @@ static void add_side(Pairer *pairer, size_t side, Map *by_row)
         pairer->members[side][*number - 1] = id;
     }
     free(by_rank);
-    free(ranks);
     free(rows);
 }
 

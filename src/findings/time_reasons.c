@@ -3,6 +3,7 @@
 #include "time_steps.h"
 #include "vmstats/findings/work_change.h"
 #include "vmstats/tables/opportunities.h"
+#include "vmstats/tables/template.h"
 
 #include <math.h>
 
@@ -136,7 +137,7 @@ typedef LIST(Finding *) Symptoms;
 static void give_reason(Section *section, Finding *finding, const Finding *symptom)
 {
     Buffer place = {0};
-    time_add_place(&place, &finding->place);
+    template_add_place(&place, &finding->place);
     Text rest = text_of(symptom->text);
     bool is_at_place = text_take(&rest, place.bytes) && text_take(&rest, " ");
     buffer_release(&place);

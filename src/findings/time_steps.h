@@ -4,7 +4,8 @@
  *   time_noise.c       tells a real change from chance and from the machine's speed
  *   time_rank.c        picks the functions to tell of
  *   time_finding.c     says what takes the time there
- *   time_reasons.c     joins the VM's symptoms to that */
+ *   time_reasons.c     joins the VM's symptoms to that
+ *   time_verdict.c     says how the total changed */
 #ifndef VMSTATS_FINDINGS_TIME_STEPS_H
 #define VMSTATS_FINDINGS_TIME_STEPS_H
 
@@ -89,9 +90,6 @@ uint32_t caller_of(const TimeStudy *study, uint32_t node);
 /* How a finding's sentence ends while it has no reason. */
 #define CODE_DID_NOT_CHANGE ", though its code did not change"
 
-/* Adds prose: `total` in cart.py:18. */
-void time_add_place(Buffer *into, const Location *place);
-
 Finding finding_of_charge(const TimeStudy *study, const Charge *charge, Tone tone);
 
 /* For a change that no function accounts for. */
@@ -100,5 +98,15 @@ Finding finding_of_total(const TimeStudy *study);
 /* The findings by time are those from `first` on, and belong to these charges in turn. */
 void join_symptoms(const TimeStudy *study, const Charge *const *charges, size_t charge_count,
                    Findings *findings, size_t first);
+
+/* ---- For verdict.c ---- */
+
+/* What a VM's estimate of work may be called, beside the time that was measured. */
+Tone time_tone_of_work(const TimeChange *change, const Section *of_vm, size_t run);
+
+/* Adds the sentences on time with which a run's verdict starts, and sets the tone of the change.
+ * Returns false, and adds nothing, if time was not measured. */
+bool time_add_verdict(const Report *report, size_t run, const Findings *findings, Buffer *into,
+                      Tone *tone);
 
 #endif

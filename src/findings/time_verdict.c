@@ -19,11 +19,12 @@ static const char *name_of(const TimeChange *change)
 static void add_comparative(Buffer *into, double ratio, const char *what)
 {
     double percent = 100 * fabs(ratio - 1);
+    int decimals = percent < 10;
     if (ratio >= 2)
         buffer_format(into, "%.*f times the %s of", ratio < 10, ratio, what);
     else
-        buffer_format(into, "%.*f%% %s %s than",
-                      percent<10, fmin(99, percent), ratio> 1 ? "more" : "less", what);
+        buffer_format(into, "%.*f%% %s %s than", decimals, fmin(99, percent),
+                      ratio > 1 ? "more" : "less", what);
 }
 
 typedef struct {

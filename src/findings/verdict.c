@@ -2,7 +2,7 @@
  */
 #include "vmstats/findings/verdict.h"
 
-#include "vmstats/findings/time.h"
+#include "time_steps.h"
 #include "vmstats/findings/timed_parts.h"
 #include "vmstats/findings/work_change.h"
 #include "vmstats/tables/coverage.h"

@@ -16,7 +16,7 @@ static int compare_functions(const void *left, const void *right)
     return order ? order : ORDER_OF(a->function->first_line, b->function->first_line);
 }
 
-uint32_t *places_rank_functions(const Places *places)
+FunctionId *places_sorted_functions(const Places *places)
 {
     size_t count = places->functions.count;
     SortedFunction *sorted = memory_new(count, sizeof *sorted);
@@ -25,11 +25,11 @@ uint32_t *places_rank_functions(const Places *places)
         sorted[i] = (SortedFunction){&places->functions.items[i], file ? file->name : ""};
     }
     list_sort(sorted, count, sizeof *sorted, compare_functions);
-    uint32_t *ranks = memory_new(count, sizeof *ranks);
-    for (uint32_t rank = 0; rank < count; rank++)
-        ranks[sorted[rank].function - places->functions.items] = rank;
+    FunctionId *ids = memory_new(count, sizeof *ids);
+    for (size_t i = 0; i < count; i++)
+        ids[i] = (FunctionId)(sorted[i].function - places->functions.items);
     free(sorted);
-    return ranks;
+    return ids;
 }
 
 typedef struct {
@@ -103,7 +103,11 @@ Visit *profile_walk_by(const Profile *profile, const uint32_t *ranks)
 
 Visit *profile_walk(const Profile *profile)
 {
-    uint32_t *ranks = places_rank_functions(&profile->places);
+    FunctionId *sorted = places_sorted_functions(&profile->places);
+    uint32_t *ranks = memory_new(profile->places.functions.count, sizeof *ranks);
+    for (uint32_t rank = 0; rank < profile->places.functions.count; rank++)
+        ranks[sorted[rank]] = rank;
+    free(sorted);
     Visit *visits = profile_walk_by(profile, ranks);
     free(ranks);
     return visits;

@@ -48,7 +48,7 @@ static bool add_cell(Filler *filler, size_t column, bool rounded)
     return cell->kind != CELL_NULL;
 }
 
-static void add_place(Buffer *into, const Location *place)
+void template_add_place(Buffer *into, const Location *place)
 {
     if (place->function)
         buffer_format(into, QUOTED("%s") "%s", place->function, place->file ? " in " : "");
@@ -64,7 +64,7 @@ static bool add_row(Filler *filler, bool only_place)
 {
     Buffer prose = {0};
     if (only_place)
-        add_place(&prose, &filler->row->place);
+        template_add_place(&prose, &filler->row->place);
     else
         template_add_phrase(&prose, filler->row, filler->run);
     bool known = add_prose(filler, buffer_text(&prose));
@@ -193,7 +193,7 @@ void template_add_phrase(Buffer *into, const Row *row, size_t run)
     else if (template)
         fill_all((Filler){into, row, run, .is_prose = true, .is_phrase = true}, template);
     else if (row->place.function || row->place.file)
-        add_place(into, &row->place);
+        template_add_place(into, &row->place);
     else if (looks_like_words)
         buffer_format(into, QUOTED("%s"), row->key);
     else

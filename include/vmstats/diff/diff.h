@@ -10,9 +10,8 @@
 #define VMSTATS_DIFF_DIFF_H
 
 #include "vmstats/capture/recording.h"
+#include "vmstats/tables/call_tree.h"
 #include "vmstats/tables/time_change.h"
-
-enum { BASE, HEAD, SIDE_COUNT };
 
 typedef struct {
     const Strings *sides;   /* up to two revisions or folders, as `git diff` takes them */

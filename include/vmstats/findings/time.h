@@ -24,12 +24,4 @@ void time_rank(Section *section, const TimedRun *runs, size_t run, const Timing 
 /* Gives the section of a whole suite its call tree, and no findings. */
 void time_add_call_tree(Section *section, const TimedRun *runs);
 
-/* What a VM's estimate of work may be called, beside the time that was measured. */
-Tone time_tone_of_work(const TimeChange *change, const Section *of_vm, size_t run);
-
-/* Adds the sentences on time with which a run's verdict starts, and sets the tone of the change.
- * Returns false, and adds nothing, if time was not measured. */
-bool time_add_verdict(const Report *report, size_t run, const Findings *findings, Buffer *into,
-                      Tone *tone);
-
 #endif

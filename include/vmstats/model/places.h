@@ -63,9 +63,8 @@ FunctionId places_copy_function(Places *into, const Places *from, FunctionId fun
  * caller frees the array. */
 FunctionId *places_find_all(const Places *whole, const Places *part);
 
-/* For each function, its position when all are sorted by name, file and line. The caller frees the
- * array. */
-uint32_t *places_rank_functions(const Places *places);
+/* The functions' numbers, sorted by name, file and line. The caller frees the array. */
+FunctionId *places_sorted_functions(const Places *places);
 
 /* Hashes as text have four hexadecimal digits for each line. */
 void source_file_add_hashes(const SourceFile *file, Buffer *into);

@@ -37,7 +37,8 @@ bool template_add_sentence(Buffer *into, const char *template, const Row *row, s
     prose_add(into, template, (const char *[]){__VA_ARGS__, NULL})
 void prose_add(Buffer *into, const char *template, const char *const *pairs);
 
-/* Adds what {row} stands for in a sentence. */
+/* Add what {row} and {place} stand for in a sentence. */
 void template_add_phrase(Buffer *into, const Row *row, size_t run);
+void template_add_place(Buffer *into, const Location *place);
 
 #endif

@@ -34,10 +34,7 @@ json_t *saved_files_of(const Places *places)
 json_t *saved_functions_of(const Places *places, Places *numbered)
 {
     size_t count = places->functions.count;
-    uint32_t *ranks = places_rank_functions(places);
-    FunctionId *by_rank = memory_new(count, sizeof *by_rank);
-    for (FunctionId i = 0; i < count; i++)
-        by_rank[ranks[i]] = i;
+    FunctionId *by_rank = places_sorted_functions(places);
     json_t *json = json_array();
     for (size_t rank = 0; rank < count; rank++) {
         const Function *function = &places->functions.items[by_rank[rank]];
@@ -48,7 +45,6 @@ json_t *saved_functions_of(const Places *places, Places *numbered)
         places_copy_function(numbered, places, by_rank[rank]);
     }
     free(by_rank);
-    free(ranks);
     return json;
 }
 
