@@ -143,8 +143,8 @@ static bool write_time(Recording *recording, const Usage *usage, Error *error)
     Arena *arena = &recording->arena;
     const char *text = arena_format(
         arena,
-        "vmstats-time 1\ncpu %" PRIu64 "\nwall %" PRIu64 "\nmemory %" PRIu64
-        "\n%s%svmstats-time-end\n",
+        TIME_DUMP_START "\ncpu %" PRIu64 "\nwall %" PRIu64 "\nmemory %" PRIu64
+                        "\n%s%s" TIME_DUMP_END "\n",
         usage->cpu, usage->wall, usage->memory, is_distorted ? "counted\n" : "",
         is_blind ? "unsampled this system does not list a process's children in /proc\n" : "");
     return file_write_new(arena_format(arena, "%s/" USAGE_DUMP, recording->launch.dumps), text,

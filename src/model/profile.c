@@ -57,14 +57,18 @@ void profile_add_at(Profile *profile, uint32_t node, Weight weight)
     weight_add(&profile->nodes.items[node].self, weight);
 }
 
-void profile_add_stack(Profile *profile, const Place *frames, size_t depth, Weight weight)
+uint32_t profile_node_of_stack(Profile *profile, const Place *frames, size_t depth)
 {
-    if (weight.samples == 0)
-        return;
     uint32_t node = NO_NODE;
     for (size_t i = depth > STACK_DEPTH_LIMIT ? depth - STACK_DEPTH_LIMIT : 0; i < depth; i++)
         node = profile_node(profile, node, frames[i]);
-    profile_add_at(profile, node, weight);
+    return node;
+}
+
+void profile_add_stack(Profile *profile, const Place *frames, size_t depth, Weight weight)
+{
+    if (weight.samples)
+        profile_add_at(profile, profile_node_of_stack(profile, frames, depth), weight);
 }
 
 void profile_merge(Profile *into, const Profile *from)

@@ -6,9 +6,6 @@
 #include "vmstats/profile/time.h"
 #include "vmstats/vm/framing.h"
 
-#define TIME_DUMP_START "vmstats-time 1"
-#define TIME_DUMP_END "vmstats-time-end"
-
 /* A counter of this name, a tab and a reason says that some process could not be sampled. */
 #define TIME_UNSAMPLED "unsampled"
 

@@ -1,6 +1,8 @@
 /* Collects the stacks that a Sampler sees, and writes them as a dump. */
 #include "vmstats/vm/samples.h"
 
+#include "vmstats/model/gaps.h"
+
 #include <errno.h>
 #include <inttypes.h>
 #include <sched.h>
@@ -40,23 +42,6 @@ void thread_displace(const LiveThread *thread)
 #else
     (void)thread;
 #endif
-}
-
-bool file_read_bytes(const char *path, Buffer *into)
-{
-    enum { STEP = 65536 };
-    FILE *file = fopen(path, "rbe");
-    if (!file)
-        return false;
-    buffer_truncate(into, 0);
-    while (!feof(file) && !ferror(file)) {
-        char *end = buffer_reserve(into, STEP);
-        size_t size = fread(end, 1, STEP, file);
-        end[size] = '\0';
-        into->size += size;
-    }
-    fclose(file);
-    return true;
 }
 
 /* ---- Weights ---- */
@@ -99,10 +84,7 @@ void samples_add(Samples *samples, const LiveThread *thread, const Place *frames
     pending->cpu = thread->cpu;
     if (pending->count == PENDING_LIMIT)
         memmove(pending->nodes, pending->nodes + 1, --pending->count * sizeof *pending->nodes);
-    uint32_t node = NO_NODE;
-    for (size_t i = depth > STACK_DEPTH_LIMIT ? depth - STACK_DEPTH_LIMIT : 0; i < depth; i++)
-        node = profile_node(&samples->profile, node, frames[i]);
-    pending->nodes[pending->count++] = node;
+    pending->nodes[pending->count++] = profile_node_of_stack(&samples->profile, frames, depth);
 }
 
 /* ---- The dump ---- */
@@ -114,6 +96,18 @@ FILE *dump_create(const char *dumps, const char *kind)
     int descriptor = mkstemp(path.bytes);
     buffer_release(&path);
     return descriptor < 0 ? NULL : fdopen(descriptor, "w");
+}
+
+void dump_note_lost_process(const char *dumps, const char *vm, const char *why)
+{
+    Buffer path = {0};
+    buffer_format(&path, "%s/unprobed.txt", dumps);
+    FILE *file = fopen(path.bytes, "ae");
+    if (file) {
+        fprintf(file, GAP_LINE_START "%s " ASPECT_ALL " short %s\n", vm, why);
+        fclose(file);
+    }
+    buffer_release(&path);
 }
 
 /* NOLINTNEXTLINE(misc-no-recursion): no stack is deeper than STACK_DEPTH_LIMIT */
@@ -129,7 +123,7 @@ static void write_dump(FILE *file, const Samples *samples)
 {
     const Profile *profile = &samples->profile;
     const Places *places = &profile->places;
-    fputs("vmstats-time 1\n", file);
+    fputs(TIME_DUMP_START "\n", file);
     if (samples->unsampled)
         fprintf(file, "unsampled %s\n", samples->unsampled);
     if (samples->overhead)
@@ -150,7 +144,7 @@ static void write_dump(FILE *file, const Samples *samples)
         write_frames(file, profile, i);
         fputc('\n', file);
     }
-    fputs("vmstats-time-end\n", file); /* without it, the reader reports a file that was cut */
+    fputs(TIME_DUMP_END "\n", file); /* without it, the reader reports a file that was cut */
 }
 
 void samples_finish(Samples *samples, const char *dumps)

@@ -10,6 +10,10 @@
 /* The id of the VM whose data holds the profile: see profile/time.h. */
 #define TIME_VM "time"
 
+/* The first and last line of its dump, whose format profile/dump.c gives. */
+#define TIME_DUMP_START "vmstats-time 1"
+#define TIME_DUMP_END "vmstats-time-end"
+
 /* Of a deeper stack, only this many of the innermost frames are kept. */
 enum { STACK_DEPTH_LIMIT = 256 };
 
@@ -48,8 +52,9 @@ typedef struct {
 /* Adds a stack, outermost frame first, whose functions are those of the profile's places. */
 void profile_add_stack(Profile *profile, const Place *frames, size_t depth, Weight weight);
 
-/* The same in steps, for an input that is a tree already. Returns NO_NODE when full. */
+/* The same in steps: a node is found or added, or is NO_NODE when full, and then gets a weight. */
 uint32_t profile_node(Profile *profile, uint32_t parent, Place place);
+uint32_t profile_node_of_stack(Profile *profile, const Place *frames, size_t depth);
 void profile_add_at(Profile *profile, uint32_t node, Weight weight);
 
 void profile_merge(Profile *into, const Profile *from);

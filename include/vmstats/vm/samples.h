@@ -30,12 +30,13 @@ static inline bool remote_read(pid_t pid, uint64_t address, void *into, size_t s
  * stands still, without a signal or a debugger's stop that the program could notice. */
 void thread_displace(const LiveThread *thread);
 
-/* Replaces the buffer's bytes by those of a file. Returns false, and leaves them, if it is absent.
- */
 bool file_read_bytes(const char *path, Buffer *into);
 
 /* Opens a new file among the dumps, whose name starts with `kind`. May return NULL. */
 FILE *dump_create(const char *dumps, const char *kind);
+
+/* Notes among the dumps that a VM's counts lack a process, whose probe wrote nothing. */
+void dump_note_lost_process(const char *dumps, const char *vm, const char *why);
 
 /* A server may start a thread for each request. After this many, what is kept of each is dropped.
  */

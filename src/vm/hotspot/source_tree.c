@@ -1,8 +1,8 @@
 /* Lists the source files below a folder, and picks the one that declares a class. */
 #include "source_tree.h"
 
+#include "vmstats/input/input.h"
 #include "vmstats/model/file_names.h"
-#include "vmstats/vm/samples.h"
 
 #include <dirent.h>
 #include <sys/stat.h>
@@ -12,6 +12,8 @@ enum { ENTRY_LIMIT = 300000 };
 
 /* Any file may hold a class that has no package, but reading them all is only worth it for few. */
 enum { FEW_FILES = 1000 };
+
+enum { LARGEST_SOURCE = 32 << 20 };
 
 static bool is_folder(const struct dirent *entry, const char *path)
 {
@@ -97,7 +99,7 @@ static bool declares(SourceTree *sources, Outline *file, const Wanted *wanted)
         return false;
     if (!file->package) {
         Buffer text = {0};
-        file_read_bytes(file->path, &text);
+        file_read_text(file->path, LARGEST_SOURCE, &text, &(Error){0});
         outline_read(file, buffer_text(&text), &sources->arena);
         buffer_release(&text);
     }

@@ -1,13 +1,16 @@
 /* Samples each Ruby process that probe/record.rb has announced among the dumps:
- *     .ruby-PID          the VM, the version, the pid in which the probe was loaded, and the main
- * thread .ruby-first-PID    the symbols when the probe was loaded, as addresses and names between
- * NULs .ruby-last-PID     the same at exit */
+ *
+ *   .ruby-PID         the VM, its version, the pid that loaded the probe, and the main thread
+ *   .ruby-first-PID   the symbols when the probe was loaded, as addresses and names between NULs
+ *   .ruby-last-PID    the same at exit */
 #include "stacks.h"
 
-#include "vmstats/model/gaps.h"
+#include "vmstats/input/input.h"
 
 #include <errno.h>
 #include <unistd.h>
+
+enum { LARGEST_NOTE = 1 << 30 };
 
 typedef struct {
     Samples samples;
@@ -22,7 +25,11 @@ static bool read_note(const LiveProcess *process, const char *kind, uint64_t pid
 {
     Buffer path = {0};
     buffer_format(&path, "%s/.ruby-%s%llu", process->dumps, kind, (unsigned long long)pid);
-    bool found = file_read_bytes(path.bytes, text);
+    bool found = access(path.bytes, R_OK) == 0;
+    if (found) {
+        buffer_truncate(text, 0);
+        file_read_text(path.bytes, LARGEST_NOTE, text, &(Error){0});
+    }
     buffer_release(&path);
     return found;
 }
@@ -106,16 +113,9 @@ static void tell_of_lost_counts(const LiveProcess *process, const State *state)
     enum { FEWEST_SAMPLES = 20 };
     Buffer path = {0};
     buffer_format(&path, "/proc/%d/exe", (int)process->pid);
-    if (state->samples.profile.total.samples >= FEWEST_SAMPLES && access(path.bytes, F_OK) != 0) {
-        FILE *file = dump_create(process->dumps, "gap");
-        if (file) {
-            fprintf(file,
-                    GAP_LINE_START "%s " ASPECT_ALL
-                                   " short a Ruby process was killed before it wrote its counts\n",
-                    state->jit);
-            fclose(file);
-        }
-    }
+    if (state->samples.profile.total.samples >= FEWEST_SAMPLES && access(path.bytes, F_OK) != 0)
+        dump_note_lost_process(process->dumps, state->jit,
+                               "a Ruby process was killed before it wrote its counts");
     buffer_release(&path);
 }
 

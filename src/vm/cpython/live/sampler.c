@@ -99,17 +99,10 @@ static void report_if_unprobed(const LiveProcess *process)
     Buffer path = {0};
     buffer_format(&path, "%s/sites-%d.txt", process->dumps, (int)process->pid);
     struct stat sites;
-    if (stat(path.bytes, &sites) != 0 || sites.st_size == 0) {
-        buffer_truncate(&path, 0);
-        buffer_format(&path, "%s/unprobed.txt", process->dumps);
-        FILE *file = fopen(path.bytes, "ae");
-        if (file) {
-            fputs("vmstats-gap cpython all short a Python process left no sites, as when it is "
-                  "killed, or runs with -I or a PYTHONPATH of its own\n",
-                  file);
-            fclose(file);
-        }
-    }
+    if (stat(path.bytes, &sites) != 0 || sites.st_size == 0)
+        dump_note_lost_process(process->dumps, "cpython",
+                               "a Python process left no sites, as when it is killed, or runs "
+                               "with -I or a PYTHONPATH of its own");
     buffer_release(&path);
 }
 
