@@ -49,16 +49,16 @@ bool kind_has_family_prefix(const Vocabulary *vocabulary, const char *name)
         found |= has_prefix(name, aliases[i].prefix);
     for (size_t i = 0; i < COUNT_OF(usual_families); i++)
         found |= has_prefix(name, usual_families[i]);
-    const Terms *members = &vocabulary->terms[TERM_MEMBER];
+    const Constants *members = &vocabulary->constants[SORT_MEMBER];
     for (size_t i = 0; i < members->list.count && !found; i++)
         found = has_prefix(name, members->list.items[i].detail);
     return found;
 }
 
-static KindName with_prefix(const Terms *kinds, uint64_t number, const char *prefix)
+static KindName with_prefix(const Constants *kinds, uint64_t number, const char *prefix)
 {
     for (size_t i = 0; i < kinds->list.count; i++) {
-        const Term *kind = &kinds->list.items[i];
+        const Constant *kind = &kinds->list.items[i];
         if (kind->number == number && has_prefix(kind->name, prefix))
             return (KindName){kind, strlen(prefix) + 1};
     }
@@ -67,20 +67,20 @@ static KindName with_prefix(const Terms *kinds, uint64_t number, const char *pre
 
 KindName kind_name(const Vocabulary *vocabulary, const char *family, uint64_t number)
 {
-    const Terms *kinds = &vocabulary->terms[TERM_KIND];
+    const Constants *kinds = &vocabulary->constants[SORT_KIND];
     const char *alias = alias_of(family);
     KindName name = with_prefix(kinds, number, family);
-    if (!name.term)
+    if (!name.constant)
         name = with_prefix(kinds, number, alias);
-    if (name.term)
+    if (name.constant)
         return name;
 
-    const Term *common = NULL;
-    const Term *under_heading = NULL;
+    const Constant *common = NULL;
+    const Constant *under_heading = NULL;
     size_t commons = 0;
     size_t headed = 0;
     for (size_t i = 0; i < kinds->list.count; i++) {
-        const Term *kind = &kinds->list.items[i];
+        const Constant *kind = &kinds->list.items[i];
         if (kind->number != number || kind_has_family_prefix(vocabulary, kind->name))
             continue;
         common = kind;
@@ -93,7 +93,7 @@ KindName kind_name(const Vocabulary *vocabulary, const char *family, uint64_t nu
     return (KindName){commons == 1 ? common : headed == 1 ? under_heading : NULL, 0};
 }
 
-static bool is_borrowed(const char *family, const Term *own, const Term *other)
+static bool is_borrowed(const char *family, const Constant *own, const Constant *other)
 {
     for (size_t i = 0; i < COUNT_OF(shared_numbers); i++) {
         if (strcmp(family, shared_numbers[i].family) == 0 &&
@@ -107,14 +107,14 @@ static bool is_borrowed(const char *family, const Term *own, const Term *other)
 void kind_add_other_meanings(const Vocabulary *vocabulary, const char *family, uint64_t number,
                              KindName name, Buffer *into)
 {
-    const Terms *kinds = &vocabulary->terms[TERM_KIND];
+    const Constants *kinds = &vocabulary->constants[SORT_KIND];
     for (size_t i = 0; i < kinds->list.count; i++) {
-        const Term *other = &kinds->list.items[i];
-        if (other->number != number || other == name.term)
+        const Constant *other = &kinds->list.items[i];
+        if (other->number != number || other == name.constant)
             continue;
         bool same_prefix =
-            name.prefix_size && strncmp(other->name, name.term->name, name.prefix_size) == 0;
-        if (!name.term || same_prefix || is_borrowed(family, name.term, other))
+            name.prefix_size && strncmp(other->name, name.constant->name, name.prefix_size) == 0;
+        if (!name.constant || same_prefix || is_borrowed(family, name.constant, other))
             buffer_format(into, "%sSPEC_FAIL_%s", into->size ? ", " : "", other->name);
     }
 }

@@ -27,13 +27,13 @@ const Schema cpython_listing_schema = {
 static void list_family(Section *section, const Vocabulary *vocabulary, const char *family,
                         const char *wanted)
 {
-    const Terms *kinds = &vocabulary->terms[TERM_KIND];
+    const Constants *kinds = &vocabulary->constants[SORT_KIND];
     Buffer define = {0};
     Buffer text = {0};
     for (size_t i = 0; i < kinds->list.count; i++) {
-        const Term *kind = &kinds->list.items[i];
+        const Constant *kind = &kinds->list.items[i];
         KindName name = kind_name(vocabulary, family, kind->number);
-        if (name.term != kind)
+        if (name.constant != kind)
             continue;
         buffer_truncate(&define, 0);
         buffer_truncate(&text, 0);
@@ -48,7 +48,7 @@ static void list_family(Section *section, const Vocabulary *vocabulary, const ch
         row->rank = (double)kind->number;
         row_set(row, "number", cell_of_count(kind->number));
         row_set_text(row, "text", buffer_text(&text));
-        const Term *comment = vocabulary_by_name(vocabulary, TERM_COMMENT, kind->name);
+        const Constant *comment = vocabulary_by_name(vocabulary, SORT_COMMENT, kind->name);
         if (comment)
             row_set_text(row, "comment", text_of(comment->detail));
         buffer_truncate(&text, 0);
@@ -68,7 +68,7 @@ static void collect_families(const Vocabulary *vocabulary, Names *families)
         "CONTAINS_OP", "FOR_ITER",       "GET_ITER",   "LOAD_ATTR",       "LOAD_GLOBAL",
         "LOAD_METHOD", "SEND",           "STORE_ATTR", "LOAD_SUPER_ATTR", "STORE_SUBSCR",
         "TO_BOOL",     "UNPACK_SEQUENCE"};
-    const Terms *members = &vocabulary->terms[TERM_MEMBER];
+    const Constants *members = &vocabulary->constants[SORT_MEMBER];
     for (size_t i = 0; i < members->list.count; i++) {
         if (!glob_matches_any("?|RESUME|JUMP_*|LOAD_CONST|EXTENDED_ARG",
                               members->list.items[i].detail))
@@ -76,7 +76,7 @@ static void collect_families(const Vocabulary *vocabulary, Names *families)
     }
     /* The iterators record kinds even in versions that do not specialize them. */
     names_intern(families, text_of("FOR_ITER"));
-    if (vocabulary_by_name(vocabulary, TERM_KIND, "ITER_SELF"))
+    if (vocabulary_by_name(vocabulary, SORT_KIND, "ITER_SELF"))
         names_intern(families, text_of("GET_ITER"));
     for (size_t i = 0; i < COUNT_OF(candidates) && members->list.count == 0; i++)
         names_intern(families, text_of(candidates[i]));
@@ -114,15 +114,15 @@ bool cpython_list_kinds(Section *section, const Symbols *symbols, const char *fa
 
 static void add_kinds(const Vocabulary *vocabulary, const char *family, KnownRows *rows)
 {
-    const Terms *kinds = &vocabulary->terms[TERM_KIND];
+    const Constants *kinds = &vocabulary->constants[SORT_KIND];
     for (size_t i = 0; i < kinds->list.count; i++) {
-        const Term *kind = &kinds->list.items[i];
+        const Constant *kind = &kinds->list.items[i];
         KindName name = kind_name(vocabulary, family, kind->number);
-        if (name.term != kind)
+        if (name.constant != kind)
             continue;
         Buffer text = {0};
         buffer_add_as_words(&text, kind->name + name.prefix_size);
-        const Term *comment = vocabulary_by_name(vocabulary, TERM_COMMENT, kind->name);
+        const Constant *comment = vocabulary_by_name(vocabulary, SORT_COMMENT, kind->name);
         *LIST_APPEND(rows->list) = (KnownRow){
             .key = buffer_move_to(&text, &rows->arena),
             .note = comment ? arena_format(&rows->arena, "Its define says: %s.", comment->detail)
@@ -137,7 +137,7 @@ static void add_kinds(const Vocabulary *vocabulary, const char *family, KnownRow
 
 static void add_members(const Vocabulary *vocabulary, const char *family, KnownRows *rows)
 {
-    const Terms *members = &vocabulary->terms[TERM_MEMBER];
+    const Constants *members = &vocabulary->constants[SORT_MEMBER];
     Arena *arena = &rows->arena;
     for (size_t i = 0; i < members->list.count; i++) {
         if (strcmp(members->list.items[i].detail, family) == 0)
@@ -168,7 +168,7 @@ void cpython_list_rows(const Resolver *resolver, const char *names, KnownRows *r
         add_kinds(&vocabulary, families.keys.items[i].at, rows);
         add_members(&vocabulary, families.keys.items[i].at, rows);
     }
-    const Terms *opcodes = &vocabulary.terms[TERM_OPCODE];
+    const Constants *opcodes = &vocabulary.constants[SORT_OPCODE];
     for (size_t i = 0; i < opcodes->list.count; i++)
         *LIST_APPEND(rows->list) =
             (KnownRow){.key = arena_copy(&rows->arena, text_of(opcodes->list.items[i].name))};

@@ -99,7 +99,7 @@ static void add_family(const Opcodes *opcodes, const Opcode *opcode)
     }
 
     /* 3.11 defers in an opcode of its own, so the family's executions leave those out. */
-    bool adaptive = vocabulary_by_name(opcodes->vocabulary, TERM_MEMBER, "LOAD_ATTR_ADAPTIVE");
+    bool adaptive = vocabulary_by_name(opcodes->vocabulary, SORT_MEMBER, "LOAD_ATTR_ADAPTIVE");
     uint64_t generic = section_sum(section, figures[KEY_EXECUTIONS],
                                    adaptive && !deferred.negative ? deferred.magnitude : 0);
     Row *row = table_row(section_table(section, "families"), text_of(opcode->name));
@@ -126,9 +126,9 @@ static Cell total_of(Section *section, const char *table)
 void cpython_tabulate_opcodes(const Opcodes *opcodes)
 {
     Section *section = opcodes->section;
-    const Terms *terms = opcodes->vocabulary->terms;
-    bool knows_members =
-        terms[TERM_MEMBER].list.count && (!opcodes->numeric || terms[TERM_OPCODE].list.count);
+    const Constants *constants = opcodes->vocabulary->constants;
+    bool knows_members = constants[SORT_MEMBER].list.count &&
+                         (!opcodes->numeric || constants[SORT_OPCODE].list.count);
     bool knows_executions = opcodes_know_kind_executions(opcodes);
     bool deferred_unknown = false;
     for (size_t i = 0; i < opcodes->list.count; i++) {

@@ -28,9 +28,9 @@ static Opcode *opcode_of(Opcodes *opcodes, Text spelling)
     *LIST_APPEND(opcodes->list) = opcode;
     uint64_t number = 0;
     if (text_to_number(spelling, &number)) {
-        const Term *term = vocabulary_by_number(opcodes->vocabulary, TERM_OPCODE, number);
-        opcode->name = term ? arena_copy(arena, text_of(term->name))
-                            : arena_format(arena, "opcode %" PRIu64, number);
+        const Constant *constant = vocabulary_by_number(opcodes->vocabulary, SORT_OPCODE, number);
+        opcode->name = constant ? arena_copy(arena, text_of(constant->name))
+                                : arena_format(arena, "opcode %" PRIu64, number);
         opcodes->numeric = true;
     } else {
         opcode->name = arena_copy(arena, spelling);
@@ -63,14 +63,14 @@ static void add_pair(Opcodes *opcodes, Key key, uint64_t count)
 /* Two numbers may give one text, as OVERRIDDEN and ATTR_OVERRIDDEN would. */
 static bool lower_kind_has_text(const Vocabulary *vocabulary, const char *family, KindName name)
 {
-    const Terms *kinds = &vocabulary->terms[TERM_KIND];
-    const char *text = name.term->name + name.prefix_size;
+    const Constants *kinds = &vocabulary->constants[SORT_KIND];
+    const char *text = name.constant->name + name.prefix_size;
     for (size_t i = 0; i < kinds->list.count; i++) {
-        const Term *other = &kinds->list.items[i];
-        if (other->number >= name.term->number || !text_ends(text_of(other->name), text))
+        const Constant *other = &kinds->list.items[i];
+        if (other->number >= name.constant->number || !text_ends(text_of(other->name), text))
             continue;
         KindName lower = kind_name(vocabulary, family, other->number);
-        if (lower.term == other && strcmp(other->name + lower.prefix_size, text) == 0)
+        if (lower.constant == other && strcmp(other->name + lower.prefix_size, text) == 0)
             return true;
     }
     return false;
@@ -86,10 +86,10 @@ static void add_failure_kind(Opcodes *opcodes, Text counter, Key key, uint64_t c
     text_to_number(key.second, &number);
     KindName name = kind_name(opcodes->vocabulary, family, number);
     buffer_truncate(text, 0);
-    if (name.term)
-        buffer_add_as_words(text, name.term->name + name.prefix_size);
-    if (!name.term || lower_kind_has_text(opcodes->vocabulary, family, name))
-        buffer_format(text, name.term ? " (kind %" PRIu64 ")" : "kind %" PRIu64, number);
+    if (name.constant)
+        buffer_add_as_words(text, name.constant->name + name.prefix_size);
+    if (!name.constant || lower_kind_has_text(opcodes->vocabulary, family, name))
+        buffer_format(text, name.constant ? " (kind %" PRIu64 ")" : "kind %" PRIu64, number);
 
     if (!opcode->failure_kinds)
         opcode->failure_kinds = section_subject_table(section, "failures.*", text_of(family));
@@ -104,13 +104,13 @@ static void add_failure_kind(Opcodes *opcodes, Text counter, Key key, uint64_t c
     kind_add_other_meanings(opcodes->vocabulary, family, number, name, text);
     if (text->size)
         row_set_text(row, "also", buffer_text(text));
-    if (name.term) {
-        const Term *comment =
-            vocabulary_by_name(opcodes->vocabulary, TERM_COMMENT, name.term->name);
+    if (name.constant) {
+        const Constant *comment =
+            vocabulary_by_name(opcodes->vocabulary, SORT_COMMENT, name.constant->name);
         row->note = comment ? arena_format(&section->arena, NAME("%s"), comment->detail) : NULL;
         row_set_text(row, "define",
-                     text_of(arena_format(&section->arena, "SPEC_FAIL_%s", name.term->name)));
-    } else if (opcodes->vocabulary->terms[TERM_KIND].list.count) {
+                     text_of(arena_format(&section->arena, "SPEC_FAIL_%s", name.constant->name)));
+    } else if (opcodes->vocabulary->constants[SORT_KIND].list.count) {
         warnings_add(&section->warnings, (InputPosition){0},
                      "a failure kind has no name, and is shown by its number; give --symbols the "
                      "source tree of this CPython");
@@ -152,7 +152,7 @@ Opcode *opcodes_generic_form(const Opcodes *opcodes, const char *name)
     return longest;
 }
 
-static Opcode *head_of(const Opcodes *opcodes, const Opcode *opcode, const Term *member)
+static Opcode *head_of(const Opcodes *opcodes, const Opcode *opcode, const Constant *member)
 {
     if (!member || strcmp(member->detail, "?") == 0)
         return opcodes_generic_form(opcodes, opcode->name);
@@ -176,7 +176,7 @@ void opcodes_link(Opcodes *opcodes, bool may_be_patched)
     }
     for (size_t i = 0; i < count; i++) {
         Opcode *opcode = opcodes->list.items[i];
-        const Term *member = vocabulary_by_name(opcodes->vocabulary, TERM_MEMBER, opcode->name);
+        const Constant *member = vocabulary_by_name(opcodes->vocabulary, SORT_MEMBER, opcode->name);
         uint64_t misses = opcode->figures[KEY_MISS];
         uint64_t executions = opcode->figures[KEY_EXECUTIONS];
         /* A form that the names lack shows by its misses or, in a patched build, by its name. */
@@ -230,7 +230,7 @@ void opcodes_check(const Opcodes *opcodes)
             warnings_add(warnings, (InputPosition){0},
                          "an opcode has no name, and is shown by its number; give --symbols the "
                          "source tree of this CPython");
-        if (opcode->is_specializable && opcodes->vocabulary->terms[TERM_MEMBER].list.count)
+        if (opcode->is_specializable && opcodes->vocabulary->constants[SORT_MEMBER].list.count)
             check_family(opcodes, opcode, instructions);
     }
     if (instrumented > LEAST_INSTRUMENTED * instructions)

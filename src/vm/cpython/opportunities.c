@@ -19,10 +19,10 @@ static double cost_of(const ColumnCosts *costs, const char *opcode)
  * what the generic form does. */
 static double saving_of(const Opcodes *opcodes, const ColumnCosts *costs, const char *family)
 {
-    const Terms *members = &opcodes->vocabulary->terms[TERM_MEMBER];
+    const Constants *members = &opcodes->vocabulary->constants[SORT_MEMBER];
     double sum = 0;
     double count = 0;
-    for (const Term *member = members->list.items; member < LIST_END(members->list); member++) {
+    for (const Constant *member = members->list.items; member < LIST_END(members->list); member++) {
         if (strcmp(member->detail, family) == 0 && !text_ends(text_of(member->name), "_ADAPTIVE")) {
             sum += cost_of(costs, member->name);
             count++;

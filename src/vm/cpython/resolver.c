@@ -31,7 +31,7 @@ static void add_opcodes(const CSource *source, Vocabulary *vocabulary)
         const Define *define = &source->defines.items[i];
         if (define->file == opcode_file && define->is_number && define->number <= UINT8_MAX &&
             !glob_matches_any(not_opcodes, define->name))
-            vocabulary_add(vocabulary, TERM_OPCODE, text_of(define->name), define->number,
+            vocabulary_add(vocabulary, SORT_OPCODE, text_of(define->name), define->number,
                            text_of(""));
     }
 }
@@ -42,14 +42,14 @@ static void add_families(const CSource *source, Vocabulary *vocabulary)
     for (Text member, family; c_initializer_take(&table, &member, &family);) {
         /* A__B is two instructions fused, not a specialization of A. */
         if (!text_same(member, family) && !text_find(member, "__"))
-            vocabulary_add(vocabulary, TERM_MEMBER, member, 0, family);
+            vocabulary_add(vocabulary, SORT_MEMBER, member, 0, family);
     }
 }
 
 /* A heading matters only where two kinds of no family share a number. */
 static void drop_idle_headings(Vocabulary *vocabulary)
 {
-    Terms *kinds = &vocabulary->terms[TERM_KIND];
+    Constants *kinds = &vocabulary->constants[SORT_KIND];
     bool *common = memory_new(kinds->list.count, sizeof *common);
     for (size_t i = 0; i < kinds->list.count; i++)
         common[i] = !kind_has_family_prefix(vocabulary, kinds->list.items[i].name);
@@ -88,13 +88,13 @@ static void from_source(const Resolver *resolver, const CSource *source, Buffer 
         if (!define->is_number)
             continue;
         if (text_take(&name, "SPEC_FAIL_")) {
-            vocabulary_add(&vocabulary, TERM_KIND, name, define->number, heading);
+            vocabulary_add(&vocabulary, SORT_KIND, name, define->number, heading);
             Text comment = {define->comment, strnlen(define->comment, LONGEST_COMMENT)};
             text_take_suffix(&comment, ".");
             if (comment.size && !is_kind_of_a_release(name))
-                vocabulary_add(&vocabulary, TERM_COMMENT, name, define->number, comment);
+                vocabulary_add(&vocabulary, SORT_COMMENT, name, define->number, comment);
         } else if (text_take(&name, "EVAL_CALL_") && !text_is(name, "KINDS")) {
-            vocabulary_add(&vocabulary, TERM_EVAL_CALL, name, define->number, text_of(""));
+            vocabulary_add(&vocabulary, SORT_EVAL_CALL, name, define->number, text_of(""));
         }
     }
     add_opcodes(source, &vocabulary);

@@ -12,11 +12,11 @@ static void add_eval_call(Section *section, const Vocabulary *vocabulary, Key ke
 {
     uint64_t number = 0;
     text_to_number(key.first, &number);
-    const Term *term = vocabulary_by_number(vocabulary, TERM_EVAL_CALL, number);
+    const Constant *constant = vocabulary_by_number(vocabulary, SORT_EVAL_CALL, number);
     Buffer name = {0};
     buffer_add_string(&name, "Calls via PyEval_EvalFrame (");
-    if (term)
-        buffer_add_as_words(&name, term->name);
+    if (constant)
+        buffer_add_as_words(&name, constant->name);
     else
         buffer_format(&name, "kind %" PRIu64, number);
     buffer_add_string(&name, ")");

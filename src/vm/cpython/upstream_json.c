@@ -10,8 +10,8 @@ static const char *const markers[] = {"\"opcode[", "\"_specialized_instructions\
 
 static const struct {
     const char *member;
-    TermSort sort;
-} name_tables[] = {{"_defines", TERM_KIND}, {"_stats_defines", TERM_EVAL_CALL}};
+    ConstantSort sort;
+} name_tables[] = {{"_defines", SORT_KIND}, {"_stats_defines", SORT_EVAL_CALL}};
 
 static bool claims(const json_t *document)
 {
@@ -23,7 +23,7 @@ static bool claims(const json_t *document)
     return false;
 }
 
-static void read_defines(json_t *table, TermSort sort, Vocabulary *vocabulary)
+static void read_defines(json_t *table, ConstantSort sort, Vocabulary *vocabulary)
 {
     for (void *at = json_object_iter(table); at; at = json_object_iter_next(table, at)) {
         const json_t *names = json_object_iter_value(at);
@@ -32,7 +32,7 @@ static void read_defines(json_t *table, TermSort sort, Vocabulary *vocabulary)
             continue;
         for (size_t i = 0; i < json_array_size(names); i++) {
             const char *name = json_string_value(json_array_get(names, i));
-            if (name && !(sort == TERM_EVAL_CALL && strcmp(name, "KINDS") == 0))
+            if (name && !(sort == SORT_EVAL_CALL && strcmp(name, "KINDS") == 0))
                 vocabulary_add(vocabulary, sort, text_of(name), number, text_of(""));
         }
     }
@@ -47,8 +47,8 @@ static void read_members(const json_t *list, const char *built_in, Vocabulary *v
         const char *name = json_string_value(json_array_get(list, i));
         if (!name || strstr(name, "__"))
             continue;
-        const Term *member = vocabulary_by_name(&known, TERM_MEMBER, name);
-        vocabulary_add(vocabulary, TERM_MEMBER, text_of(name), 0,
+        const Constant *member = vocabulary_by_name(&known, SORT_MEMBER, name);
+        vocabulary_add(vocabulary, SORT_MEMBER, text_of(name), 0,
                        text_of(member ? member->detail : "?"));
     }
     vocabulary_release(&known);
@@ -132,16 +132,16 @@ static void read_document(Reader *reader, json_t *document)
     cpython_weigh_single_dump(data);
 }
 
-static json_t *write_defines(const Terms *terms)
+static json_t *write_defines(const Constants *constants)
 {
     json_t *table = json_object();
-    for (size_t i = 0; i < terms->list.count; i++) {
+    for (size_t i = 0; i < constants->list.count; i++) {
         char number[sizeof "18446744073709551615"];
-        snprintf(number, sizeof number, "%" PRIu64, terms->list.items[i].number);
+        snprintf(number, sizeof number, "%" PRIu64, constants->list.items[i].number);
         if (!json_object_get(table, number))
             json_object_set_new(table, number, json_array());
         json_array_append_new(json_object_get(table, number),
-                              json_string(terms->list.items[i].name));
+                              json_string(constants->list.items[i].name));
     }
     return table;
 }
@@ -172,13 +172,13 @@ static json_t *write_document(const VmData *data)
     Vocabulary vocabulary = {0};
     vocabulary_fill(&vocabulary, data->symbols.text);
     json_t *members = json_array();
-    for (size_t i = 0; i < vocabulary.terms[TERM_MEMBER].list.count; i++)
+    for (size_t i = 0; i < vocabulary.constants[SORT_MEMBER].list.count; i++)
         json_array_append_new(members,
-                              json_string(vocabulary.terms[TERM_MEMBER].list.items[i].name));
+                              json_string(vocabulary.constants[SORT_MEMBER].list.items[i].name));
     json_object_set_new(document, "_specialized_instructions", members);
     for (size_t i = 0; i < COUNT_OF(name_tables); i++)
         json_object_set_new(document, name_tables[i].member,
-                            write_defines(&vocabulary.terms[name_tables[i].sort]));
+                            write_defines(&vocabulary.constants[name_tables[i].sort]));
     vocabulary_release(&vocabulary);
     return document;
 }

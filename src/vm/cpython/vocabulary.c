@@ -8,36 +8,37 @@
 /* Lookups by number are linear, and no CPython comes near this many. */
 enum { MOST_TERMS = 4096 };
 
-static const char *const sort_names[TERM_SORT_COUNT] = {[TERM_KIND] = "spec_fail",
-                                                        [TERM_EVAL_CALL] = "eval_call",
-                                                        [TERM_OPCODE] = "opcode",
-                                                        [TERM_MEMBER] = "family",
-                                                        [TERM_COMMENT] = "comment"};
+static const char *const sort_names[SORT_COUNT] = {[SORT_KIND] = "spec_fail",
+                                                   [SORT_EVAL_CALL] = "eval_call",
+                                                   [SORT_OPCODE] = "opcode",
+                                                   [SORT_MEMBER] = "family",
+                                                   [SORT_COMMENT] = "comment"};
 
-void vocabulary_add(Vocabulary *vocabulary, TermSort sort, Text name, uint64_t number, Text detail)
+void vocabulary_add(Vocabulary *vocabulary, ConstantSort sort, Text name, uint64_t number,
+                    Text detail)
 {
-    if (vocabulary->terms[sort].list.count == MOST_TERMS)
+    if (vocabulary->constants[sort].list.count == MOST_TERMS)
         return;
     Buffer printable = {0};
     buffer_add_printable(&printable, detail, "");
-    constants_add(&vocabulary->terms[sort], name, number, buffer_text(&printable));
+    constants_add(&vocabulary->constants[sort], name, number, buffer_text(&printable));
     buffer_release(&printable);
 }
 
 bool vocabulary_fill(Vocabulary *vocabulary, const char *text)
 {
-    bool wanted[TERM_SORT_COUNT];
-    for (TermSort sort = 0; sort < TERM_SORT_COUNT; sort++)
-        wanted[sort] = vocabulary->terms[sort].list.count == 0;
+    bool wanted[SORT_COUNT];
+    for (ConstantSort sort = 0; sort < SORT_COUNT; sort++)
+        wanted[sort] = vocabulary->constants[sort].list.count == 0;
     bool filled = false;
     for (Text rest = text_of(text ? text : ""); rest.size;) {
         Text line = text_take_field(&rest, '\n');
         Text sort_name = text_take_field(&line, '\t');
         Text name = text_take_field(&line, '\t');
-        for (TermSort sort = 0; sort < TERM_SORT_COUNT; sort++) {
+        for (ConstantSort sort = 0; sort < SORT_COUNT; sort++) {
             uint64_t number = 0;
             if (!wanted[sort] || !text_is(sort_name, sort_names[sort]) ||
-                (sort != TERM_MEMBER && !text_to_number(text_take_field(&line, '\t'), &number)))
+                (sort != SORT_MEMBER && !text_to_number(text_take_field(&line, '\t'), &number)))
                 continue;
             vocabulary_add(vocabulary, sort, name, number, line);
             filled = true;
@@ -48,32 +49,34 @@ bool vocabulary_fill(Vocabulary *vocabulary, const char *text)
 
 void vocabulary_write(const Vocabulary *vocabulary, Buffer *into)
 {
-    for (TermSort sort = 0; sort < TERM_SORT_COUNT; sort++) {
-        const Terms *terms = &vocabulary->terms[sort];
-        for (size_t i = 0; i < terms->list.count; i++) {
-            const Term *term = &terms->list.items[i];
-            buffer_format(into, "%s\t%s", sort_names[sort], term->name);
-            if (sort != TERM_MEMBER)
-                buffer_format(into, "\t%" PRIu64, term->number);
-            buffer_format(into, "%s%s\n", *term->detail ? "\t" : "", term->detail);
+    for (ConstantSort sort = 0; sort < SORT_COUNT; sort++) {
+        const Constants *constants = &vocabulary->constants[sort];
+        for (size_t i = 0; i < constants->list.count; i++) {
+            const Constant *constant = &constants->list.items[i];
+            buffer_format(into, "%s\t%s", sort_names[sort], constant->name);
+            if (sort != SORT_MEMBER)
+                buffer_format(into, "\t%" PRIu64, constant->number);
+            buffer_format(into, "%s%s\n", *constant->detail ? "\t" : "", constant->detail);
         }
     }
 }
 
 void vocabulary_release(Vocabulary *vocabulary)
 {
-    for (TermSort sort = 0; sort < TERM_SORT_COUNT; sort++)
-        constants_release(&vocabulary->terms[sort]);
+    for (ConstantSort sort = 0; sort < SORT_COUNT; sort++)
+        constants_release(&vocabulary->constants[sort]);
 }
 
-const Term *vocabulary_by_number(const Vocabulary *vocabulary, TermSort sort, uint64_t number)
+const Constant *vocabulary_by_number(const Vocabulary *vocabulary, ConstantSort sort,
+                                     uint64_t number)
 {
-    return constants_next(&vocabulary->terms[sort], NULL, number, "");
+    return constants_next(&vocabulary->constants[sort], NULL, number, "");
 }
 
-const Term *vocabulary_by_name(const Vocabulary *vocabulary, TermSort sort, const char *name)
+const Constant *vocabulary_by_name(const Vocabulary *vocabulary, ConstantSort sort,
+                                   const char *name)
 {
-    return constants_find(&vocabulary->terms[sort], text_of(name));
+    return constants_find(&vocabulary->constants[sort], text_of(name));
 }
 
 void buffer_add_as_words(Buffer *buffer, const char *name)

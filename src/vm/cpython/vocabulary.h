@@ -11,34 +11,35 @@
 #include "vmstats/symbols/symbols.h"
 
 typedef enum {
-    TERM_KIND,
-    TERM_EVAL_CALL,
-    TERM_OPCODE,
-    TERM_MEMBER,
-    TERM_COMMENT,
-    TERM_SORT_COUNT
-} TermSort;
+    SORT_KIND,
+    SORT_EVAL_CALL,
+    SORT_OPCODE,
+    SORT_MEMBER,
+    SORT_COMMENT,
+    SORT_COUNT
+} ConstantSort;
 
-/* Its detail is a kind's heading, a member's family, or a comment's text. */
-typedef Constant Term;
-typedef Constants Terms;
-
-/* Empty when zeroed. */
+/* A constant's detail is a kind's heading, a member's family, or a comment's text.
+ * Empty when zeroed. */
 typedef struct {
-    Terms terms[TERM_SORT_COUNT];
+    Constants constants[SORT_COUNT];
 } Vocabulary;
 
 /* A name that is known already, or is no C identifier, is ignored. */
-void vocabulary_add(Vocabulary *vocabulary, TermSort sort, Text name, uint64_t number, Text detail);
+void vocabulary_add(Vocabulary *vocabulary, ConstantSort sort, Text name, uint64_t number,
+                    Text detail);
 
-/* Adds the text's terms of each sort that the vocabulary has none of. Returns whether it did. */
+/* Adds the text's constants of each sort that the vocabulary has none of. Returns whether it did.
+ */
 bool vocabulary_fill(Vocabulary *vocabulary, const char *text);
 void vocabulary_write(const Vocabulary *vocabulary, Buffer *into);
 void vocabulary_release(Vocabulary *vocabulary);
 
 /* These return NULL for what is not known. */
-const Term *vocabulary_by_number(const Vocabulary *vocabulary, TermSort sort, uint64_t number);
-const Term *vocabulary_by_name(const Vocabulary *vocabulary, TermSort sort, const char *name);
+const Constant *vocabulary_by_number(const Vocabulary *vocabulary, ConstantSort sort,
+                                     uint64_t number);
+const Constant *vocabulary_by_name(const Vocabulary *vocabulary, ConstantSort sort,
+                                   const char *name);
 
 /* "NOT_MANAGED_DICT" as "not managed dict". */
 void buffer_add_as_words(Buffer *buffer, const char *name);
@@ -47,7 +48,7 @@ void buffer_add_as_words(Buffer *buffer, const char *name);
 bool kind_has_family_prefix(const Vocabulary *vocabulary, const char *name);
 
 typedef struct {
-    const Term *term; /* NULL if the kind has no name in this family */
+    const Constant *constant; /* NULL if the kind has no name in this family */
     size_t prefix_size;
 } KindName;
 
