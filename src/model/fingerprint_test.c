@@ -22,29 +22,40 @@ TEST_EACH(a_function_ends_where_its_indentation_does, COUNT_OF(blocks))
     free(ends.items);
 }
 
-static LineDiff diff_of(Places *places, const char *base, const char *head)
+static LineDiff diff_of(Places *places, const char *base, const char *head, bool is_python)
 {
-    fingerprint_file(places, places_file(places, text_of("base"), text_of("")), text_of(base));
-    fingerprint_file(places, places_file(places, text_of("head"), text_of("")), text_of(head));
+    const char *const names[][2] = {{"base.js", "head.js"}, {"base.py", "head.py"}};
+    fingerprint_file(places, places_file(places, text_of(names[is_python][0]), text_of("")),
+                     text_of(base));
+    fingerprint_file(places, places_file(places, text_of(names[is_python][1]), text_of("")),
+                     text_of(head));
     return line_diff(&places->files.items[0], &places->files.items[1]);
 }
 
 static const struct {
     const char *base, *head;
     uint32_t first, last, changes; /* in the head */
+    bool is_python;
 } edits[] = {
-    {"a\nb = 1\nc\n", "  a\r\n\r\n# why\r\nb=1\r\nc", 1, 5, 0},
-    {"a\nb\nc\n", "a\nx\nc\n", 2, 2, 1},
-    {"a\nb\nc\n", "a\nx\nc\n", 3, 3, 0},
-    {"a\nb\nc\n", "a\nc\n", 1, 2, 1},
-    {"a\nb\nc\n", "a\nc\n", 2, 2, 0},
-    {"a\n#b\nc\n", "a\n#x\nc\n", 2, 2, 1}, /* a private field of JavaScript */
+    {"a\nb = 1\nc\n", "  a\r\n\r\n# why\r\nb=1\r\nc", 1, 5, 0, false},
+    {"a\nb\nc\n", "a\nx\nc\n", 2, 2, 1, false},
+    {"a\nb\nc\n", "a\nx\nc\n", 3, 3, 0, false},
+    {"a\nb\nc\n", "a\nc\n", 1, 2, 1, false},
+    {"a\nb\nc\n", "a\nc\n", 2, 2, 0, false},
+    {"a\n#b\nc\n", "a\n#x\nc\n", 2, 2, 1, false}, /* a private field of JavaScript */
+    {"a\n  * b\n", "a\n  * x\n", 2, 2, 1, false},
+    {"/**\n * b\n */\na\n", "/**\n * x\n */\na\n", 1, 4, 0, false},
+    {"a\n  // b\n", "a\n  // x\n", 2, 2, 1, true},
+    {"for a:\n  b\nc\n", "for a:\n  b\n  c\n", 3, 3, 1, true},
+    {"if (\n  a\n):\n  b\n  c\n", "if (\n  a\n):\n  b\nc\n", 1, 5, 1, true},
+    {"for a:\n  b\nc\n", "for a:\n\tb\n#why\nc\n", 1, 4, 0, true},
+    {"def f():\n  if a:\n    b\n", "class A:\n  def f():\n    if a:\n      b\n", 2, 4, 0, true},
 };
 
 TEST_EACH(only_code_counts_as_a_change, COUNT_OF(edits))
 {
     Places places = {0};
-    LineDiff diff = diff_of(&places, edits[each].base, edits[each].head);
+    LineDiff diff = diff_of(&places, edits[each].base, edits[each].head, edits[each].is_python);
     ck_assert_uint_eq(line_diff_count_changes(&diff, 1, edits[each].first, edits[each].last),
                       edits[each].changes);
     line_diff_release(&diff);
@@ -78,7 +89,7 @@ TEST_EACH(lines_that_stay_are_found_wherever_they_moved, 20)
         moved_to[line] = next++;
     }
     Places places = {0};
-    LineDiff diff = diff_of(&places, base.bytes, head.bytes);
+    LineDiff diff = diff_of(&places, base.bytes, head.bytes, false);
     size_t wrong = 0;
     for (uint32_t line = 1; line <= LINES; line++)
         wrong += line_diff_partner(&diff, 0, line) != moved_to[line];

@@ -75,7 +75,8 @@ static void split_and_hash(SourceText *source)
     for (Text rest = buffer_text(&source->text); rest.size;)
         *LIST_APPEND(source->lines) = text_trim_end(text_take_field(&rest, '\n'));
     if (source->ran)
-        fingerprint_file(&source->now, places_file(&source->now, text_of("now"), text_of("")),
+        fingerprint_file(&source->now,
+                         places_file(&source->now, text_of(source->ran->name), text_of("")),
                          buffer_text(&source->text));
 }
 

@@ -1,19 +1,20 @@
 /* Tells which lines and functions changed between two runs, without their source.
  *
  * A run keeps a hash of 16 bits for each line of a file, which is too little to give the line
- * away. Blanks do not count, and a line that is empty or only a comment has the hash 0. */
+ * away. Blanks do not count, unless they move a line of Python into a block or out of one. A line
+ * that is empty or only a comment has the hash 0. */
 #ifndef VMSTATS_MODEL_FINGERPRINT_H
 #define VMSTATS_MODEL_FINGERPRINT_H
 
 #include "vmstats/model/places.h"
 
-/* Gives the file the hashes of this text. */
-void fingerprint_file(Places *places, FileId file, Text source);
+/* Gives the file the hashes of this text. Its name tells whether that is Python. */
+void fingerprint_file(Places *places, FileId file, Text text);
 
 /* For each line of the text, the last line of the block that it opens, judged by indentation: for
  * the first line of a function, its last. Indexed from 1; the caller frees `items`. */
 typedef LIST(uint32_t) LineNumbers;
-LineNumbers fingerprint_block_ends(Text source);
+LineNumbers fingerprint_block_ends(Text text);
 
 /* Which lines of two versions of a file are the same. Lines count from 1. */
 typedef struct {
