@@ -161,7 +161,9 @@ static bool stands_elsewhere(const Pairer *pairer, size_t side, FunctionId id)
 
 static uint32_t first_edit_of(const LineDiff *diff, const Function *function)
 {
-    for (uint32_t line = function->first_line; line <= function->last_line; line++) {
+    uint32_t last =
+        function->last_line < diff->counts[HEAD] ? function->last_line : diff->counts[HEAD];
+    for (uint32_t line = function->first_line; line <= last; line++) {
         if (line_diff_count_changes(diff, HEAD, line, line))
             return line;
     }

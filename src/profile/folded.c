@@ -77,9 +77,7 @@ bool folded_take_line(Reader *reader, Text line)
         return reader_fail(reader,
                            "this is no folded stack, which is frames with ; between them, a "
                            "blank and a whole count; the file may be cut off or damaged");
-    if (split_count(frames, &rest, &other) && text_ends(rest, ")"))
-        return reader_fail(reader, "these folded stacks have two counts, as a comparison has; give "
-                                   "`compare` each run's own file");
+    self->has_single_count |= !split_count(frames, &rest, &other) || text_ends(rest, " line");
     self->stack.count = 0;
     for (frames = text_trim(frames); frames.size;) {
         Place place = place_of_frame(self, text_take_field(&frames, ';'));
@@ -89,6 +87,18 @@ bool folded_take_line(Reader *reader, Text line)
                       (Weight){.samples = count});
     reader->found = true;
     return true;
+}
+
+/* A frame may end in a number, as "worker 2" does. If the last frame of every stack does, and that
+ * is no "line 12", it is a second count. */
+void folded_end_file(Reader *reader)
+{
+    TimeReader *self = (TimeReader *)reader;
+    if (!self->has_single_count)
+        reader_fail(reader, "these folded stacks have two counts, as a comparison has; give "
+                            "`compare` each run's own file");
+    self->has_single_count = false;
+    reader->data->dumps++;
 }
 
 bool folded_claims(const char *name, Text head)

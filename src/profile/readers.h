@@ -22,12 +22,14 @@ typedef struct {
     Names frames;
     LIST(Place) places;
     size_t last_frames[STACK_DEPTH_LIMIT]; /* the numbers of the frames of the line before */
+    bool has_single_count;                 /* some line of this file has */
 } TimeReader;
 
 /* Each takes one line, as reader_take_line() asks. */
 bool time_dump_take_line(Reader *reader, Text line);
 bool folded_take_line(Reader *reader, Text line);
 
+void folded_end_file(Reader *reader);
 bool folded_claims(const char *name, Text head);
 
 bool cpuprofile_claims(const json_t *document);

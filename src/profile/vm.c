@@ -70,7 +70,8 @@ static void read_lines(Reader *reader, Block *block)
 static void end_file(Reader *reader)
 {
     TimeReader *self = (TimeReader *)reader;
-    reader->data->dumps += reader->owns_file && reader->found;
+    if (reader->owns_file && reader->found)
+        folded_end_file(reader);
     if (self->framing.starts)
         framing_check(&self->framing, reader);
     self->framing = (Framing){0};
