@@ -111,10 +111,13 @@ static void put_sides(Writer *writer, const CallTree *tree)
 {
     const Report *report = writer->report;
     size_t last = report->runs.count - 1;
+
+    /* Those of a program that waits stand for no time. */
     double samples[SIDE_COUNT] = {0};
     for (size_t i = 0; i < tree->node_count; i++) {
         for (size_t side = 0; side < SIDE_COUNT; side++)
-            samples[side] += (double)tree->nodes[i].samples[side];
+            samples[side] +=
+                tree->nodes[i].self[side] > 0 ? (double)tree->nodes[i].samples[side] : 0;
     }
     put(writer, " data-sides=\"%.10g %.10g %.0f %.0f %.4g\"", tree->total[BASE], tree->total[HEAD],
         samples[BASE], samples[HEAD],
