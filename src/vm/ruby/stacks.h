@@ -3,6 +3,7 @@
 #ifndef VMSTATS_VM_RUBY_STACKS_H
 #define VMSTATS_VM_RUBY_STACKS_H
 
+#include "vmstats/vm/remote.h"
 #include "vmstats/vm/samples.h"
 
 typedef struct RubyStacks RubyStacks;

@@ -8,6 +8,7 @@
 #ifndef VMSTATS_VM_CPYTHON_LIVE_H
 #define VMSTATS_VM_CPYTHON_LIVE_H
 
+#include "vmstats/vm/remote.h"
 #include "vmstats/vm/samples.h"
 
 /* In the other process. */
