@@ -5,6 +5,7 @@
 #include "vmstats/tables/call_tree.h"
 
 #include <inttypes.h>
+#include <math.h>
 
 /* A ; would start another frame. */
 static void add_frame(Buffer *into, const TreeFunction *function, uint32_t line)
@@ -17,6 +18,13 @@ static void add_frame(Buffer *into, const TreeFunction *function, uint32_t line)
     if (line)
         buffer_format(into, ":%" PRIu32, line);
     buffer_add_string(into, function->place.file ? ")" : "");
+}
+
+/* Three repetitions against one must not look like three times the samples. */
+static double scale_of_base(const Report *report)
+{
+    return fmax(1, (double)report->runs.items[report->runs.count - 1].repetitions) /
+           fmax(1, (double)report->runs.items[0].repetitions);
 }
 
 void write_folded(const Report *report, const Rendering *rendering, Buffer *into)
@@ -34,9 +42,9 @@ void write_folded(const Report *report, const Rendering *rendering, Buffer *into
         if (node->samples[BASE] == 0 && node->samples[HEAD] == 0)
             continue;
         buffer_add_without_ci_commands(into, buffer_text(&stack), "(");
-        for (size_t side = tree->has_base ? BASE : HEAD; side < SIDE_COUNT; side++)
-            buffer_format(into, " %" PRIu64, node->samples[side]);
-        buffer_add_string(into, "\n");
+        if (tree->has_base)
+            buffer_format(into, " %.0f", (double)node->samples[BASE] * scale_of_base(report));
+        buffer_format(into, " %" PRIu64 "\n", node->samples[HEAD]);
     }
     buffer_release(&stack);
     free(ends);
