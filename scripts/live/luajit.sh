@@ -19,3 +19,12 @@ check_luajit_samples() {
     holds err '^\[TRACE   1 busy.lua:4 loop'
     expect run luajit.overview '^traces$' '.value == 1'
 }
+
+check_luajit_files_of_one_name() {
+    mkdir -p one two
+    for file in one/init.lua two/init.lua two/alone.lua; do cp cart.lua $file; done
+    record run -- luajit -e 'dofile("./one/init.lua") dofile("two/init.lua") dofile("two/alone.lua")'
+    for file in one/init.lua two/init.lua alone.lua; do
+        expect run luajit.aborts "^$file:5: NYI"
+    done
+}

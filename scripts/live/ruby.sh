@@ -10,6 +10,12 @@ ruby_is_sampled() {
     expect run "$1.overview" '^allocations$' '.value > 300'
 }
 
+# Stand-ins for the two methods of a build with debug counters.
+check_ruby_fork_resets_debug_counters() {
+    echo 'def RubyVM.show_debug_counters = nil; def RubyVM.reset_debug_counters = $reset = true' >debug.rb
+    RUBYOPT=-r./debug.rb record run -- ruby -e 'Process.wait(fork { puts "priced" if $reset }); exit !$reset'
+}
+
 check_ruby_samples() {
     ruby_is_sampled ruby
     record run -- ruby -w -e 'def File.open(*) = raise("no files"); puts "priced"; $stdout.flush; exit! true'

@@ -112,8 +112,8 @@ static void warn_of_saving_among_dumps(const Outputs *outputs, const Plan *plan)
         const char *saved = outputs_find_json_in(outputs, plan->inputs.items[i].path);
         if (saved)
             warnings_add(&plan->runs->warnings, (InputPosition){i, saved, 0},
-                         "these sums were saved among their own dumps, and whoever reads that "
-                         "folder counts them twice; keep the file elsewhere");
+                         "these sums were saved among their own dumps, and count again once "
+                         "those change; keep the file elsewhere");
     }
 }
 
@@ -231,6 +231,8 @@ bool pipeline_finish(Pipeline *pipeline)
                               pipeline->plan.run_count, pipeline->root);
     return check_table_globs(&invocation->registry, &invocation->options.selection.tables, false,
                              &invocation->error) &&
+           rules_check_rows(&pipeline->rules, &invocation->report, &invocation->registry,
+                            pipeline->plan.runs, pipeline->plan.run_count, &invocation->error) &&
            rules_apply(&pipeline->rules, &invocation->report, &invocation->error) &&
            invocation_render(invocation, saved) && (!saved || add_native_json(invocation, saved));
 }

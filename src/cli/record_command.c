@@ -159,12 +159,28 @@ static bool run_repetitions(Invocation *invocation, Recording *recording, Run *r
     return true;
 }
 
+static bool check_stacks_are_sampled(Invocation *invocation, const Registry *vms)
+{
+    for (size_t i = 0; i < vms->count; i++) {
+        const Recorder *recorder = vms->items[i]->recorder;
+        if (recorder && (recorder->sampler || recorder->dumps_stacks))
+            return true;
+    }
+    for (size_t i = 0; i < invocation->outputs.list.count; i++) {
+        if (invocation->outputs.list.items[i].format == FORMAT_FOLDED)
+            return error_set(&invocation->error, "there would be no stacks to fold, since vmstats "
+                                                 "cannot sample this VM; ask for another format");
+    }
+    return true;
+}
+
 static bool record_and_gather(Pipeline *pipeline, Recording *recording)
 {
     Invocation *invocation = pipeline->invocation;
     plan_one_run(&pipeline->plan, base_name(invocation->options.operands.items[0]));
     Run *run = pipeline->plan.runs;
-    if (!rules_check(&pipeline->rules, recording_vms(recording), 1, &invocation->error))
+    if (!rules_check(&pipeline->rules, recording_vms(recording), 1, &invocation->error) ||
+        !check_stacks_are_sampled(invocation, recording_vms(recording)))
         return false;
     invocation_say(invocation, "%s", recording_announcement(recording));
     if (!run_repetitions(invocation, recording, run))

@@ -70,9 +70,23 @@ static void add_context(Report *report, Finding *finding, size_t group)
     finding->text = buffer_move_to(&text, &report->arena);
 }
 
-/* Each group gets its best in before any gets its second best. */
-void findings_pick(Report *report, const Findings *findings)
+static void doubt_if_not_reached(Report *report, Finding *finding)
 {
+    const Schema *schema = finding->cited->table->section->schema;
+    if (finding->tone != TONE_BETTER || finding->is_minor || !schema->reached ||
+        schema->reached(finding->cited, finding->run))
+        return;
+    finding->tone = TONE_NEUTRAL;
+    finding->is_lead = true;
+    finding->text =
+        arena_format(&report->arena, "%s, but this run may only be shorter", finding->text);
+}
+
+/* Each group gets its best in before any gets its second best. */
+void findings_pick(Report *report, Findings *findings)
+{
+    for (size_t i = 0; i < findings->count && !report_time_section(report); i++)
+        doubt_if_not_reached(report, &findings->items[i]);
     LIST(Entry) entries = {0};
     for (size_t i = 0; i < findings->count; i++) {
         if (!findings->items[i].is_minor)

@@ -11,6 +11,8 @@
 
 #include <math.h>
 
+#define CANNOT_SAY "The counters cannot say whether"
+
 enum { TONE_COUNT = TONE_WORSE + 1 };
 
 typedef struct {
@@ -19,6 +21,7 @@ typedef struct {
     size_t run;
     Buffer *text;
     bool has_told_unseen_work;
+    bool is_known;         /* if not, the outcome is worse or unknown */
     bool seen[TONE_COUNT]; /* what the outcome is made of */
 } Verdict;
 
@@ -67,9 +70,8 @@ static void add_work(Verdict *verdict, const Section *section, const WorkChange 
     const char *head = label_of(verdict, verdict->run);
     const char *base = label_of(verdict, 0);
     if (work->doubt != WORK_COMPARES) {
-        PROSE_ADD(text,
-                  "The counters cannot say whether {@head} does more work than {@base}, as {why}",
-                  "head", head, "base", base, "why", doubts[work->doubt]);
+        PROSE_ADD(text, CANNOT_SAY " {@head} does more work than {@base}, as {why}", "head", head,
+                  "base", base, "why", doubts[work->doubt]);
         return;
     }
     if (!work->is_significant && fabs(work->change) >= floors_of(schema)->of_total) {
@@ -130,6 +132,7 @@ void tone_counts_add(Buffer *into, ToneCounts tally)
 static void add_findings(Verdict *verdict)
 {
     ToneCounts tally = {0};
+    bool has_leads = false;
     const Findings *findings = verdict->findings;
     for (const Finding *finding = findings->items; finding < LIST_END(*findings); finding++) {
         if (finding->run != verdict->run || finding->is_minor)
@@ -138,9 +141,13 @@ static void add_findings(Verdict *verdict)
         tally.worse += finding->tone == TONE_WORSE;
         tally.better += finding->tone == TONE_BETTER;
         verdict->seen[finding->tone] = true;
+        has_leads |= finding->is_lead;
     }
+    if (has_leads && tally.better == 0 && !report_time_section(verdict->report))
+        verdict->is_known = false;
     if (tally.all == 0)
-        buffer_add_string(verdict->text, "no notable change");
+        buffer_add_string(verdict->text, verdict->is_known ? "no notable change"
+                                                           : "no finding in what could be judged");
     else
         buffer_format(verdict->text, "%s%zu notable change%s",
                       tally.all >= FINDING_LIMIT ? "at least " : "", tally.all,
@@ -310,23 +317,56 @@ static void add_counters(Verdict *verdict)
             " Cost was not measured; `vmstats record` and `vmstats diff` measure it.");
 }
 
+/* A reader who stops after the first sentence must not take an unknown outcome for an all-clear. */
+static void open_with_doubt(const Verdict *verdict, size_t start)
+{
+    Text told = text_after(buffer_text(verdict->text), start);
+    if (text_starts(told, CANNOT_SAY))
+        return;
+    const char *head = label_of(verdict, verdict->run);
+    const char *base = label_of(verdict, 0);
+    Buffer labels = {0};
+    PROSE_ADD(&labels, "{@head} against {@base}: ", "head", head, "base", base);
+    const char *joint = text_take(&told, labels.bytes) ? ": " : ". ";
+    char *rest = memory_copy_string(told.at);
+    buffer_truncate(verdict->text, start);
+    PROSE_ADD(verdict->text,
+              "These runs cannot tell whether {@head} is better or worse than {@base}", "head",
+              head, "base", base);
+    buffer_format(verdict->text, "%s%s", joint, rest);
+    free(rest);
+    buffer_release(&labels);
+}
+
+static bool runs_saw_alike(const Report *report, size_t run)
+{
+    Buffer unused = {0};
+    bool are_alike = false;
+    for (size_t i = 0; i < report->sections.count; i++)
+        are_alike |= !coverage_describe(report, report->sections.items[i], run, &unused);
+    buffer_release(&unused);
+    return are_alike;
+}
+
 /* Returns the run's outcome. */
 static const char *add_run(Verdict *verdict)
 {
     const Report *report = verdict->report;
+    size_t start = verdict->text->size;
+    verdict->is_known = runs_saw_alike(report, verdict->run);
     bool has_timings = timed_parts_add_verdict(report, verdict->run, verdict->text, verdict->seen);
     if (!has_timings && (leave_time_out(verdict) || !add_time(verdict)))
         add_counters(verdict);
-    bool is_known = false;
     for (size_t i = 0; i < report->sections.count; i++) {
         if (!has_timings)
             add_worse_parts(verdict, report->sections.items[i]);
         add_dumps(verdict, report->sections.items[i]);
-        is_known |=
-            !coverage_describe(report, report->sections.items[i], verdict->run, verdict->text);
+        coverage_describe(report, report->sections.items[i], verdict->run, verdict->text);
     }
-    if (!is_known && !verdict->seen[TONE_WORSE])
+    if (!verdict->is_known && !verdict->seen[TONE_WORSE]) {
+        open_with_doubt(verdict, start);
         return "unknown";
+    }
     static const char *const outcomes[2][2] = {{"same", "better"}, {"worse", "mixed"}};
     return outcomes[verdict->seen[TONE_WORSE]][verdict->seen[TONE_BETTER]];
 }

@@ -1,4 +1,5 @@
-/* Gives each pending repetition its run, part and name, and warns of what may count twice. */
+/* Gives each pending repetition its run, part and name, and sees that nothing counts twice
+ * unnoticed. */
 #include "assign.h"
 
 #include "job_logs.h"
@@ -14,12 +15,12 @@ typedef struct {
     Run *run;
     const char *part, *name; /* NULL without the option */
     bool is_renamed;         /* by --part-name */
-    bool is_wanted;          /* by --part */
+    bool is_wanted;          /* by --part, and it repeats no other */
 } Destination;
 
 /* The destinations of one run. */
 typedef struct {
-    const Destination *begin, *end;
+    Destination *begin, *end;
 } Group;
 
 typedef struct {
@@ -167,19 +168,52 @@ static void warn_of_parts_not_renamed(Group group)
                                                first);
 }
 
-/* Equal for a set of dumps and for their sums, however they are grouped. */
-static uint64_t checksum_of(const Repetition *repetition)
+/* Adds up by the last field of each name, since the others may hold a path, which is spelt
+ * differently where a run was saved. */
+static void add_checksums(Counters *into, const Repetition *repetition)
 {
     Counters all = {0};
-    uint64_t sum = 0;
     for (size_t i = 0; i < repetition->vms.count; i++) {
         counters_merge(&all, &repetition->vms.items[i]->counters);
-        sum += repetition->vms.items[i]->profile.total.samples;
+        counters_add(into, text_of("\tsamples"), repetition->vms.items[i]->profile.total.samples,
+                     MERGE_SUM);
     }
-    for (size_t i = 0; i < counters_count(&all); i++)
-        sum += all.values.items[i].rule == MERGE_SUM ? counters_value(&all, i) : 0;
+    for (size_t i = 0; i < counters_count(&all); i++) {
+        Text name = counters_name(&all, i);
+        Text before;
+        text_split_last(name, "\t", &before, &name);
+        if (all.values.items[i].rule == MERGE_SUM)
+            counters_add(into, name, counters_value(&all, i), MERGE_SUM);
+    }
     counters_release(&all);
-    return sum;
+}
+
+static bool holds_sums(const Destination *to)
+{
+    return *to->from->address.sums_file && !to->from->is_timing;
+}
+
+static bool sums_are_of_the_dumps(Group group)
+{
+    Counters checksums[2] = {0};
+    for (const Destination *to = group.begin; to < group.end; to++) {
+        if (to->is_wanted && !to->from->is_timing)
+            add_checksums(&checksums[holds_sums(to)], &to->from->repetition);
+    }
+    bool any = false;
+    bool differ = false;
+    for (size_t side = 0; side < 2; side++) {
+        for (size_t i = 0; i < counters_count(&checksums[side]); i++) {
+            uint64_t value = counters_value(&checksums[side], i);
+            size_t other = counters_find(&checksums[!side], counters_name(&checksums[side], i));
+            any |= value > 0;
+            differ |=
+                value != (other == NAME_ABSENT ? 0 : counters_value(&checksums[!side], other));
+        }
+    }
+    counters_release(&checksums[0]);
+    counters_release(&checksums[1]);
+    return any && !differ;
 }
 
 static const Destination *find_saved_run_beside_dumps(Group group)
@@ -204,7 +238,7 @@ static const Destination *find_saved_run_beside_dumps(Group group)
     return found;
 }
 
-static void warn_of_sums_among_dumps(Group group)
+static void drop_sums_of_the_dumps(Group group)
 {
     const Destination *sums = NULL;
     bool has_dumps = false;
@@ -217,17 +251,15 @@ static void warn_of_sums_among_dumps(Group group)
     }
     if (!sums || !has_dumps)
         return;
-    uint64_t checksums[2] = {0};
-    for (const Destination *to = group.begin; to < group.end; to++)
-        checksums[*to->from->address.sums_file != '\0'] +=
-            to->is_wanted && !to->from->is_timing ? checksum_of(&to->from->repetition) : 0;
-    bool are_equal = checksums[0] == checksums[1];
+    bool are_equal = sums_are_of_the_dumps(group);
+    for (Destination *to = group.begin; to < group.end && are_equal; to++)
+        to->is_wanted &= !holds_sums(to);
     sums = are_equal ? sums : find_saved_run_beside_dumps(group);
     if (sums)
         warnings_add(&sums->run->warnings,
                      (InputPosition){sums->from->address.input, sums->from->address.sums_file, 0},
                      are_equal ? "this file holds the sums of the dumps that are read with it, so "
-                                 "all is counted twice; give only one of the two"
+                                 "it is skipped"
                                : "a saved run lies among dumps, and is added to them; if it was "
                                  "made of them, keep it elsewhere");
 }
@@ -372,10 +404,10 @@ bool assign_to_runs(Pending *pending, const Input *inputs, const Gathering *gath
         if (!gathering->is_history && !check_some_part_is_wanted(group, error))
             break;
         warn_of_parts_not_renamed(group);
-        warn_of_sums_among_dumps(group);
+        drop_sums_of_the_dumps(group);
         add_tags(group);
         for (const Destination *to = group.begin; to < group.end; to++)
-            to->run->has_summed_parts |= to->from->is_later_part && !to->part;
+            to->run->has_summed_parts |= to->is_wanted && to->from->is_later_part && !to->part;
         move_to_run(group);
     }
     free(all.items);

@@ -50,7 +50,7 @@ static const TableSpec tables[] = {
 static const Metric metrics[] = {
     {TIME_CPU, "CPU time", UNIT_MICROSECONDS, BETTER_LOWER, .prominence = METRIC_HEADLINE},
     {TIME_WALL, "Wall time", UNIT_MICROSECONDS, BETTER_LOWER, .prominence = METRIC_HEADLINE},
-    {TIME_MEMORY, "Peak memory", UNIT_BYTES, BETTER_LOWER, .prominence = METRIC_HEADLINE},
+    {TIME_MEMORY, "Peak memory", UNIT_MEMORY, BETTER_LOWER, .prominence = METRIC_HEADLINE},
     {TIME_OVERHEAD, "CPU time left out: the start of a JVM and its sampler", UNIT_MICROSECONDS,
      .prominence = METRIC_DETAIL},
     {"samples", "Samples of the stack", .unit = UNIT_COUNT},

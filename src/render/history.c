@@ -26,7 +26,7 @@ double scale_position(const Scale *scale, double value)
 Figure series_figure(const TrendSeries *series, double value)
 {
     Cell cell = cell_of_real(value);
-    return unit_is_amount(series->unit) && series->unit != UNIT_MICROSECONDS && isfinite(value)
+    return (series->unit == UNIT_COUNT || series->unit == UNIT_BYTES) && isfinite(value)
                ? figure_rounded(value)
                : figure_of(&cell, series->unit);
 }

@@ -8,7 +8,7 @@ static const char *const unit_names[] = {
     [UNIT_COUNT] = "count",    [UNIT_BYTES] = "bytes",         [UNIT_MICROSECONDS] = "microseconds",
     [UNIT_SHARE] = "fraction", [UNIT_CUMULATIVE] = "fraction", [UNIT_RATE] = "fraction",
     [UNIT_RATIO] = "ratio",    [UNIT_NUMBER] = "number",       [UNIT_TEXT] = "text",
-    [UNIT_BY_ROW] = "mixed"};
+    [UNIT_BY_ROW] = "mixed",   [UNIT_MEMORY] = "bytes"};
 
 static const char *const better_names[] = {
     [BETTER_NEITHER] = NULL, [BETTER_LOWER] = "lower", [BETTER_HIGHER] = "higher"};

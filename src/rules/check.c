@@ -169,3 +169,75 @@ bool rules_check(const Rules *rules, const Registry *registry, size_t run_count,
     }
     return true;
 }
+
+/* ---- Misspelt rows ---- */
+
+static bool symbols_have(const Resolver *resolver, const char *symbols, const char *key)
+{
+    KnownRows rows = {0};
+    resolver->list_rows(resolver, symbols, &rows);
+    bool found = false;
+    for (size_t i = 0; i < rows.list.count; i++)
+        found |= strcmp(rows.list.items[i].key, key) == 0;
+    free(rows.list.items);
+    arena_release(&rows.arena);
+    return found;
+}
+
+/* One file of rules may serve several versions, so the names of every release count. */
+static bool vm_has_name(const Vm *vm, const char *key, const Run *runs, size_t run_count)
+{
+    bool found = false;
+    for (const BuiltInSymbols *names = vm->resolver->built_in; names->version && !found; names++)
+        found = symbols_have(vm->resolver, names->text, key);
+    for (size_t run = 0; run < run_count && !found; run++) {
+        const VmData *data = repetition_find(runs[run].total, vm->schema->id);
+        found = data && data->symbols.text && symbols_have(vm->resolver, data->symbols.text, key);
+    }
+    return found;
+}
+
+/* A patched VM's dumps may have names that its symbols lack. */
+static bool section_has_key(const Section *section, const char *key)
+{
+    bool found = false;
+    for (size_t i = 0; i < section->tables.count; i++)
+        found |= table_find_row(section->tables.items[i], key) != NULL;
+    return found;
+}
+
+static bool row_is_misspelt(const Rule *rule, const Report *report, const Registry *registry,
+                            const Run *runs, size_t run_count)
+{
+    /* Neither a glob nor a key with a number, such as "kind 40", is a name. */
+    if (strpbrk(rule->row, "*?[\\0123456789"))
+        return false;
+    bool is_misspelt = false;
+    for (size_t i = 0; i < report->sections.count; i++) {
+        const Section *section = report->sections.items[i];
+        const Schema *schema = section->schema;
+        for (const TableSpec *spec = schema->tables; spec->id; spec++) {
+            if (!spec_may_match(schema, spec, rule->table))
+                continue;
+            if (!spec->keys_are_symbols || section_has_key(section, rule->row) ||
+                vm_has_name(registry_find(registry, schema->id), rule->row, runs, run_count))
+                return false;
+            is_misspelt = true;
+        }
+    }
+    return is_misspelt;
+}
+
+bool rules_check_rows(const Rules *rules, const Report *report, const Registry *registry,
+                      const Run *runs, size_t run_count, Error *error)
+{
+    for (const Rule *rule = rules->list.items; rule < LIST_END(rules->list); rule++) {
+        if (row_is_misspelt(rule, report, registry, runs, run_count))
+            return error_set(
+                error,
+                "%s: `%s` can never fire: the VM has no name `%s`; check its spelling, "
+                "or give --symbols if it is new",
+                rule->where, rule->text, rule->row);
+    }
+    return true;
+}

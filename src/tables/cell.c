@@ -80,7 +80,8 @@ bool unit_is_fraction(Unit unit)
 
 bool unit_is_amount(Unit unit)
 {
-    return unit == UNIT_COUNT || unit == UNIT_BYTES || unit == UNIT_MICROSECONDS;
+    return unit == UNIT_COUNT || unit == UNIT_BYTES || unit == UNIT_MEMORY ||
+           unit == UNIT_MICROSECONDS;
 }
 
 Tone tone_of(Better better, double delta)

@@ -212,6 +212,16 @@ static bool has_unsure_part(const Section *section, size_t run)
     return false;
 }
 
+/* Its gaps in aspects then follow from that, and their reasons would mislead. */
+static bool saw_nothing(const Section *section, size_t run)
+{
+    for (const RunGap *gap = section->gaps.items; gap < LIST_END(section->gaps); gap++) {
+        if (gap->run == run && !gap->aspect && gap->kind == GAP_UNSEEN)
+            return true;
+    }
+    return false;
+}
+
 bool coverage_describe(const Report *report, const Section *section, size_t run, Buffer *into)
 {
     bool runs_differ = has_unsure_part(section, run);
@@ -220,7 +230,7 @@ bool coverage_describe(const Report *report, const Section *section, size_t run,
             continue;
         bool is_shared = has_gap(section, run - gap->run, gap);
         runs_differ |= !is_shared;
-        if (is_shared && gap->run != run)
+        if ((is_shared && gap->run != run) || (gap->aspect && saw_nothing(section, gap->run)))
             continue;
         const char *aspect = gap->aspect ? gap->aspect->name : section->schema->name;
         if (gap->kind == GAP_UNSEEN)

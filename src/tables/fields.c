@@ -64,9 +64,11 @@ void table_add_key(Buffer *into, const Table *table, const Fields *fields)
     Fields spelt = *fields;
     Buffer portable = {0};
     for (Field *field = spelt.items; field < spelt.items + spelt.count; field++) {
-        if (!text_is(field->name, "file") || path_is_absolute(field->value))
+        if (!text_is(field->name, "file"))
             continue;
         const char **key = map_find(&table->section->file_keys, field->value);
+        if (!key && path_is_absolute(field->value))
+            continue;
         if (!key)
             file_portable_name_add(&portable, field->value);
         field->value = key ? text_of(*key) : buffer_text(&portable);

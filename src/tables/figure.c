@@ -73,6 +73,15 @@ Figure figure_of_time(double amount, bool is_in_samples)
     return format(size > 0 ? "%.3g us" : "%.0f", amount);
 }
 
+static Figure figure_of_memory(double bytes)
+{
+    double kib = bytes / 1024;
+    if (fabs(kib) >= 1024 * 1024)
+        return grouped(format("%.2f GiB", kib / 1024 / 1024));
+    return grouped(fabs(kib) >= 1024 ? format("%.1f MiB", kib / 1024)
+                                     : format(kib == 0 ? "%.0f" : "%.0f KiB", kib));
+}
+
 Figure figure_of(const Cell *cell, Unit unit)
 {
     if (cell->kind == CELL_NULL || cell->kind == CELL_TEXT)
@@ -81,6 +90,8 @@ Figure figure_of(const Cell *cell, Unit unit)
         return figure_of_fraction(cell_number(cell));
     if (unit == UNIT_MICROSECONDS)
         return figure_of_time(cell_number(cell), false);
+    if (unit == UNIT_MEMORY)
+        return figure_of_memory(cell_number(cell));
     if (unit == UNIT_RATIO)
         return grouped(format("%.2f", cell_number(cell)));
     /* The median of an even number of counts may end in a half, which matters only in a few. */

@@ -263,8 +263,9 @@ void tabulate_folders(Section *section, const Places *places)
         const Table *table = section->tables.items[i];
         for (size_t at = 0; at < table->rows.count; at++) {
             Row *row = table->rows.items[at];
-            const char **name = row->place.file ? map_find(&names, text_of(row->place.file)) : NULL;
-            if (name && **name) {
+            const char *file = row->place.file;
+            const char **name = file ? map_find(&names, file_base_name(text_of(file))) : NULL;
+            if (name && text_ends(text_of(*name), file)) {
                 row->place.file = *name;
                 row->place.origin = file_origin(text_of(*name));
                 describe_place(row, false);

@@ -112,9 +112,10 @@ static void check_pid(Snapshots *snapshots, Reader *reader, const Dump *dump)
         snapshots->first_pid = dump->pid;
     snapshots->has_pid = true;
     if (dump->pid != snapshots->first_pid)
-        warnings_add(reader->warnings, dump->position,
-                     "dumps of several processes are added up; a forked child repeats its "
-                     "parent's counts, so the sum may overstate");
+        warnings_add(
+            reader->warnings, dump->position,
+            "dumps of several processes are added up; outside `record`, a forked child repeats its "
+            "parent's counts, so the sum may overstate");
 }
 
 void snapshots_add(Snapshots *snapshots, Reader *reader, Dump dump)

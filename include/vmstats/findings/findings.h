@@ -5,7 +5,8 @@
 #include "vmstats/findings/rank.h"
 
 /* Gives the report the best of all its VMs', runs' and parts' findings, each saying which it is
- * about where there are several. */
-void findings_pick(Report *report, const Findings *findings);
+ * about where there are several. Without time, a gain in code that may not have run becomes a lead.
+ */
+void findings_pick(Report *report, Findings *findings);
 
 #endif

@@ -35,6 +35,10 @@ bool rules_add_file(Rules *rules, Text text, const char *path, Error *error);
 /* Fails on a rule that could never fire on any of these VMs, before anything is run or read. */
 bool rules_check(const Rules *rules, const Registry *registry, size_t run_count, Error *error);
 
+/* Fails on a rule whose row is misspelt: no run has it, and the VM's symbols rule it out. */
+bool rules_check_rows(const Rules *rules, const Report *report, const Registry *registry,
+                      const Run *runs, size_t run_count, Error *error);
+
 /* Adds a result for each rule to the report. Fails on a rule that could never fire. */
 bool rules_apply(const Rules *rules, Report *report, Error *error);
 void rules_release(Rules *rules);

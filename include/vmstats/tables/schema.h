@@ -39,6 +39,7 @@ struct Section;
 typedef enum {
     UNIT_COUNT,
     UNIT_BYTES,
+    UNIT_MEMORY, /* bytes that people read rounded, as MiB */
     UNIT_MICROSECONDS,
     UNIT_SHARE,      /* a fraction of a whole, so 0 for a row that a run lacks */
     UNIT_CUMULATIVE, /* the running sum of the column `share`, filled in after sorting */
@@ -152,6 +153,7 @@ typedef struct {
     bool large; /* not main, and behind no finding or cost: made only for an output or a rule */
     bool never_compared;
     bool absent_is_unknown; /* the VM prints zeros, so a run that lacks a row did not count it */
+    bool keys_are_symbols;  /* the VM's Resolver lists every name that a row can have */
 
     /* It counts a tier that may be switched off. Each row does the job of that row of the schema's
      * work_table whose key is the longest part of its own. */
@@ -288,6 +290,10 @@ typedef struct {
     /* Whether work has gone where no counter sees it, which voids the estimate, and any
      * finding for the better. Optional. */
     bool (*hides_work)(const struct Section *joined, size_t run);
+
+    /* For a log of events: whether the run shows that it got as far as the first did with the
+     * row's code. A shorter run lacks symptoms too. Optional. */
+    bool (*reached)(const struct Row *row, size_t run);
 } Schema;
 
 /* The overview is the same for every VM, but for its help. */

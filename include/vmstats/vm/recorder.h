@@ -83,6 +83,7 @@ typedef struct Recorder {
     const Probe *probes;
     StderrDump on_stderr;
     const Sampler *sampler; /* optional */
+    bool dumps_stacks;      /* it needs no sampler */
     bool distorts_time;     /* its counters slow some code much more than other code */
     bool needs_line_ends;   /* its dumps have offsets in source files: see KEPT_LINE_ENDS */
 

@@ -118,6 +118,7 @@ static const TableSpec tables[] = {
      .help = "Hit: a specialized form ran. Miss: its guard failed. Deferred: specializing was put "
              "off, in 3.13 also after a miss. Generic: the unspecialized form ran, in either tier.",
      .key_title = "Family",
+     .keys_are_symbols = true,
      .columns = family_columns,
      .meanings = cpython_opcode_meanings,
      .main = true},
@@ -125,6 +126,7 @@ static const TableSpec tables[] = {
      .title = "Deferred by family",
      .help = "Kinds count attempts, so the commonest need not stand for the most executions.",
      .key_title = "Family",
+     .keys_are_symbols = true,
      .columns = deferred_columns,
      .main = true},
     {SITES_TABLE},
@@ -132,6 +134,7 @@ static const TableSpec tables[] = {
      .title = "Misses by opcode",
      .help = "Specialized opcodes whose guard failed, so that the generic form ran after all.",
      .key_title = "Opcode",
+     .keys_are_symbols = true,
      .columns = cost_columns,
      .meanings = cpython_miss_meanings,
      .main = true},
@@ -148,6 +151,7 @@ static const TableSpec tables[] = {
      .help = "Why attempts to specialize failed, and an estimate of the generic executions that "
              "followed.",
      .key_title = "Reason",
+     .keys_are_symbols = true,
      .columns = failure_columns,
      .meanings = cpython_kind_meanings,
      .meaning_of = "{subject} {key}",

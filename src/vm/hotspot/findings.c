@@ -5,6 +5,8 @@
 #include "vmstats/tables/figures.h"
 #include "vmstats/tables/peers.h"
 
+#include <math.h>
+
 enum { MANY_FAILURES = 10, HOT_CALLS = 1000, TRAP_STORM = 100, MANY_DISCARDS = 5, C2_TIER = 4 };
 enum { MANY_EXCEPTIONS = 10000 }; /* some 10 ms */
 
@@ -173,6 +175,14 @@ const Symptom hotspot_symptoms[] = {
      .advice = "An object stays on the heap if it is stored, returned, passed to a call that is "
                "not inlined, or chosen by a branch."},
     {0}};
+
+/* A figure of the whole run, such as its exceptions, has no method that could show it. */
+bool hotspot_reached(const Row *row, size_t run)
+{
+    Text method = row_field(row, "function");
+    return method.size && (tier_of(row, run) >= fmax(1, tier_of(row, 0)) ||
+                           has_inlined(row, "callee", method, run));
+}
 
 bool hotspot_hides_work(const Section *joined, size_t run)
 {

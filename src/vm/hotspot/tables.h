@@ -11,6 +11,7 @@ extern const Meaning hotspot_failure_meanings[];
 extern const Symptom hotspot_symptoms[];
 
 const char *hotspot_comparison_note(const struct Section *joined);
+bool hotspot_reached(const struct Row *row, size_t run);
 bool hotspot_hides_work(const struct Section *joined, size_t run);
 
 #endif

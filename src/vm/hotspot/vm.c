@@ -217,6 +217,7 @@ static const Schema schema = {.id = "hotspot",
                               .symptoms = hotspot_symptoms,
                               .origins = &origins,
                               .add_stable_name = hotspot_add_stable_name,
+                              .reached = hotspot_reached,
                               .hides_work = hotspot_hides_work,
                               .comparison_note = hotspot_comparison_note};
 

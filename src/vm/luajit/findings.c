@@ -94,6 +94,32 @@ const Symptom luajit_symptoms[] = {
      .ceased = "`{builtin}` no longer interrupts the trace that starts at {row}"},
     {0}};
 
+static bool rose(const Row *row, const char *column, size_t run)
+{
+    return row_figure(row, column, run) > row_figure(row, column, 0);
+}
+
+/* A log that is merely shorter lacks some of the first run's traced starts, and has more traces at
+ * none. Of a stitch it is enough that its start was traced. */
+bool luajit_reached(const Row *row, size_t run)
+{
+    const Table *starts = section_find_table(row->table->section, "starts");
+    bool is_stitch = strcmp(row->table->spec->id, "stitches") == 0;
+    bool has_any = false;
+    bool lacks_any = false;
+    for (size_t i = 0; starts && i < starts->rows.count; i++) {
+        const Row *start = starts->rows.items[i];
+        bool is_traced = row_figure(start, "traces", run) > 0;
+        if (text_same(row_field(start, "file"), row_field(row, "file")) &&
+            (rose(start, "traces", run) || rose(start, "side_traces", run) ||
+             (is_stitch && is_traced && start->place.line == row->place.line)))
+            return true;
+        has_any |= is_traced;
+        lacks_any |= !is_traced && row_figure(start, "traces", 0) > 0;
+    }
+    return has_any && !lacks_any;
+}
+
 const char *luajit_comparison_note(const Section *joined)
 {
 #define NOT_JUDGED " were not judged, since they vary between equal runs of 200 traces or more"

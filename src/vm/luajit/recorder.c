@@ -17,6 +17,7 @@ const Recorder luajit_recorder = {
                               {"traces.lua", luajit_traces_lua},
                               {"samples.lua", luajit_samples_lua},
                               {0}},
+    .dumps_stacks = true,
     .announcement = "LuaJIT's traces, as with -jv, and samples of its stacks",
     .if_nothing = "The log stays empty if no code was hot, with -joff or -E, or if the module "
                   "jit.v is not installed. A program that embeds LuaJIT must call "

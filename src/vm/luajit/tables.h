@@ -10,6 +10,7 @@ extern const Meaning luajit_abort_meanings[], luajit_stitch_meanings[], luajit_l
 
 extern const Symptom luajit_symptoms[];
 
+bool luajit_reached(const struct Row *row, size_t run);
 const char *luajit_comparison_note(const struct Section *joined);
 
 #endif

@@ -10,6 +10,7 @@
 #include "tables.h"
 
 #define PLACE "{file}[:{line}]"
+#define FILE_COUNTERS "*\t{file}\t*\t*"
 
 static const Column start_columns[] = {
     {"aborts", "Aborts", .better = BETTER_LOWER},
@@ -99,7 +100,7 @@ static const Metric metrics[] = {
     {"truncated", "Logs that were cut", .better = BETTER_LOWER, .prominence = METRIC_DETAIL},
     {0}};
 
-/* A place has no folder, so libraries cannot be told from the user's files. */
+/* A log made by hand has no folders, so libraries cannot be told from the user's files. */
 static const Origins origins = {.library_weight = 1, .runtime_weight = 1};
 
 static const Schema schema = {.id = "luajit",
@@ -108,8 +109,33 @@ static const Schema schema = {.id = "luajit",
                               .metrics = metrics,
                               .measure = MEASURE_EVENTS,
                               .symptoms = luajit_symptoms,
+                              .reached = luajit_reached,
                               .comparison_note = luajit_comparison_note,
                               .origins = &origins};
+
+/* `record` logs files with their folders. A key has those only where they tell two files apart. */
+static void tabulate_luajit(Section *section, const VmData *data, const Symbols *symbols)
+{
+    (void)symbols;
+    Map files = {0}; /* by base name: the only file that has it, or an empty text */
+    for (size_t i = 0; i < counters_count(&data->counters); i++) {
+        Fields fields;
+        if (!pattern_matches(FILE_COUNTERS, counters_name(&data->counters, i), &fields))
+            continue;
+        Text file = fields.items[0].value;
+        Text *only = map_get(&files, file_base_name(file), sizeof *only);
+        *only = !only->at || text_same(*only, file) ? file : text_of("");
+    }
+    for (size_t i = 0; i < files.values.count; i++) {
+        Text file = *(Text *)files.values.items[i];
+        if (text_ends(file, ".lua"))
+            *(const char **)map_get(&section->file_keys, file, sizeof(char *)) =
+                arena_copy(&section->arena, file_base_name(file));
+    }
+    map_release(&files);
+    tabulate_counters(section, &data->counters);
+    tabulate_figures(section, data);
+}
 
 static const char *const markers[] = {EVENT_MARKER, JDUMP_MARKER, NULL};
 
@@ -122,7 +148,8 @@ const Vm luajit_vm = {
     .reader_size = sizeof(LuajitReader),
     .read = luajit_read,
     .end_file = luajit_end_file,
-    .file_counters = "*\t{file}\t*\t*",
+    .tabulate = tabulate_luajit,
+    .file_counters = FILE_COUNTERS,
     .lacks_folders = true,
     .recorder = &luajit_recorder,
 };

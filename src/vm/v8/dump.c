@@ -106,7 +106,9 @@ typedef struct {
     Counters *counters;
     const char *kind, *group;
     Buffer row;
-    Map files; /* for each path of dump_file(), the Name that counters have */
+    const Names *rewritten;
+    bool has_lines; /* the lines of this row are those of its file */
+    Map files;      /* for each path of dump_file(), the Name that counters have */
 } Writer;
 
 static Text path_of(const JsFunction *function)
@@ -153,6 +155,7 @@ static void start_row(Writer *writer, const char *group, const JsFunction *funct
 {
     const JsFunctionId *id = &function->id;
     writer->group = group;
+    writer->has_lines = !names_has(writer->rewritten, path_of(function));
     buffer_truncate(&writer->row, 0);
     buffer_format(&writer->row, "%s\t%s\t",
                   *(Name *)map_get(&writer->files, path_of(function), sizeof(Name)),
@@ -179,7 +182,7 @@ static void put_unless_zero(Writer *writer, const char *column, uint64_t value, 
 static void put_position(Writer *writer, Position position, uint64_t rank)
 {
     buffer_format(&writer->row, "\t%" PRIu32 "\t%" PRIu32, position.line, position.column);
-    if (position.line)
+    if (position.line && writer->has_lines)
         put(writer, "at", rank, MERGE_MAX);
 }
 
@@ -190,7 +193,7 @@ static void put_function(Writer *writer, const JsFunction *function)
         tier--;
     start_row(writer, "function", function, NULL);
     put(writer, "tier", tier, MERGE_MAX);
-    put_unless_zero(writer, "line", function->id.position.line, MERGE_MIN);
+    put_unless_zero(writer, "line", writer->has_lines ? function->id.position.line : 0, MERGE_MIN);
     put_unless_zero(writer, "bytecode", function->bytecode, MERGE_MAX);
     put_unless_zero(writer, "sparkplug", function->compilations[TIER_SPARKPLUG], MERGE_SUM);
     put_unless_zero(writer, "maglev", function->compilations[TIER_MAGLEV], MERGE_SUM);
@@ -228,7 +231,8 @@ static void put_refusal(Writer *writer, const Refusal *refusal)
     start_row(writer, "refusal", refusal->function, refusal->reason);
     put(writer, "count", 1, MERGE_MAX);
     put_unless_zero(writer, "bytecode", refusal->function->bytecode, MERGE_MAX);
-    put_unless_zero(writer, "line", refusal->function->id.position.line, MERGE_MIN);
+    put_unless_zero(writer, "line", writer->has_lines ? refusal->function->id.position.line : 0,
+                    MERGE_MIN);
 }
 
 /* Functions with one name and file share a row, whose shapes are those that any of them saw. */
@@ -281,6 +285,7 @@ static void release(V8Dump *dump)
     map_release(&dump->functions);
     map_release(&dump->deopts);
     map_release(&dump->refusals);
+    names_release(&dump->rewritten);
     names_release(&dump->names);
     buffer_release(&dump->scratch);
     *dump = (V8Dump){0};
@@ -288,7 +293,8 @@ static void release(V8Dump *dump)
 
 void dump_finish(V8Dump *dump, const char *kind, const Reader *reader)
 {
-    Writer writer = {.counters = &reader->data->counters, .kind = kind};
+    Writer writer = {
+        .counters = &reader->data->counters, .kind = kind, .rewritten = &dump->rewritten};
     name_files(&writer, dump, reader->root);
     put_totals(&writer, dump);
     for (size_t i = 0; i < dump->functions.values.count; i++) {

@@ -73,7 +73,8 @@ typedef struct {
     Names names;
     Buffer scratch;
     Map functions, deopts, refusals;
-    Map sites; /* of Site, under keys of the log reader's choice */
+    Names rewritten; /* the files that hold another text than V8 compiled */
+    Map sites;       /* of Site, under keys of the log reader's choice */
     uint64_t cache_events, unplaced_events, misses;
     uint64_t deopts_by_class[DEOPT_CLASS_COUNT];
 } V8Dump;

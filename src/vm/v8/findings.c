@@ -3,8 +3,11 @@
 #include "tables.h"
 
 #include "deopts.h"
+#include "entries.h"
 #include "vmstats/tables/figures.h"
 #include "vmstats/tables/peers.h"
+
+#include <math.h>
 
 enum { MANY_SHAPES = 5, MANY_MISSES = 10000, FILES_OF_MISSES = 20 };
 
@@ -88,6 +91,20 @@ const Symptom v8_symptoms[] = {
     {"deopts", "count", .kind = SYMPTOM_STATE, .at_least = 2, .most = 2, .summary_of = CODE_OWN,
      .applies = is_failed_check, .is = "{row} was deoptimized {count} times: {detail}"},
     {0}};
+
+static double of_function(const Row *row, const char *column, size_t run)
+{
+    return peers_of(row, run, &(PeerQuery){"functions", "function file line", .column = column})
+        .most;
+}
+
+/* Every symptom is one of optimized code, or of code that was hot enough for that. */
+bool v8_reached(const Row *row, size_t run)
+{
+    return of_function(row, "tier", run) >=
+               fmax(TIER_IGNITION, fmin(TIER_MAGLEV, of_function(row, "tier", 0))) ||
+           of_function(row, "inlined", run) > 0;
+}
 
 static bool has_optimized_code(const Section *joined, size_t run)
 {

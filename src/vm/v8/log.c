@@ -192,6 +192,8 @@ static void finish_scripts(Log *log)
         if (log->ticks.interval && !script->is_probe &&
             file_origin(text_of(script->path)) != ORIGIN_RUNTIME)
             script_declare(script, log->ticks.reader, false);
+        if (script->is_rewritten)
+            names_intern(&log->dump.rewritten, text_of(script->file));
         script_release(script);
     }
     map_release(&log->files);

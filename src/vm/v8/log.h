@@ -41,7 +41,8 @@ void v8_log_finish(Log *log, const Reader *reader);
  * A log does not say with which flags it was made. What it leaves out must be told from the rest.
  */
 
-/* Gives the reader's data a gap, and a warning at `start`, for what the log could not see. */
-void v8_report_omissions(const Log *log, Reader *reader, InputPosition start);
+/* Gives the reader's data a gap, and a warning at `start`, for what the log could not see. One
+ * that is not whole gets no warning, since no flag need be at fault. */
+void v8_report_omissions(const Log *log, Reader *reader, InputPosition start, bool is_whole);
 
 #endif

@@ -47,20 +47,21 @@ static const struct {
     const char *aspect, *why, *remedy;
 } omissions[] = {
     {stops_before_the_program, ASPECT_ALL, "a V8 log stops before the program starts",
-     "leave out --cpu-prof, which silences it"},
+     "give the whole log or, if this is all, leave out --cpu-prof, which silences it"},
     {names_no_function, "code", "a V8 log names no function", "add --log-code to the flags"},
     {hides_deopts, "deopts", "a V8 log seems to be made without --log-deopt",
      "add --log-deopt --log-ic to the flags"},
 };
 
-void v8_report_omissions(const Log *log, Reader *reader, InputPosition start)
+void v8_report_omissions(const Log *log, Reader *reader, InputPosition start, bool is_whole)
 {
     for (size_t i = 0; i < COUNT_OF(omissions); i++) {
         if (!omissions[i].holds(log))
             continue;
         Gap gap = {text_of(omissions[i].aspect), GAP_UNSEEN, text_of(omissions[i].why)};
         gaps_add(&reader->data->gaps, gap, 1);
-        warnings_add(reader->warnings, start, "%s; %s", omissions[i].why, omissions[i].remedy);
+        if (is_whole)
+            warnings_add(reader->warnings, start, "%s; %s", omissions[i].why, omissions[i].remedy);
         return;
     }
 }

@@ -28,10 +28,11 @@ static void end_log(V8Reader *self)
     Reader *reader = &self->reader;
     if (!self->in_log)
         return;
-    v8_report_omissions(&self->log, reader, self->framing.start);
-    v8_log_finish(&self->log, reader);
     self->framing.ends++; /* a log has no last line, so a kill between lines leaves no sign */
-    if (!framing_check(&self->framing, reader))
+    bool is_whole = framing_check(&self->framing, reader);
+    v8_report_omissions(&self->log, reader, self->framing.start, is_whole);
+    v8_log_finish(&self->log, reader);
+    if (!is_whole)
         count_total(self, KIND_LOG, "truncated");
     buffer_release(&self->unfinished);
     self->framing = (Framing){0};

@@ -47,6 +47,7 @@ const Recorder v8_recorder = {
     .settings = settings,
     .insertions = insertions,
     .probes = (const Probe[]){{V8_PRELOAD, v8_preload_cjs}, {0}},
+    .dumps_stacks = true,
     .needs_line_ends = true,
     .announcement = "V8's log, with --log-deopt --log-ic --prof --no-concurrent-recompilation",
     .if_nothing = "A launcher must start `node` through PATH; if it has a path of its own, record "

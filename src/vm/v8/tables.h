@@ -11,6 +11,7 @@ extern const Meaning v8_refusal_meanings[];
 extern const Symptom v8_symptoms[];
 
 const char *v8_comparison_note(const struct Section *joined);
+bool v8_reached(const struct Row *row, size_t run);
 bool v8_hides_work(const struct Section *joined, size_t run);
 
 /* Returns the counters of counter_names.h without their kind, for the caller to release. The column

@@ -150,3 +150,17 @@ TEST(a_tick_after_a_long_gap_stands_for_one_interval)
                      3100);
     json_decref(report);
 }
+
+TEST_EACH(a_rewritten_script_gives_no_line_to_a_counter_or_a_finding, 2)
+{
+    write_file("a.js", text_of(each ? SOURCE "// longer" : SOURCE));
+    json_t *report = profile_of(START CODE "code-creation,JS,9,1,0x10000,70000, a.js:9:1,0xb0,~\n"
+                                           "code-creation,JS,9,1,0x30000,64, a.js:9:1,0xb0,^\n");
+    json_t *finding = json_array_get(json_object_get(report, "findings"), 0);
+    json_t *place = json_object_get(finding, "place");
+    ck_assert_str_eq(json_string_value(json_object_get(place, "function")), "<anon>");
+    ck_assert_int_eq(json_integer_value(json_object_get(place, "line")), each ? 0 : 9);
+    ck_assert_int_eq(json_integer_value(cell_at(report, "v8.functions", "main (a.js)", "line")),
+                     each ? 0 : 4);
+    json_decref(report);
+}

@@ -182,8 +182,18 @@ static const Schema schema = {.id = "v8",
                               .measure = MEASURE_EVENTS,
                               .symptoms = v8_symptoms,
                               .origins = &origins,
+                              .reached = v8_reached,
                               .hides_work = v8_hides_work,
                               .comparison_note = v8_comparison_note};
+
+/* In a rewritten script, the line in a nameless function's key only tells it from the others. */
+static void drop_lines_of_keys(const Table *table)
+{
+    for (size_t i = 0; table_column(table, "line") != NAME_ABSENT && i < table->rows.count; i++) {
+        if (!(row_number(table->rows.items[i], "line") > 0))
+            table->rows.items[i]->place.line = 0;
+    }
+}
 
 static void tabulate_v8(Section *section, const VmData *data, const Symbols *symbols)
 {
@@ -191,6 +201,8 @@ static void tabulate_v8(Section *section, const VmData *data, const Symbols *sym
     Counters derived = v8_derive(&data->counters, section);
     section->overflowed |= derived.overflowed;
     tabulate_counters(section, &derived);
+    for (size_t i = 0; i < section->tables_by_id.count; i++)
+        drop_lines_of_keys(section->tables_by_id.items[i]);
     tabulate_figures(section, data);
     counters_release(&derived);
 }

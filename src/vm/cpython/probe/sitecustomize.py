@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 HERE = os.path.dirname(__file__)
 HAS_PYSTATS = getattr(__import__("_opcode"), "get_specialization_stats", lambda: None)() is not None
 FROZEN_AT_START = gc.get_freeze_count()
+FIRST_PID = os.getpid()
 stats_on = getattr(sys, "_stats_on", lambda: None)
 stats_dump = getattr(sys, "_stats_dump", lambda: None)
 stats_clear = getattr(sys, "_stats_clear", lambda: None)
@@ -95,8 +96,8 @@ class LastDump:
     """Before 3.13 the VM always dumps as it ends, even if it has just done so. This is kept only as
     the last name in `sys`, which the VM drops right before that."""
 
-    def __init__(self, diversion: DumpDiversion) -> None:
-        self.start, self.file = diversion.start, new_dump()
+    def __init__(self, diversion: DumpDiversion, file: int) -> None:
+        self.start, self.file = diversion.start, file
 
     def __del__(self) -> None:
         self.start(self.file)
@@ -144,9 +145,14 @@ def finish(is_orderly: bool) -> None:
     was_collecting = gc.isenabled()
     gc.disable()
     try:
+        # 3.11 can neither clear what a forked child inherits, nor dump before os._exit().
+        is_lost = sys.version_info < (3, 12) and (getpid() != FIRST_PID or not is_orderly)
+        if diversion and is_lost:
+            leave("gaps", b"vmstats-gap cpython all unseen a process forked or called os._exit\n")
         if diversion and is_orderly and sys.version_info < (3, 13):
+            file = open_file(os.devnull, os.O_WRONLY) if is_lost else new_dump()
             os.register_at_fork(before=AfterLastDump(diversion))
-            setattr(sys, "vmstats_last_dump", LastDump(diversion))
+            setattr(sys, "vmstats_last_dump", LastDump(diversion, file))
         elif diversion:
             diversion.dump_now()
         if audit_hooks:

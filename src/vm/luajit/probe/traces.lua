@@ -2,13 +2,25 @@
 -- user's own. Returns a function that starts the log and returns it, for samples.lua.
 jit.off(true, true)
 local attach, getenv = jit.attach, os.getenv
+local util, match, gsub = require("jit.util"), string.match, string.gsub
+local funcinfo = util.funcinfo
+
+-- The VM leaves the folders out of a place, which would make one file of every init.lua.
+local function funcinfo_with_folders(...)
+    local info = funcinfo(...)
+    local folders = info.loc and match(info.source, "^@(%C*/)[^/\\]*%.lua$")
+    if folders then info.loc = gsub(folders, "^%./", "") .. info.loc end
+    return info
+end
 
 -- Returns the handler of a private copy of jit.v, or nothing if that module is not installed.
 local function open_log(path)
     local handler
     jit.attach = function(given) handler = given end -- luacheck: ignore 122
+    util.funcinfo = funcinfo_with_folders
     local is_open = pcall(function() require("jit.v").on(path) end)
     jit.attach, package.loaded["jit.v"] = attach, nil -- luacheck: ignore 122
+    util.funcinfo = funcinfo
     return is_open and handler
 end
 

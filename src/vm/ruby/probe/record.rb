@@ -167,6 +167,7 @@ Process.singleton_class.prepend(Module.new do
     next child unless child.zero?
 
     announce.call
+    RubyVM.reset_debug_counters if has_debug_counters
     stats_before = read_stats.call
     allocated_before = gc_stat.call(:total_allocated_objects)
     0
