@@ -32,6 +32,17 @@ int buffer_add_callback(const char *bytes, size_t size, void *buffer)
     return 0;
 }
 
+void buffer_add_and_release(Buffer *buffer, Buffer *tail)
+{
+    buffer_reserve(tail, buffer->size);
+    memmove(tail->bytes + buffer->size, tail->bytes, tail->size + 1);
+    memcpy(tail->bytes, buffer_string(buffer), buffer->size);
+    tail->size += buffer->size;
+    buffer_release(buffer);
+    *buffer = *tail;
+    *tail = (Buffer){0};
+}
+
 void buffer_add_string(Buffer *buffer, const char *string)
 {
     buffer_add(buffer, text_of(string));

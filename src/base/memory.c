@@ -63,14 +63,10 @@ char *memory_copy_string(const char *string)
     return string ? memory_require(strdup(string)) : NULL;
 }
 
-void *list_extend(void *items, size_t count, size_t *capacity, size_t size)
+void *list_grow(void *items, size_t *capacity, size_t size)
 {
-    if (count == *capacity) {
-        *capacity = count ? 2 * count : FIRST_CAPACITY;
-        items = memory_resize(items, *capacity, size);
-    }
-    memset((char *)items + count * size, 0, size);
-    return items;
+    *capacity = *capacity ? 2 * *capacity : FIRST_CAPACITY;
+    return memory_resize(items, *capacity, size);
 }
 
 void list_sort(void *items, size_t count, size_t size, int (*compare)(const void *, const void *))

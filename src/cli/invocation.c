@@ -67,6 +67,7 @@ Rendering invocation_rendering(const Invocation *invocation, const Output *outpu
     Rendering rendering = {.format = output->format,
                            .selection = &options->selection,
                            .max_bytes = options->max_bytes,
+                           .jobs = options->jobs,
                            .width = DEFAULT_WIDTH,
                            .color = options->color == COLOR_ALWAYS &&
                                     output->destination == TO_STANDARD_OUTPUT};

@@ -54,6 +54,47 @@ void join_copy_table(Section *into, const Table *table)
     }
 }
 
+/* ---- Folding ---- */
+
+/* Stands in a folded row for a repetition that lacks the row. */
+static const Cell lacking = {.kind = CELL_TEXT, .text = NULL};
+
+static bool is_foldable(const TableSpec *spec)
+{
+    return spec->large && !rows_can_move(spec);
+}
+
+void join_fold(Section *folded, size_t position, Section *repetition)
+{
+    for (size_t i = 0; i < repetition->tables.count; i++) {
+        Table *table = repetition->tables.items[i];
+        if (!is_foldable(table->spec))
+            continue;
+        Table *into = section_table_of(folded, table->spec, table->subject);
+        for (size_t at = 0; at < table->rows.count; at++) {
+            const Row *own = table->rows.items[at];
+            Row *row = table_find_row(into, own->key);
+            if (!row) {
+                row = add_row_like(into, own);
+                for (size_t cell = 0; cell < table->column_count * folded->run_count; cell++)
+                    row->cells[cell] = lacking;
+            }
+            for (size_t column = 0; column < table->column_count; column++)
+                row_cells(row, column)[position] = own->cells[column];
+        }
+        table_free_rows(table);
+    }
+}
+
+/* The cell of a repetition, in its own row or a folded one. NULL if it lacks the row. */
+static const Cell *cell_in(const Series *run, size_t position, const Row *row, size_t column)
+{
+    if (!row || row->table->section != run->folded)
+        return row ? &row->cells[column] : NULL;
+    const Cell *cell = &row_cells(row, column)[position];
+    return cell->kind == lacking.kind && cell->text == lacking.text ? NULL : cell;
+}
+
 /* ---- Rows ---- */
 
 /* Also finds a table without rows, which may still say what is unlisted. */
@@ -68,12 +109,13 @@ static void add_distinct_rows(RowList *rows, const Series *run, const Table *lik
 {
     size_t first = rows->count;
     Names keys = {0};
-    for (size_t i = 0; i < run->sections.count; i++) {
-        const Table *table = counterpart(run->sections.items[i], like);
+    bool is_folded = run->folded && is_foldable(like->spec);
+    size_t count = is_folded ? 1 : run->sections.count;
+    for (size_t i = 0; i < count; i++) {
+        const Table *table = counterpart(is_folded ? run->folded : run->sections.items[i], like);
         for (size_t at = 0; table && at < table->rows.count; at++) {
             const Row *row = table->rows.items[at];
-            size_t number =
-                first + (run->sections.count == 1 ? at : names_intern(&keys, text_of(row->key)));
+            size_t number = first + (count == 1 ? at : names_intern(&keys, text_of(row->key)));
             if (number == rows->count)
                 *LIST_APPEND(*rows) = row;
             else if (cell_number(row->cells) > cell_number(rows->items[number]->cells))
@@ -141,8 +183,8 @@ static Cell combine(const Joiner *joiner, size_t first, const Series *run, const
     Unit unit = row_unit(row, column);
     repeated_cells_clear(repetitions);
     for (size_t i = first; i < first + run->sections.count && unit != UNIT_CUMULATIVE; i++) {
-        const Row *own = joiner->rows[i];
-        Cell cell = own ? own->cells[column] : absent_cell(joiner->tables[i], row, column);
+        const Cell *own = cell_in(run, i - first, joiner->rows[i], column);
+        Cell cell = own ? *own : absent_cell(joiner->tables[i], row, column);
         if (cell.kind == CELL_TEXT)
             cell.text = arena_copy_string(&row->table->section->arena, cell.text);
         bool has_no_median = cell.kind != CELL_NULL && (unit == UNIT_TEXT || unit == UNIT_NUMBER);
@@ -179,8 +221,9 @@ static void add_joined_row(Joiner *joiner, Table *table, size_t number)
     for (size_t run = 0, at = 0; run < joiner->run_count; run++) {
         const Row *own = by_run[run];
         row->weight = own ? fmax(row->weight, own->weight) : row->weight;
+        bool is_folded = own && own->table->section == joiner->runs[run].folded;
         for (size_t i = 0; i < joiner->runs[run].sections.count; i++, at++)
-            joiner->rows[at] = own && own->table != joiner->tables[at]
+            joiner->rows[at] = own && !is_folded && own->table != joiner->tables[at]
                                    ? table_find_row(joiner->tables[at], own->key)
                                    : own;
     }

@@ -13,6 +13,10 @@ enum { LEAST_REPETITIONS = 4 };
  * be NULL for a single series. */
 Section *join(const Schema *schema, const Series *runs, size_t run_count, RankTests *tests);
 
+/* Moves the rows of a repetition's large tables to a section that has a run for each repetition,
+ * where they take a fifth of the memory. Rows that can move stay, since they must be paired. */
+void join_fold(Section *folded, size_t position, Section *repetition);
+
 /* Copies a table of a single run into a summary. */
 void join_copy_table(Section *into, const Table *table);
 

@@ -13,8 +13,14 @@ void repeated_cells_add(RepeatedCells *repetitions, Cell cell)
     *LIST_APPEND(repetitions->values) = cell_number(&cell);
 }
 
-static int compare_cells(const void *a, const void *b)
+static int compare_cells(const void *left, const void *right)
 {
+    const Cell *a = left;
+    const Cell *b = right;
+    if (a->kind == CELL_REAL && b->kind == CELL_REAL)
+        return ORDER_OF(a->real, b->real);
+    if (a->kind == CELL_INTEGER && b->kind == CELL_INTEGER && !a->negative && !b->negative)
+        return ORDER_OF(a->magnitude, b->magnitude);
     Cell difference = cell_difference(b, a);
     return ORDER_OF(cell_number(&difference), 0);
 }

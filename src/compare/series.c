@@ -5,8 +5,8 @@
 #include "vmstats/base/parallel.h"
 #include "vmstats/tables/tabulate.h"
 
-Section *section_of_repetition(const TablesWanted *wanted, const Run *run,
-                               const Repetition *repetition, Error *error)
+static Section *tabulate_one(const TablesWanted *wanted, const Run *run,
+                             const Repetition *repetition, Memo *memo, Error *error)
 {
     const Schema *schema = wanted->vm->schema;
     const Symbols *symbols = &repetition_find(run->total, schema->id)->symbols;
@@ -14,7 +14,10 @@ Section *section_of_repetition(const TablesWanted *wanted, const Run *run,
     bool is_packed = data.counters.packed;
     if (is_packed)
         data.counters = counters_unpacked(&data.counters);
-    Section *section = tabulate(wanted->vm, &data, symbols, wanted->detail);
+    Section *section = section_new(schema, 1);
+    section->detail = wanted->detail;
+    section->is_for_joining = wanted->sorts_after_joining;
+    tabulate(section, wanted->vm, &data, symbols, memo);
     if (is_packed)
         counters_release(&data.counters);
 
@@ -33,30 +36,59 @@ Section *section_of_repetition(const TablesWanted *wanted, const Run *run,
     return section;
 }
 
+Section *section_of_repetition(const TablesWanted *wanted, const Run *run,
+                               const Repetition *repetition, Error *error)
+{
+    return tabulate_one(wanted, run, repetition, NULL, error);
+}
+
 typedef struct {
     const TablesWanted *wanted;
     const Run *run;
     size_t number;
     const Part *part; /* NULL for sums */
-    Section **sections;
-    Error *errors;
+    Memo *memo;       /* NULL on several threads */
+    Series *series;
+    Error *error;
 } Tabulation;
 
-static void tabulate_repetition(void *context, size_t position)
+typedef struct {
+    Section *section; /* may be NULL after an error */
+    Error error;
+} Made;
+
+static void *tabulate_repetition(const void *context, size_t position)
 {
     const Tabulation *job = context;
     const Parts *parts = job->wanted->parts;
-    Error *error = &job->errors[position];
+    Made *made = memory_new(1, sizeof *made);
     Repetition sum = {0};
     for (const Part *part = parts->items; !job->part && part < LIST_END(*parts); part++) {
         if (part->in_every_run)
             repetition_merge(&sum, part->by_run[job->number].items[position]);
     }
-    if (job->part || repetition_finish(&sum, job->run->label, error))
-        job->sections[position] = section_of_repetition(
-            job->wanted, job->run,
-            job->part ? job->part->by_run[job->number].items[position] : &sum, error);
+    if (job->part || repetition_finish(&sum, job->run->label, &made->error))
+        made->section =
+            tabulate_one(job->wanted, job->run,
+                         job->part ? job->part->by_run[job->number].items[position] : &sum,
+                         job->memo, &made->error);
     repetition_release(&sum);
+    return made;
+}
+
+static void add_repetition(void *context, size_t position, void *result)
+{
+    (void)position;
+    const Tabulation *job = context;
+    Series *series = job->series;
+    Made *made = result;
+    if (made->section && series->folded)
+        join_fold(series->folded, series->sections.count, made->section);
+    if (made->section)
+        *LIST_APPEND(series->sections) = made->section;
+    if (made->error.failed)
+        error_set(job->error, "%s", made->error.text);
+    free(made);
 }
 
 Series series_of(const TablesWanted *wanted, const Run *run, size_t number, Error *error)
@@ -69,21 +101,12 @@ Series series_of(const TablesWanted *wanted, const Run *run, size_t number, Erro
         part = wanted->parts->items;
     size_t count =
         part ? part->by_run[number].count : parts_count_repetitions(wanted->parts, number).fewest;
-    Tabulation job = {wanted,
-                      run,
-                      number,
-                      part,
-                      memory_new(count, sizeof(Section *)),
-                      memory_new(count, sizeof(Error))};
-    run_for_each(count, wanted->jobs, tabulate_repetition, &job);
-    for (size_t i = 0; i < count; i++) {
-        if (job.sections[i])
-            *LIST_APPEND(series.sections) = job.sections[i];
-        if (job.errors[i].failed)
-            error_set(error, "%s", job.errors[i].text);
-    }
-    free(job.sections);
-    free(job.errors);
+    if (count > 1 && wanted->detail == DETAIL_ALL_TABLES)
+        series.folded = section_new(wanted->vm->schema, count);
+    Memo memo = {0};
+    Tabulation job = {wanted, run, number, part, wanted->jobs > 1 ? NULL : &memo, &series, error};
+    run_in_order(count, wanted->jobs, &(OrderedWork){tabulate_repetition, add_repetition, &job});
+    memo_release(&memo);
     return series;
 }
 
@@ -92,6 +115,7 @@ void series_release(Series *series)
     for (size_t i = 0; i < series->sections.count; i++)
         section_free(series->sections.items[i]);
     free(series->sections.items);
+    section_free(series->folded);
     *series = (Series){0};
 }
 

@@ -8,6 +8,8 @@ static const char *const commands[] = {
     "summarize --parts many.tar.gz",
     "summarize many saved.json many.tar.gz saved.json",
     "compare --repeats many/cpython testdata/examples/base",
+    "summarize --parts --repeats suite",
+    "compare --repeats suite/head suite/base",
     "summarize many broken",
     "trend --repeats many/cpython saved.json testdata/examples/base many.tar.gz",
 };
@@ -19,6 +21,7 @@ TEST_EACH(the_number_of_threads_changes_no_byte, COUNT_OF(commands))
               "cp -RL ../testdata/examples/head cpython; cp -R ../testdata/ruby/?jit* ruby\n"
               "cp -R ../testdata/ruby/fork_33/input ruby; cp -R ../testdata/dart/shop* dart\n"
               "cd ..; tar czf many.tar.gz many; vmstats summarize many -o saved.json 2>&1\n"
+              "mkdir suite; cp -RL testdata/examples/base testdata/examples/head suite\n"
               "for n in 1 2 3 4; do head -c ${n}00 many.tar.gz >broken/$n; done");
     Buffer first = {0};
     for (int jobs = 1; jobs <= 8; jobs *= 2) {

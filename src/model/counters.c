@@ -244,6 +244,11 @@ static size_t seek(const Counters *counters, size_t start, uint32_t name)
 {
     const Counter *all = counters->values.items;
     size_t count = counters_count(counters);
+    /* A sum of many sets has nearly every name, which tells where each is. */
+    size_t guess =
+        start < count && all[start].name <= name ? start + (name - all[start].name) : count;
+    if (guess < count && all[guess].name == name)
+        return guess;
     for (size_t step = 1; start < count && all[start].name < name;) {
         if (start + step < count && all[start + step].name <= name) {
             start += step;

@@ -1,26 +1,34 @@
-/* Packs counters to save memory in a large suite. Each becomes two varints: the step from the
- * previous name's number, with the merge rule; and the value. */
+/* Packs counters to save memory in a large suite. After their count, each is a byte with its merge
+ * rule and two sizes; the step from the previous name's number; and the value. Unlike varints,
+ * these are read without a branch. */
 #include "vmstats/model/counters.h"
 
-enum { BITS = 7, MORE = 1 << BITS, LONGEST_NUMBER = 10 };
+#include <limits.h>
 
-static uint8_t *put_number(uint8_t *at, uint64_t number)
+/* A step has one to four bytes, and a value up to eight. */
+enum { WORD = sizeof(uint64_t), STEP_SIZES = 4, VALUE_SIZES = WORD + 1 };
+_Static_assert(MERGE_RULE_COUNT *STEP_SIZES *VALUE_SIZES <= UINT8_MAX, "they share a byte");
+
+static uint64_t little_endian(uint64_t number)
 {
-    for (; number >= MORE; number >>= BITS)
-        *at++ = (uint8_t)(number | MORE);
-    *at++ = (uint8_t)number;
-    return at;
+    return __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ ? number : __builtin_bswap64(number);
 }
 
-static uint64_t take_number(const uint8_t **at)
+/* Returns the number's size. This and the next touch a whole word. */
+static unsigned put_number(uint8_t **at, uint64_t number)
 {
-    uint64_t number = 0;
-    for (unsigned shift = 0;; shift += BITS) {
-        uint8_t byte = *(*at)++;
-        number |= (uint64_t)(byte & (MORE - 1)) << shift;
-        if (byte < MORE)
-            return number;
-    }
+    unsigned size = WORD - (unsigned)__builtin_clzll(number | 1) / CHAR_BIT;
+    memcpy(*at, &(uint64_t){little_endian(number)}, WORD);
+    *at += size;
+    return size;
+}
+
+static uint64_t take_number(const uint8_t **at, unsigned size)
+{
+    uint64_t word = 0;
+    memcpy(&word, *at, WORD);
+    *at += size;
+    return little_endian(word) & UINT64_MAX >> (WORD - size) * CHAR_BIT;
 }
 
 void counters_pack(Counters *counters)
@@ -28,18 +36,21 @@ void counters_pack(Counters *counters)
     if (!counters->shared || counters->packed)
         return;
     size_t count = counters_count(counters);
-    uint8_t *bytes = memory_resize(NULL, 2 * count + 1, LONGEST_NUMBER);
-    uint8_t *end = put_number(bytes, count);
+    uint8_t *bytes = memory_resize(NULL, count + 1, 2 * (size_t)WORD);
+    memcpy(bytes, &(uint64_t){little_endian(count)}, WORD);
+    uint8_t *end = bytes + WORD;
     uint32_t previous = 0;
     for (size_t i = 0; i < count; i++) {
         const Counter *counter = &counters->values.items[i];
-        end = put_number(end,
-                         (uint64_t)(counter->name - previous) * MERGE_RULE_COUNT + counter->rule);
-        end = put_number(end, counter->value);
+        uint8_t *head = end++;
+        unsigned step_size = put_number(&end, counter->name - previous);
+        unsigned value_size = put_number(&end, counter->value);
+        *head =
+            (uint8_t)((value_size * STEP_SIZES + step_size - 1) * MERGE_RULE_COUNT + counter->rule);
         previous = counter->name;
     }
     size_t size = (size_t)(end - bytes);
-    counters->packed = memcpy(memory_resize(NULL, size, 1), bytes, size);
+    counters->packed = memcpy(memory_new(size + WORD, 1), bytes, size);
     free(bytes);
     free(counters->values.items);
     memset(&counters->values, 0, sizeof counters->values);
@@ -51,14 +62,15 @@ Counters counters_unpacked(const Counters *packed)
     const uint8_t *at = packed->packed;
     copy.packed = NULL;
     copy.shared->users++;
-    copy.values.count = copy.values.capacity = take_number(&at);
+    copy.values.count = copy.values.capacity = take_number(&at, WORD);
     copy.values.items = memory_resize(NULL, copy.values.count, sizeof(Counter));
     uint32_t name = 0;
     for (size_t i = 0; i < copy.values.count; i++) {
-        uint64_t step = take_number(&at);
-        name += (uint32_t)(step / MERGE_RULE_COUNT);
-        copy.values.items[i] =
-            (Counter){take_number(&at), (MergeRule)(step % MERGE_RULE_COUNT), name};
+        unsigned head = *at++;
+        unsigned sizes = head / MERGE_RULE_COUNT;
+        name += (uint32_t)take_number(&at, sizes % STEP_SIZES + 1);
+        copy.values.items[i] = (Counter){take_number(&at, sizes / STEP_SIZES),
+                                         (MergeRule)(head % MERGE_RULE_COUNT), name};
     }
     return copy;
 }

@@ -1,6 +1,7 @@
 /* The JSON report, which scripts depend on: man/json.md and man/report.schema.json describe it. */
 #include "json_stream.h"
 #include "page.h"
+#include "vmstats/base/parallel.h"
 
 #include <math.h>
 
@@ -343,6 +344,23 @@ static json_t *warnings_of(const Report *report)
     return warnings;
 }
 
+/* A saved suite's tables take about as long to write as its counters, so each has a thread. */
+typedef struct {
+    const Report *report;
+    const Rendering *rendering;
+    JsonStream *stream;
+    Buffer counters;
+} Halves;
+
+static void write_half(void *context, size_t half)
+{
+    Halves *halves = context;
+    if (half == 0)
+        write_tables(halves->stream, halves->report, halves->rendering->selection);
+    else
+        saved_run_add_json(halves->rendering->saved, &halves->counters);
+}
+
 void write_json(const Report *report, const Rendering *rendering, Buffer *into)
 {
     JsonStream stream = {.out = into};
@@ -359,10 +377,11 @@ void write_json(const Report *report, const Rendering *rendering, Buffer *into)
     json_stream_add(&stream, "rules", rules_of(report));
     json_stream_add(&stream, "findings", findings_of(report, rendering));
     json_stream_add(&stream, "warnings", warnings_of(report));
-    write_tables(&stream, report, rendering->selection);
+    Halves halves = {report, rendering, .stream = &stream};
+    run_for_each(rendering->saved ? 2 : 1, rendering->jobs, write_half, &halves);
     if (rendering->saved) {
         json_stream_add_key(&stream, "counters");
-        saved_run_add_json(rendering->saved, into);
+        buffer_add_and_release(into, &halves.counters);
     }
     json_stream_close(&stream);
 }

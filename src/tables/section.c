@@ -1,4 +1,5 @@
 /* A section's tables: making and finding them, and putting them and their rows in order. */
+#include "vmstats/tables/pair.h"
 #include "vmstats/tables/peers.h"
 
 #include <assert.h>
@@ -20,10 +21,8 @@ void section_free(Section *section)
         return;
     for (size_t i = 0; i < section->tables_by_id.count; i++) {
         Table *table = section->tables_by_id.items[i];
-        free(table->rows.items);
-        free(table->rows_by_key.items);
+        table_free_rows(table);
         map_release(&table->unlisted.bounds);
-        names_release(&table->keys);
     }
     free(section->tables.items);
     free(section->tables_by_id.items);
@@ -206,6 +205,8 @@ void section_finish(Section *section)
         if (table->rows.count == 0)
             continue;
         section->tables.items[section->tables.count++] = table;
+        if (section->is_for_joining && !rows_can_move(table->spec))
+            continue;
         for (size_t row = 0; row < table->rows.count; row++)
             table->rows.items[row]->size = row_size(table->rows.items[row]);
         LIST_SORT(table->rows, compare_rows);

@@ -32,10 +32,11 @@ Row *table_row(Table *table, Text key)
     if (number < table->rows_by_key.count)
         return table->rows_by_key.items[number];
 
-    Row *row = arena_new(&section->arena, 1, sizeof *row);
+    Arena *arena = table->spec->large ? &table->arena : &section->arena;
+    Row *row = arena_new(arena, 1, sizeof *row);
     row->table = table;
     row->key = table->keys.keys.items[number].at;
-    row->cells = arena_new(&section->arena, table->column_count * section->run_count, sizeof(Cell));
+    row->cells = arena_new(arena, table->column_count * section->run_count, sizeof(Cell));
     row->weight = 1;
     *LIST_APPEND(table->rows_by_key) = row;
     *LIST_APPEND(table->rows) = row;
@@ -46,6 +47,16 @@ Row *table_find_row(const Table *table, const char *key)
 {
     size_t number = table ? names_find(&table->keys, text_of(key)) : NAME_ABSENT;
     return number == NAME_ABSENT ? NULL : table->rows_by_key.items[number];
+}
+
+void table_free_rows(Table *table)
+{
+    free(table->rows.items);
+    free(table->rows_by_key.items);
+    memset(&table->rows, 0, sizeof table->rows);
+    memset(&table->rows_by_key, 0, sizeof table->rows_by_key);
+    names_release(&table->keys);
+    arena_release(&table->arena);
 }
 
 size_t table_column(const Table *table, const char *column)

@@ -317,6 +317,7 @@ static void empty_into(LineCache *cache, Counters *counters, bool may_share)
     Counters sums = {0};
     counters_share(&sums, cache->names);
     sums.values.items = memory_resize(sums.values.items, cache->count, sizeof(Counter));
+    sums.values.capacity = cache->count;
     size_t least_name = 0;
     for (size_t i = 1; i < cache->count; i++) {
         if (!cache->is_used[i])
@@ -334,8 +335,13 @@ static void empty_into(LineCache *cache, Counters *counters, bool may_share)
         line->sum = 0;
         cache->is_used[i] = false;
     }
-    if (may_share && counters_count(counters) < counters_count(&sums))
-        counters_share(counters, cache->names);
+    if (may_share && counters_count(counters) < counters_count(&sums)) {
+        /* It is quicker to merge the smaller set into the larger. */
+        Counters smaller = *counters;
+        counters_share(&smaller, cache->names);
+        *counters = sums;
+        sums = smaller;
+    }
     counters_merge(counters, &sums);
     counters_release(&sums);
 }

@@ -12,6 +12,10 @@ typedef struct {
 } Buffer;
 
 void buffer_add(Buffer *buffer, Text text);
+
+/* For a large tail, whose memory then serves for the whole. */
+void buffer_add_and_release(Buffer *buffer, Buffer *tail);
+
 void buffer_add_string(Buffer *buffer, const char *string);
 void buffer_add_repeated(Buffer *buffer, const char *string, size_t times);
 void buffer_format(Buffer *buffer, const char *format, ...) PRINTF_LIKE(2, 3);

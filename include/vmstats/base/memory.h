@@ -4,6 +4,7 @@
 
 #include <stddef.h>
 #include <stdlib.h>
+#include <string.h>
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 #define PRINTF_LIKE(string, first) __attribute__((format(printf, string, first)))
@@ -45,8 +46,16 @@ typedef LIST(const char *) Strings;
 #define LIST_SORT(list, compare)                                                                   \
     list_sort((list).items, (list).count, sizeof *(list).items, compare)
 
-void *list_extend(void *items, size_t count, size_t *capacity, size_t size)
-    __attribute__((returns_nonnull));
+void *list_grow(void *items, size_t *capacity, size_t size) __attribute__((returns_nonnull));
+
+static inline void *list_extend(void *items, size_t count, size_t *capacity, size_t size)
+{
+    if (count == *capacity)
+        items = list_grow(items, capacity, size);
+    memset((char *)items + count * size, 0, size);
+    return items;
+}
+
 void list_sort(void *items, size_t count, size_t size, int (*compare)(const void *, const void *));
 
 void strings_sort(Strings *strings);

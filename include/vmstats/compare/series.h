@@ -10,10 +10,12 @@ typedef struct {
     const Part *part; /* NULL for the sum of those that are in every run */
     Detail detail;
     size_t jobs; /* threads for the repetitions; 0 is as 1 */
+    bool sorts_after_joining;
 } TablesWanted;
 
 typedef struct {
     LIST(Section *) sections; /* none if the run lacks the part */
+    Section *folded;          /* NULL, or the rows of their large tables: see join_fold() */
     const Places *sources;    /* the files of the run's profile; may be NULL */
     bool repeated;            /* or else there is one section at most */
 } Series;

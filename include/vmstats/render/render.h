@@ -38,6 +38,7 @@ typedef struct {
     const Run *saved;      /* what JSON keeps as `counters`; may be NULL */
     const char *folder;    /* the current one, from which places are named; may be NULL */
     const char *workspace; /* GITHUB_WORKSPACE; may be NULL */
+    size_t jobs;           /* threads; 0 is as 1 */
 
     /* For table. */
     size_t width;

@@ -152,6 +152,7 @@ struct Table {
     LIST(Row *) rows;
     Names keys;
     LIST(Row *) rows_by_key;
+    Arena arena; /* has the rows of a large table, so that they can be freed early */
 
     Unlisted unlisted;
     bool only_moved; /* counts went from some rows to others, so none is better or worse */
@@ -234,6 +235,8 @@ struct Section {
     struct PeerIndex *peer_indexes; /* see peers.h */
     Warnings warnings;
     Detail detail;
+    bool is_for_joining;      /* so rows that go by their keys need no order */
+    struct Memo *memo;        /* only while it is tabulated: see tabulate.h */
     const char *part;         /* NULL for the whole */
     LIST(struct RunGap) gaps; /* what its runs could not see: see coverage.h */
 
@@ -284,6 +287,9 @@ const char *table_short_id(const Table *table);
 /* Finds or adds a row, whose cells start as null. */
 Row *table_row(Table *table, Text key);
 Row *table_find_row(const Table *table, const char *key);
+
+/* Leaves the table empty. Nothing may point to its rows. */
+void table_free_rows(Table *table);
 
 /* Adds the key that the table's template makes of the fields. */
 void table_add_key(Buffer *into, const Table *table, const Fields *fields);

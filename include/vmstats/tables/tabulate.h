@@ -21,6 +21,16 @@ void tabulate_folders(Section *section, const Places *places);
  * overview. */
 Cell sum_of(Section *section, const Counters *counters, const Sum *sum);
 
+/* What tabulating one repetition finds out that also holds for the others of its run. It is empty
+ * when zeroed, and for one thread at a time. */
+typedef struct Memo {
+    Map costs;   /* of the rows of each column */
+    void *of_vm; /* optional, and freed by the next */
+    void (*free_of_vm)(void *of_vm);
+} Memo;
+
+void memo_release(Memo *memo);
+
 /* ---- Work ---- */
 
 typedef struct {

@@ -65,8 +65,9 @@ struct Vm {
  * keys spell files as it does. */
 void vm_name_files(const Vm *vm, Counters *counters, const char *root);
 
-/* Returns a new, finished section of one run, for the caller to free. The data may be that of a
- * whole run, a part or a repetition; the symbols are those of the run. */
-Section *tabulate(const Vm *vm, const VmData *data, const Symbols *symbols, Detail detail);
+/* Fills and finishes a new section of one run. The data may be that of a whole run, a part or a
+ * repetition; the symbols are those of the run. `memo` may be NULL. */
+void tabulate(Section *section, const Vm *vm, const VmData *data, const Symbols *symbols,
+              Memo *memo);
 
 #endif

@@ -39,20 +39,15 @@ static void add_members(Buffer *into, const char *before, json_t *object)
 
 enum { LONGEST_NUMBER = sizeof "18446744073709551615" };
 
-/* A suite has millions of values, and printf() or jansson would take most of the time. */
-static char *put_number(char *at, uint64_t number)
+/* Writes before `start`, and returns the new start. A suite has millions of values, and printf() or
+ * jansson would take most of the time. */
+static char *prepend_number(char *start, uint64_t number)
 {
     enum { BASE = 10 };
-    char digits[2 * LONGEST_NUMBER];
-    char *end = digits + LONGEST_NUMBER;
-    char *first = end;
     do
-        *--first = (char)('0' + number % BASE);
+        *--start = (char)('0' + number % BASE);
     while (number /= BASE);
-    memcpy(at, first, LONGEST_NUMBER);
-    at += end - first;
-    *at++ = ' ';
-    return at;
+    return start;
 }
 
 /* Also numbers the names in `order`, as they are written. */
@@ -81,19 +76,24 @@ static void add_values(Buffer *into, const Counters *counters, SharedNames *orde
     if (!counters->packed)
         counters_merge(&copy, counters);
     counters_share(&copy, order);
-    char *text = memory_resize(NULL, counters_count(&copy) + 1, 2 * LONGEST_NUMBER + 1);
-    char *end = text;
-    for (size_t i = 0, next = 0; i < counters_count(&copy); i++) {
+    enum { MOST_PER_COUNTER = 2 * LONGEST_NUMBER + 1 };
+    char *text = memory_resize(NULL, counters_count(&copy), MOST_PER_COUNTER);
+    char *end = text + counters_count(&copy) * MOST_PER_COUNTER;
+    char *start = end;
+    for (size_t i = counters_count(&copy); i-- > 0;) {
         const Counter *counter = &copy.values.items[i];
-        if (counter->name > next) {
-            *end++ = '+';
-            end = put_number(end, counter->name - next);
+        uint32_t skipped = counter->name - (i ? counter[-1].name + 1 : 0);
+        start = prepend_number(start, counter->value);
+        if (skipped) {
+            *--start = ' ';
+            start = prepend_number(start, skipped);
+            *--start = '+';
         }
-        end = put_number(end, counter->value);
-        next = counter->name + 1;
+        if (i)
+            *--start = ' ';
     }
     buffer_add_string(into, SAVED_VALUES_START);
-    buffer_add(into, text_between(text, end - (end > text)));
+    buffer_add(into, text_between(start, end));
     buffer_add_string(into, "\"");
     free(text);
     counters_release(&copy);

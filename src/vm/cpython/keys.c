@@ -9,18 +9,16 @@ typedef struct {
     KeyKind kind;
 } KeyPattern;
 
-/* What follows "opcode[NAME]", but for a pair. */
-static const KeyPattern opcode_patterns[] = {
-    {".specializable", KEY_MARK},
-    {".execution_count", KEY_EXECUTIONS},
-    {".specialization.hit", KEY_HIT},
-    {".specialization.miss", KEY_MISS},
-    {".specialization.deferred", KEY_DEFERRED},
-    {".specialization.deopt", KEY_DEOPT},
-    {".specialization.success", KEY_SUCCESS},
-    {".specialization.failure", KEY_FAILURE},
-    {".specialization.failure_kinds[#]", KEY_FAILURE_KIND},
-    {0},
+/* What follows "opcode[NAME]" in the key of each figure. */
+static const Text figure_endings[OPCODE_FIGURE_COUNT] = {
+    [KEY_MARK] = TEXT(".specializable"),
+    [KEY_EXECUTIONS] = TEXT(".execution_count"),
+    [KEY_HIT] = TEXT(".specialization.hit"),
+    [KEY_MISS] = TEXT(".specialization.miss"),
+    [KEY_DEFERRED] = TEXT(".specialization.deferred"),
+    [KEY_DEOPT] = TEXT(".specialization.deopt"),
+    [KEY_SUCCESS] = TEXT(".specialization.success"),
+    [KEY_FAILURE] = TEXT(".specialization.failure"),
 };
 
 static const KeyPattern other_patterns[] = {
@@ -71,21 +69,33 @@ static bool match(const char *pattern, Text name, Text *capture, Text *next_capt
     return name.size == 0;
 }
 
+/* Most keys are of opcodes, so those go without a pattern. `rest` follows "opcode[". */
+static Key opcode_key(Text rest)
+{
+    Key key = {.kind = KEY_OTHER, .first = text_take_word(&rest)};
+    if (key.first.size == 0 || !text_take(&rest, "]"))
+        return (Key){.kind = KEY_OTHER};
+    bool is_pair = text_take(&rest, ".pair_count[");
+    if (is_pair || text_take(&rest, ".specialization.failure_kinds[")) {
+        uint64_t number = 0;
+        key.second = text_take_word(&rest);
+        if (key.second.size && text_is(rest, "]") &&
+            (is_pair || text_to_number(key.second, &number)))
+            key.kind = is_pair ? KEY_PAIR : KEY_FAILURE_KIND;
+    } else {
+        for (KeyKind kind = 0; kind < OPCODE_FIGURE_COUNT; kind++)
+            key.kind = text_same(rest, figure_endings[kind]) ? kind : key.kind;
+    }
+    return key.kind == KEY_OTHER ? (Key){.kind = KEY_OTHER} : key;
+}
+
 Key key_parse(Text name)
 {
-    Text opcode = {0};
-    bool is_of_opcode = text_take(&name, "opcode[");
-    if (is_of_opcode && ((opcode = text_take_word(&name)).size == 0 || !text_take(&name, "]")))
-        return (Key){.kind = KEY_OTHER};
-    /* Most keys are pairs, so those go without a pattern. */
-    if (is_of_opcode && text_take(&name, ".pair_count[")) {
-        Key pair = {.kind = KEY_PAIR, .first = opcode, .second = text_take_word(&name)};
-        return pair.second.size && text_is(name, "]") ? pair : (Key){.kind = KEY_OTHER};
-    }
-    for (const KeyPattern *pattern = is_of_opcode ? opcode_patterns : other_patterns; pattern->text;
-         pattern++) {
-        Key key = {.kind = pattern->kind, .first = opcode};
-        if (match(pattern->text, name, is_of_opcode ? &key.second : &key.first, &key.second))
+    if (text_take(&name, "opcode["))
+        return opcode_key(name);
+    for (const KeyPattern *pattern = other_patterns; name.size && pattern->text; pattern++) {
+        Key key = {.kind = pattern->kind};
+        if (*pattern->text == *name.at && match(pattern->text, name, &key.first, &key.second))
             return key;
     }
     return (Key){.kind = KEY_OTHER};

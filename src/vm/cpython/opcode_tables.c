@@ -23,6 +23,8 @@ static void add_execution(Section *section, const Opcode *opcode)
     }
     if (misses)
         row_add(table_row(section_table(section, "misses"), name), "count", misses);
+    if (section->detail == DETAIL_OVERVIEW)
+        return;
 
     static const char *const by_opcode[] = {"execution", "misses", "unsupported_opcodes"};
     for (size_t i = 0; i < COUNT_OF(by_opcode) && opcode->family; i++) {
@@ -32,26 +34,30 @@ static void add_execution(Section *section, const Opcode *opcode)
     }
 }
 
-static void add_effectiveness(Section *section, const Opcode *opcode)
+static void add_effectiveness(const Opcodes *opcodes)
 {
     enum { BASIC, NOT_SPECIALIZED, HITS, MISSES };
     static const char *const keys[] = {"basic", "not specialized", "specialized hits",
                                        "specialized misses"};
-    uint64_t counts[COUNT_OF(keys)] = {0};
-    uint64_t executions = opcode->figures[KEY_EXECUTIONS];
-    if (opcode->is_specializable || text_ends(text_of(opcode->name), "_ADAPTIVE")) {
-        counts[NOT_SPECIALIZED] = executions;
-    } else if (opcode->family) {
-        counts[MISSES] = own_misses(opcode) < executions ? own_misses(opcode) : executions;
-        counts[HITS] = executions - counts[MISSES];
-    } else {
-        counts[BASIC] = executions;
-    }
-    Table *table = section_table(section, "effectiveness");
+    Table *table = section_table(opcodes->section, "effectiveness");
+    Row *rows[COUNT_OF(keys)];
     for (size_t i = 0; i < COUNT_OF(keys); i++) {
-        Row *row = table_row(table, text_of(keys[i]));
-        row->rank = (double)i;
-        row_add(row, "count", counts[i]);
+        rows[i] = table_row(table, text_of(keys[i]));
+        rows[i]->rank = (double)i;
+        row_add(rows[i], "count", 0);
+    }
+    for (size_t i = 0; i < opcodes->list.count; i++) {
+        const Opcode *opcode = opcodes->list.items[i];
+        uint64_t executions = opcode->figures[KEY_EXECUTIONS];
+        if (opcode->is_specializable || text_ends(text_of(opcode->name), "_ADAPTIVE")) {
+            row_add(rows[NOT_SPECIALIZED], "count", executions);
+        } else if (opcode->family) {
+            uint64_t misses = own_misses(opcode) < executions ? own_misses(opcode) : executions;
+            row_add(rows[MISSES], "count", misses);
+            row_add(rows[HITS], "count", executions - misses);
+        } else {
+            row_add(rows[BASIC], "count", executions);
+        }
     }
 }
 
@@ -67,6 +73,8 @@ static void add_deferred(Section *section, const Opcode *opcode, uint64_t deferr
 {
     Row *row = table_row(section_table(section, "deferred"), text_of(opcode->name));
     row_add(row, "count", deferred);
+    if (section->detail == DETAIL_OVERVIEW)
+        return;
     const Table *kinds = section_subject_table(section, "failures.*", text_of(opcode->name));
     const Row *commonest = NULL;
     for (size_t i = 0; i < kinds->rows.count; i++) {
@@ -135,13 +143,13 @@ void cpython_tabulate_opcodes(const Opcodes *opcodes)
         const Opcode *opcode = opcodes->list.items[i];
         add_execution(section, opcode);
         add_family(opcodes, opcode);
-        if (knows_members)
-            add_effectiveness(section, opcode);
         const Table *kinds = opcode->failure_kinds;
         for (size_t at = 0; kinds && !knows_executions && at < kinds->rows.count; at++)
             row_set(kinds->rows.items[at], "executions", (Cell){0});
         deferred_unknown |= opcode->deferred_unknown;
     }
+    if (knows_members && opcodes->list.count)
+        add_effectiveness(opcodes);
     section_metric(section, "instructions", total_of(section, "execution"));
     section_metric(section, "misses", total_of(section, "misses"));
     row_set(section_metric_row(section, text_of("deferred")), "value",

@@ -50,7 +50,9 @@ static void add_pair(Opcodes *opcodes, Key key, uint64_t count)
     buffer_add_string(name, first->name);
     buffer_add_string(name, " ");
     buffer_add_string(name, second->name);
-    row_add(table_row(section_table(section, "pairs"), buffer_text(name)), "count", count);
+    if (!opcodes->pairs)
+        opcodes->pairs = section_table(section, "pairs");
+    row_add(table_row(opcodes->pairs, buffer_text(name)), "count", count);
     if (!first->successors)
         first->successors = section_subject_table(section, "successors.*", text_of(first->name));
     if (!second->predecessors)
@@ -143,6 +145,8 @@ Opcode *opcodes_generic_form(const Opcodes *opcodes, const char *name)
     Opcode *longest = NULL;
     for (size_t i = 0; i < opcodes->generic_forms.count; i++) {
         Opcode *form = opcodes->generic_forms.items[i];
+        if (*form->name != *name)
+            continue;
         Text rest = text_of(name);
         if (text_take(&rest, form->name) &&
             (rest.size == 0 || (text_starts(rest, "_") && !glob_matches_any(lookalikes, name))) &&
@@ -156,6 +160,9 @@ static Opcode *head_of(const Opcodes *opcodes, const Opcode *opcode, const Const
 {
     if (!member || strcmp(member->detail, "?") == 0)
         return opcodes_generic_form(opcodes, opcode->name);
+    size_t spelled = names_find(&opcodes->spellings, text_of(member->detail));
+    if (!opcodes->numeric)
+        return spelled == NAME_ABSENT ? NULL : opcodes->list.items[spelled];
     for (size_t i = 0; i < opcodes->list.count; i++) {
         if (strcmp(opcodes->list.items[i]->name, member->detail) == 0)
             return opcodes->list.items[i];

@@ -29,6 +29,7 @@ typedef struct {
     LIST(Opcode *) list;
     LIST(Opcode *) generic_forms;
     bool numeric;
+    Table *pairs; /* NULL until needed */
     Buffer scratch;
 } Opcodes;
 

@@ -92,14 +92,29 @@ static void check_names(Section *section, Version version, const Symbols *symbol
                      version.name);
 }
 
+static void free_vocabulary(void *vocabulary)
+{
+    vocabulary_release(vocabulary);
+    free(vocabulary);
+}
+
+static const Vocabulary *vocabulary_of(Memo *memo, const Symbols *symbols)
+{
+    if (!memo->of_vm) {
+        memo->of_vm = memory_new(1, sizeof(Vocabulary));
+        memo->free_of_vm = free_vocabulary;
+        vocabulary_fill(memo->of_vm, symbols->text);
+    }
+    return memo->of_vm;
+}
+
 void cpython_tabulate(Section *section, const VmData *data, const Symbols *symbols)
 {
     const Counters *counters = &data->counters;
-    Vocabulary vocabulary = {0};
-    vocabulary_fill(&vocabulary, symbols->text);
+    const Vocabulary *vocabulary = vocabulary_of(section->memo, symbols);
     tabulate_counters(section, counters);
 
-    Opcodes opcodes = {.section = section, .vocabulary = &vocabulary, .counters = counters};
+    Opcodes opcodes = {.section = section, .vocabulary = vocabulary, .counters = counters};
     VersionClues clues = {0};
     bool has_dump = false; /* and not only sites, which any build can give */
     for (size_t i = 0; i < counters_count(counters); i++) {
@@ -114,7 +129,7 @@ void cpython_tabulate(Section *section, const VmData *data, const Symbols *symbo
         clues_note(&clues, name, key);
         has_dump |= key.kind != KEY_OTHER;
         if (key.kind == KEY_EVAL_CALL)
-            add_eval_call(section, &vocabulary, key, count);
+            add_eval_call(section, vocabulary, key, count);
         else if (has_no_table(section, name, key))
             row_add(table_row(section_table(section, "other"), name), "count", count);
         else
@@ -140,5 +155,4 @@ void cpython_tabulate(Section *section, const VmData *data, const Symbols *symbo
                        sum_of(section, NULL, &(Sum){.rows = "instructions|uops"}));
     opcodes_check(&opcodes);
     opcodes_release(&opcodes);
-    vocabulary_release(&vocabulary);
 }
