@@ -224,7 +224,8 @@ static const char *sentence_of(const TimeStudy *study, const Charge *charge, con
                       charge->rise > 0 ? "rise" : "fall");
     else if (finding->share > 0)
         buffer_format(&text, ": %.0f%% of the sampled time", 100 * finding->share);
-    if (tree->has_base && function->source == SOURCE_SAME && finding->changed == SOURCE_SAME)
+    if (tree->has_base && !finding->is_lead && function->source == SOURCE_SAME &&
+        finding->changed == SOURCE_SAME)
         buffer_add_string(&text, CODE_DID_NOT_CHANGE);
     return buffer_move_to(&text, &study->section->arena);
 }

@@ -28,8 +28,10 @@ static bool is_same_text(const SourceFile *a, const SourceFile *b)
            memcmp(a->line_hashes, b->line_hashes, a->line_count * sizeof *a->line_hashes) == 0;
 }
 
-static void match_files(Side *side, const Places *other)
+/* Returns whether a file of the program that both sides have differs. */
+static bool match_files(Side *side, const Places *other)
 {
+    bool has_edits = false;
     Map by_name = {0};
     Buffer name = {0};
     for (FileId i = 0; i < other->files.count; i++) {
@@ -49,11 +51,15 @@ static void match_files(Side *side, const Places *other)
                               ? (FileId)exact
                           : alike ? *alike
                                   : NO_FILE;
-        if (side->others[i] == NO_FILE || !is_same_text(file, &other->files.items[side->others[i]]))
-            fingerprint_add_lines(&side->new_code, file, 1, file->line_count);
+        if (side->others[i] != NO_FILE && is_same_text(file, &other->files.items[side->others[i]]))
+            continue;
+        fingerprint_add_lines(&side->new_code, file, 1, file->line_count);
+        has_edits |= side->others[i] != NO_FILE && file->line_count > 0 &&
+                     file_origin(text_of(file->name)) != ORIGIN_RUNTIME;
     }
     buffer_release(&name);
     map_release(&by_name);
+    return has_edits;
 }
 
 /* A function that both sides have may have moved to another file. */
@@ -272,7 +278,7 @@ PairedFunctions functions_pair(Section *section, const Places *const sources[SID
         find_outer_functions(&pairer.sides[side]);
         set_owners(&pairer, side);
         if (sources[BASE])
-            match_files(&pairer.sides[side], sources[!side]);
+            pairer.result.has_edits |= match_files(&pairer.sides[side], sources[!side]);
     }
     for (size_t side = 0; side < SIDE_COUNT && sources[BASE]; side++)
         mark_changes(&pairer, side);

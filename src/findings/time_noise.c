@@ -145,8 +145,12 @@ static double prior_of(const TimeStudy *study, const Charge *charge)
                                     [SOURCE_SAME] = CHANCE_IF_UNEDITED,
                                     [SOURCE_CHANGED] = CHANCE_IF_EDITED};
     const TreeFunction *function = &study->tree->functions[charge->function];
-    return priors[function->place.file && function->origin == ORIGIN_RUNTIME ? SOURCE_SAME
-                                                                             : function->source];
+    if (function->place.file && function->origin == ORIGIN_RUNTIME)
+        return priors[SOURCE_SAME];
+
+    /* An edit that was never sampled, as of a table or a pattern, may slow any function. */
+    bool is_elsewhere = study->change->has_edits && !study->has_sampled_edits;
+    return priors[is_elsewhere ? SOURCE_UNKNOWN : function->source];
 }
 
 /* ---- Splits of the change. All are logarithms of ratios. ---- */
@@ -301,9 +305,11 @@ static bool is_certain(Chances chances, bool has_edits, double measured)
         return chances.total >= CERTAINTY && chances.function >= GREATER_CERTAINTY;
     if (chances.total < LESSER_CERTAINTY || chances.function < CERTAINTY_OF_FUNCTION)
         return false;
-    return chances.total >= CERTAINTY || measured > log(LARGE_CHANGE_FACTOR) ||
-           (chances.opposite < LESSER_CERTAINTY &&
-            (1 - chances.total) * (1 - chances.function) <= 1 - GREATER_CERTAINTY);
+    if (measured > log(LARGE_CHANGE_FACTOR))
+        return true;
+    if (chances.opposite > 1 - LESSER_CERTAINTY)
+        return chances.total >= GREATER_CERTAINTY;
+    return (1 - chances.total) * (1 - chances.function) <= 1 - CERTAINTY;
 }
 
 static void judge_by_samples(TimeStudy *study, Total total, const Timing *timing)

@@ -110,6 +110,12 @@ static bool is_worth_telling(const TimeStudy *study, const Charge *charge, size_
     if (study->change->tone == tone_of(BETTER_LOWER, charge->rise))
         return charge->chance >= (told ? CERTAINTY : CERTAINTY_OF_FUNCTION);
 
+    const TimeChange *change = study->change;
+    if (!told && !change->tone && charge->rise > 0 &&
+        change->head > (1 + 2 * LEAST_TIME_CHANGE) * change->base &&
+        whole >= LEAST_TIME_CHANGE * tree->total[BASE])
+        return charge->chance >= CHANCE_OF_LEAD;
+
     /* Where the total hardly moved, a function is a lead only if the rest did not make up for it.
      */
     return charge->chance >= CERTAINTY && size >= LEAST_TIME_CHANGE * tree->total[BASE] &&
@@ -159,9 +165,10 @@ static void describe_sampling(TimeStudy *study)
     }
     for (size_t i = 0; study->tree && i < study->tree->node_count; i++) {
         const TreeNode *node = &study->tree->nodes[i];
-        change->has_edits |= node->is_changed_line ||
-                             study->tree->functions[node->function].source == SOURCE_CHANGED;
+        study->has_sampled_edits |= node->is_changed_line ||
+                                    study->tree->functions[node->function].source == SOURCE_CHANGED;
     }
+    change->has_edits |= study->has_sampled_edits;
 }
 
 static TimeStudy study_of(Section *section, const TimedRun *runs, size_t run)

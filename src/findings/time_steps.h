@@ -31,6 +31,7 @@ typedef struct {
     LIST(uint32_t) owners; /* for each: itself or, for a block or lambda, the function around it */
     SideFunction *sides[SIDE_COUNT]; /* by the numbers in TimedRun.sources */
     Map diffs;
+    bool has_edits; /* a file that both runs have differs */
 } PairedFunctions;
 
 /* The base may be NULL. Strings go into the section's arena. */
@@ -60,6 +61,7 @@ typedef struct {
     uint32_t *owners;  /* for each function: as in PairedFunctions */
     Charge *charges;   /* for each function */
     double samples[SIDE_COUNT]; /* of all repetitions */
+    bool has_sampled_edits;
     TimeChange *change;
 } TimeStudy;
 

@@ -229,13 +229,18 @@ enum {
 #define LEAST_TIME_CHANGE 0.05
 
 /* Where no edit is known, some function must have changed too, with the greater certainty. With an
- * edit the lesser will do for the total, if the measured change is large or a function certain. */
+ * edit the lesser will do for the total, if the measured change is this large or a function is
+ * likely too. Where a function changed the other way, work may have moved, and it needs the
+ * greater. */
 #define LARGE_CHANGE_FACTOR 1.4
 #define LESSER_CERTAINTY 0.75
 #define GREATER_CERTAINTY 0.99
 
 /* Once the total has changed, a function needs less certainty to be named for it. */
 #define CERTAINTY_OF_FUNCTION 0.5
+
+/* Where the total rose but may be noise, the likeliest function is a lead from this chance. */
+#define CHANCE_OF_LEAD 0.25
 
 /* With fewer samples than this a side, a symptom's cost cannot be told from nothing. */
 #define ENOUGH_SAMPLES 100

@@ -34,7 +34,7 @@ typedef struct TimeChange {
     Timing timing;         /* what decided the tone, or zeroed */
 
     bool is_sampled, is_short; /* both runs have a profile; it is too small to price a symptom */
-    bool has_edits;            /* some code that was sampled differs between the runs */
+    bool has_edits;            /* some file that was sampled differs between the runs */
     bool was_counted;          /* under counters that distort the time */
     bool is_left_out;          /* of the verdict and of a brief report, as the counters say more */
 } TimeChange;
