@@ -2,7 +2,7 @@
 # shellcheck shell=sh disable=SC2016,SC2154
 
 ruby_is_sampled() {
-    "$vmstats" record -o run.json --all -- ruby busy.rb >out 2>err
+    "$vmstats" record -o run.json --all --vm "$1" -- ruby busy.rb >out 2>err
     holds out priced
     expect run time.calls 'escape .*busy.rb:2.* -> .*gsub$' '.total_samples > 0'
     expect run time.functions 'in_thread .*busy.rb:4' '.total_samples > 0'
@@ -18,7 +18,7 @@ check_ruby_fork_resets_debug_counters() {
 
 check_ruby_samples() {
     ruby_is_sampled ruby
-    record run -- ruby -w -e 'def File.open(*) = raise("no files"); puts "priced"; $stdout.flush; exit! true'
+    record run --vm ruby -- ruby -w -e 'def File.open(*) = raise("no files"); puts "priced"; $stdout.flush; exit! true'
     expect run ruby.overview '^allocations$'
 }
 

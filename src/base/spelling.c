@@ -93,7 +93,7 @@ bool buffer_add_near_matches(Buffer *buffer, const char *word, const Strings *ca
             *LIST_APPEND(matches) = (Match){name.at, distance};
     }
     LIST_SORT(matches, by_distance);
-    size_t count = least(matches.count, MOST_MATCHES);
+    size_t count = matches.count < MOST_MATCHES ? matches.count : MOST_MATCHES;
     for (size_t i = 0; i < count; i++) {
         const char *separator = i == 0 ? "" : i + 1 < count ? ", " : " or ";
         buffer_format(buffer, "%s`%s`", separator, matches.items[i].name);

@@ -125,13 +125,15 @@ static void add_callees(const TimeStudy *study, const Stacks *stacks, Buffer *in
     for (size_t i = 0; i < callees.values.count; i++)
         whole += fmax(0, ((Tally *)callees.values.items[i])->part);
     size_t told = 0;
-    for (Tally *best; told < MOST_CALLEES && (best = tally_largest(&callees)) &&
-                      best->part >= LEAST_SHARE_OF_RISE * whole;
-         best->part = 0) {
+    while (told < MOST_CALLEES) {
+        Tally *best = tally_largest(&callees);
+        if (!best || best->part < LEAST_SHARE_OF_RISE * whole)
+            break;
         if (best->node != NO_NODE)
             buffer_format(into, "%s" QUOTED("%s") " (%.0f%%)", told++ ? ", " : "In: ",
                                             function_at(study, best->node)->place.function,
                                             100 * best->part / whole);
+        best->part = 0;
     }
     buffer_add_string(into, told ? "." : "");
     map_release(&callees);

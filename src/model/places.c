@@ -66,7 +66,7 @@ bool places_parse_hashes(Places *places, FileId file, Text text)
     bool valid = text.size % DIGITS_OF_HASH == 0 && count <= UINT32_MAX;
     uint16_t *hashes = memory_new(count, sizeof *hashes);
     for (size_t i = 0; i < text.size && valid; i++) {
-        const char *digit = memchr(hex_digits, text.at[i], strlen(hex_digits));
+        const char *digit = memchr(hex_digits, text.at[i], sizeof hex_digits - 1);
         uint16_t *hash = &hashes[i / DIGITS_OF_HASH];
         valid = digit != NULL;
         *hash = (uint16_t)(*hash << 4 | (valid ? digit - hex_digits : 0));

@@ -301,7 +301,7 @@ static void pair_lines(Pairing *pairing)
         uint64_t place[] = {row->side, row->traits[TRAIT_FILE], row->traits[TRAIT_FUNCTION],
                             row->line};
         size_t number = names_intern(&numbers, BYTES_OF(place));
-        if (number == lines.count) {
+        if (number >= lines.count) {
             *LIST_APPEND(lines) = *row;
             lines.items[number].point = (Point){.position = (double)row->line};
         }

@@ -131,11 +131,11 @@ static uint8_t best_option(const Alignment *alignment, const Path *options, size
         has_next ? alignment->later.items[j]->position - alignment->earlier.items[i]->position : 0;
     uint8_t best = LEAVE_EARLIER;
     double least = INFINITY;
-    for (uint8_t step = 0; step < STEP_COUNT; step++) {
+    for (size_t step = 0; step < STEP_COUNT; step++) {
         double cost = options[step].cost +
                       (has_next && options[step].shift != next ? alignment->cost_of_edit : 0);
         if (cost < least) {
-            best = step;
+            best = (uint8_t)step;
             least = cost;
         }
     }

@@ -99,7 +99,7 @@ void run_add_tag(Run *run, Text name, Text value);
 const char *run_tag(const Run *run, const char *name);
 
 /* Finds or adds a repetition. Either name may be NULL. */
-Repetition *run_repetition(Run *run, const char *part, const char *repetition);
+Repetition *run_repetition(Run *run, const char *part, const char *name);
 
 /* Ends the adding of repetitions, and fills in the total. */
 bool run_finish(Run *run, Error *error);

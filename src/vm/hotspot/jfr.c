@@ -70,6 +70,7 @@ static Text take_string(Text *bytes)
 
 static void skip_value(Text *bytes, const JfrType *type, unsigned depth);
 
+/* NOLINTNEXTLINE(misc-no-recursion): up to NESTING_LIMIT. */
 static void skip_field(Text *bytes, const JfrField *field, unsigned depth)
 {
     for (uint64_t count = field->is_array ? take_integer(bytes) : 1; count && bytes->size;
@@ -81,7 +82,8 @@ static void skip_field(Text *bytes, const JfrField *field, unsigned depth)
     }
 }
 
-/* Takes a byte at least, so that no damaged count makes it loop for long. */
+/* Takes a byte at least, so that no damaged count makes it loop for long.
+ * NOLINTNEXTLINE(misc-no-recursion): up to NESTING_LIMIT. */
 static void skip_value(Text *bytes, const JfrType *type, unsigned depth)
 {
     if (type->form == FORM_INTEGER)
@@ -202,6 +204,7 @@ static void set_name(JfrType *type, Text name)
     }
 }
 
+/* NOLINTNEXTLINE(misc-no-recursion): up to NESTING_LIMIT. */
 static void take_element(Metadata *metadata, JfrType *parent, unsigned depth)
 {
     Text tag = take_listed_string(metadata);

@@ -436,8 +436,9 @@ size_t ruby_stacks_read(RubyStacks *self, pid_t thread, Place *frames)
 {
     const size_t frame_size = self->layout->frame_size;
     uint64_t address = find_thread(self, thread);
-    Text copy =
-        address ? copy_stack(self, word_at(self, address + self->layout->context)) : (Text){0};
+    if (!address)
+        return 0;
+    Text copy = copy_stack(self, word_at(self, address + self->layout->context));
     size_t depth = 0;
     for (size_t i = least(copy.size / frame_size, STACK_DEPTH_LIMIT); i-- > 0;) {
         Frame frame;

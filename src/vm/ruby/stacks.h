@@ -18,13 +18,13 @@ RubyStacks *ruby_stacks_new(pid_t pid, Text version, uint64_t main_thread, Place
 
 /* Fills `frames`, which has room for STACK_DEPTH_LIMIT, from the outermost. Returns their number.
  */
-size_t ruby_stacks_read(RubyStacks *stacks, pid_t thread, Place *frames);
+size_t ruby_stacks_read(RubyStacks *self, pid_t thread, Place *frames);
 
 /* Until this is called, methods written in C have numbers for names. `symbols` maps the address
  * of a Symbol to its name, a Text. */
-void ruby_stacks_name_c_methods(RubyStacks *stacks, const Map *symbols);
+void ruby_stacks_name_c_methods(RubyStacks *self, const Map *symbols);
 
-void ruby_stacks_free(RubyStacks *stacks);
+void ruby_stacks_free(RubyStacks *self);
 
 extern const Sampler ruby_sampler;
 

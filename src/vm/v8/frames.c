@@ -75,6 +75,7 @@ static void resolve(Frames *frames, Reader *reader, Code *code, uint64_t offset,
         frame->leaf = leaf_of(reader, code);
         return;
     }
+    frame->is_function = true;
     frame->is_overhead = is_overhead(code->function);
     SourceFrame found[MOST_INLINED];
     size_t count = positions_frames(code->positions, code->function, offset, found, MOST_INLINED);

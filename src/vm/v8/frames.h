@@ -11,6 +11,7 @@ enum { MOST_INLINED = 16 }; /* places in one frame */
 typedef struct {
     uint64_t key, version;
     bool is_known;    /* it lies in code that the log told of */
+    bool is_function; /* of JavaScript, even if that is our probe's and so has no places */
     bool is_overhead; /* what it calls is the cost of logging, and not the program's */
 
     /* In a JavaScript function: items of Frames.places, from the innermost that was inlined. */

@@ -39,7 +39,7 @@ static void push(Ticks *ticks, Stack *stack, const Frame *frame, uint64_t addres
         stack->leaf = frame->leaf;
     }
     stack->address = address;
-    stack->ends_in_function = frame->count > 0;
+    stack->ends_in_function = frame->is_function;
 }
 
 /* What the callers in a tick stand for. Ticks repeat them, so they are kept by their text. */

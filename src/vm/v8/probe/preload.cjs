@@ -15,7 +15,7 @@ const has = (args, pattern) => args.some((word) => pattern.test(word));
 function attempt(action) {
     try {
         return action();
-    } catch (error) {
+    } catch {
         return undefined;
     }
 }
