@@ -136,7 +136,7 @@ check-threads:
 	TSAN_OPTIONS=halt_on_error=1 $(call run_tests,threads,threads)
 
 check-browser: all
-	$(WITH_TOOLS) node scripts/browser/check.mjs $(BUILD)/vmstats $(BROWSER_TESTS)
+	$(WITH_TOOLS) node --test-reporter=spec scripts/browser/check.mjs $(BUILD)/vmstats $(BROWSER_TESTS)
 
 check-record: all
 	scripts/check-record $(BUILD)/vmstats $(BUILD)/vms $(VMS)

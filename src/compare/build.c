@@ -87,13 +87,14 @@ static Tabulated *tabulate_runs(const Builder *builder, const Part *part)
 {
     Tabulated *tabulated = memory_new(1, sizeof *tabulated);
     size_t jobs = part ? 1 : builder->jobs;
-    *tabulated = (Tabulated){
-        builder->runs,
-        {builder->vm, &builder->parts, part, part ? DETAIL_NO_LARGE_TABLES : builder->detail,
-         jobs / builder->run_count, .sorts_after_joining = parts_are_repeated(&builder->parts, 0)},
-        builder->repetitions_differ,
-        .series = memory_new(builder->run_count, sizeof(Series)),
-        .errors = memory_new(builder->run_count, sizeof(Error))};
+    size_t jobs_of_run = builder->run_count > 1 ? jobs / builder->run_count : jobs;
+    *tabulated = (Tabulated){builder->runs,
+                             {builder->vm, &builder->parts, part,
+                              part ? DETAIL_NO_LARGE_TABLES : builder->detail, jobs_of_run,
+                              .sorts_after_joining = parts_are_repeated(&builder->parts, 0)},
+                             builder->repetitions_differ,
+                             .series = memory_new(builder->run_count, sizeof(Series)),
+                             .errors = memory_new(builder->run_count, sizeof(Error))};
     /* A summary shows only a part's overview, and roughly its share of each opportunity. */
     if (part && builder->run_count == 1 && part->by_run->count > 1) {
         tabulated->first = section_of_repetition(&tabulated->wanted, builder->runs,
