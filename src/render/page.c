@@ -56,12 +56,21 @@ static bool shows_table(const Report *report, const Selection *selection, const 
     return selection_has_table(selection, table);
 }
 
-static Importance importance_of(const Table *table, const Rendering *rendering)
+/* Beside a profile, a list of events without a cost would only push the findings off the screen. */
+static bool is_outweighed_by_time(const Report *report, const Section *section)
+{
+    return report->runs.count > 1 && report_call_tree(report) && !section->call_tree &&
+           !section_find_row(section, "overview", WORK_KEY);
+}
+
+static Importance importance_of(const Report *report, const Table *table,
+                                const Rendering *rendering)
 {
     if (table->spec == table->section->schema->tables && table->rows.items[0]->metric)
         return TABLE_OVERVIEW;
     /* A name's failure kinds matter as much as its row in a main table. */
-    bool is_main = table->spec->main || (rendering->selection->about && !table->spec->large);
+    bool is_main = (table->spec->main && !is_outweighed_by_time(report, table->section)) ||
+                   (rendering->selection->about && !table->spec->large);
     is_main &= table->section->run_count == 1 || !table_lists_opportunities(table);
     return is_main ? TABLE_MAIN : TABLE_MINOR;
 }
@@ -120,7 +129,8 @@ static Extent whole_extent(const Report *report, const Rendering *rendering)
         const Section *section = report->sections.items[i];
         for (size_t at = 0; at < section->tables.count; at++) {
             const Table *table = section->tables.items[at];
-            extent.tables[importance_of(table, rendering)] += shows_table(report, selection, table);
+            extent.tables[importance_of(report, table, rendering)] +=
+                shows_table(report, selection, table);
         }
     }
     if (!shows_minor_tables(rendering))
@@ -220,7 +230,7 @@ static void add_grids(Page *page, const Section *section, const Extent *extent, 
 {
     for (size_t i = 0; i < section->tables.count; i++) {
         const Table *table = section->tables.items[i];
-        Importance importance = importance_of(table, page->rendering);
+        Importance importance = importance_of(page->report, table, page->rendering);
         if ((importance == TABLE_OVERVIEW) != overviews ||
             (importance == TABLE_MINOR && !shows_minor_tables(page->rendering)) ||
             !shows_table(page->report, page->rendering->selection, table))
