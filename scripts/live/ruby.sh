@@ -10,10 +10,10 @@ ruby_is_sampled() {
     expect run "$1.overview" '^allocations$' '.value > 300'
 }
 
-# Stand-ins for the two methods of a build with debug counters.
 check_ruby_fork_resets_debug_counters() {
-    echo 'def RubyVM.show_debug_counters = nil; def RubyVM.reset_debug_counters = $reset = true' >debug.rb
-    RUBYOPT=-r./debug.rb record run -- ruby -e 'Process.wait(fork { puts "priced" if $reset }); exit !$reset'
+    RUBYOPT=-r./debug_counters.rb record run --vm ruby -- ruby -e 'Process.wait(fork { puts "priced" })'
+    expect run ruby.overview '^dumps$' '.value == 2'
+    expect run ruby.counters '^mc_inline_hit$' '.value == 100'
 }
 
 check_ruby_samples() {

@@ -28,7 +28,7 @@ struct Scanner {
     ptrdiff_t open_braces; /* of the last of them, until it ends */
 };
 
-Scanner *scanner_new(const Registry *registry, const char *root)
+Scanner *scanner_new(const Registry *registry, const char *root, bool is_recorded)
 {
     Scanner *scanner = memory_new(1, sizeof *scanner);
     scanner->registry = registry;
@@ -47,7 +47,7 @@ Scanner *scanner_new(const Registry *registry, const char *root)
     *LIST_APPEND(scanner->uses) = (MarkerUse){.vm = NO_VM};
     scanner->markers = markers_new(words.items, words.count);
     free(words.items);
-    sources_init(&scanner->sources, registry, root);
+    sources_init(&scanner->sources, registry, root, is_recorded);
     return scanner;
 }
 

@@ -13,7 +13,8 @@ typedef struct {
 } ReportInLog;
 typedef LIST(ReportInLog) Reports;
 
-Scanner *scanner_new(const Registry *registry, const char *root);
+/* The last two arguments go to each Reader. */
+Scanner *scanner_new(const Registry *registry, const char *root, bool is_recorded);
 
 /* Reads a text into the repetition and warnings, which must be the same ones until the next
  * scanner_flush(). Returns whether it held anything of any VM. The reports are the caller's. */

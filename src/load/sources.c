@@ -24,9 +24,9 @@ static LogSource *add_source(LogSources *sources)
     return *LIST_APPEND(sources->list) = source;
 }
 
-void sources_init(LogSources *sources, const Registry *registry, const char *root)
+void sources_init(LogSources *sources, const Registry *registry, const char *root, bool is_recorded)
 {
-    *sources = (LogSources){.registry = registry, .root = root};
+    *sources = (LogSources){.registry = registry, .root = root, .is_recorded = is_recorded};
     sources->latest = add_source(sources);
 }
 
@@ -55,6 +55,7 @@ static Reader *reader_of(LogSources *sources, LogSource *source, size_t vm)
                            .data = repetition_data(sources->repetition, kind->schema->id),
                            .repetition = sources->repetition,
                            .root = sources->root,
+                           .is_recorded = sources->is_recorded,
                            .warnings = sources->warnings};
     reader->position = sources->position;
     reader->error = sources->error;

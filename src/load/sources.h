@@ -9,6 +9,7 @@ typedef struct LogSource LogSource;
 typedef struct {
     const Registry *registry;
     const char *root;
+    bool is_recorded;
 
     /* The first serves all files. It also has the lines without a prefix. */
     LIST(LogSource *) list;
@@ -25,7 +26,8 @@ typedef struct {
     const VmData *full; /* one that has too many names, which ends the reading */
 } LogSources;
 
-void sources_init(LogSources *sources, const Registry *registry, const char *root);
+void sources_init(LogSources *sources, const Registry *registry, const char *root,
+                  bool is_recorded);
 void sources_start_file(LogSources *sources, InputPosition position, Repetition *repetition,
                         Warnings *warnings, Error *error);
 

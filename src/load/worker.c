@@ -41,7 +41,7 @@ Worker *worker_new(WorkerPool *pool)
 {
     Worker *worker = memory_new(1, sizeof *worker);
     worker->pool = pool;
-    worker->scanner = scanner_new(pool->gathering->registry, pool->gathering->root);
+    worker->scanner = scanner_new(pool->gathering->registry, pool->gathering->root, false);
     return worker;
 }
 
@@ -356,7 +356,8 @@ static void adopt_root(Worker *worker, const char *path)
     buffer_release(&worker->root);
     worker->root = root;
     const Gathering *gathering = worker->pool->gathering;
-    worker->scanner = scanner_new(gathering->registry, root.size ? root.bytes : gathering->root);
+    worker->scanner =
+        scanner_new(gathering->registry, root.size ? root.bytes : gathering->root, root.size > 0);
 }
 
 bool worker_read(Worker *worker, const Job *job, Error *error)

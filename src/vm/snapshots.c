@@ -106,7 +106,7 @@ static size_t find_earlier(const Snapshots *snapshots, const Dump *dump, bool *i
 
 static void check_pid(Snapshots *snapshots, Reader *reader, const Dump *dump)
 {
-    if (dump->pid == PID_UNKNOWN)
+    if (dump->pid == PID_UNKNOWN || reader->is_recorded) /* there, a fork resets its counts */
         return;
     if (!snapshots->has_pid)
         snapshots->first_pid = dump->pid;

@@ -14,6 +14,7 @@ typedef struct {
     VmData *data;           /* where the counters go */
     Repetition *repetition; /* which holds that data */
     const char *root;       /* the folder in which the command ran, for file_name_add() */
+    bool is_recorded;       /* `record` made the file */
     Warnings *warnings;
     Error *error;
     Run *run; /* only for JSON, which may hold several repetitions */
