@@ -4,7 +4,15 @@
 check_java() {
     javac Cart.java
     record run -- java Cart
-    expect run hotspot.methods '^Cart::addFee$'
+    expect run hotspot.methods '^Cart::addFee$' '.c1 > 0 and .c2 > 0'
+}
+
+# It may end before its first sample. The recorder's start is left out all the same.
+check_java_without_samples() {
+    echo 'class Brief { public static void main(String[] a) { System.out.println("priced"); } }' >Brief.java
+    javac Brief.java
+    record run -- java Brief
+    expect run hotspot.overview '^c1_compilations$' '.value < 100'
 }
 
 check_java_samples() {

@@ -196,11 +196,17 @@ static void add_samples(Flight *flight, Reading *reading)
     for (const Sample *sample = reading->samples.items; sample < LIST_END(reading->samples);
          sample++) {
         uint64_t weight = weight_of(flight, sample);
-        if (weight == 0 || sample->node == NO_NODE)
-            continue;
-        profile_add_at(&flight->samples.profile, sample->node, (Weight){1, weight});
-        flight->start = flight->start ? flight->start : sample->moment;
+        if (weight && sample->node != NO_NODE && sample->moment >= flight->start)
+            profile_add_at(&flight->samples.profile, sample->node, (Weight){1, weight});
     }
+}
+
+/* The JVM announces its main thread as the last step of its own start. */
+static void take_thread_start(Flight *flight, const JfrChunk *chunk, JfrValue event)
+{
+    if (!flight->start && !jfr_field(chunk, event, "parentThread.javaName").type &&
+        text_is(jfr_text(jfr_field(chunk, event, "thread.javaName")), "main"))
+        flight->start = jfr_time(chunk, event);
 }
 
 static void take_exceptions(Flight *flight, uint64_t count)
@@ -222,6 +228,8 @@ void flight_read(Flight *flight, Text file)
                 take_sample(flight, &reading, event, jfr_is(event, "jdk.NativeMethodSample"));
             else if (jfr_is(event, "jdk.Deoptimization"))
                 make_frame(flight, chunk, event, "bci"); /* for its line */
+            else if (jfr_is(event, "jdk.ThreadStart"))
+                take_thread_start(flight, chunk, event);
             else if (jfr_is(event, "jdk.ExceptionStatistics"))
                 take_exceptions(flight, jfr_number(jfr_field(chunk, event, "throwables")));
         }

@@ -16,7 +16,7 @@ typedef struct {
     Samples samples;
     Map last_cpu; /* by thread, at its last sample */
 
-    /* The moment of the program's first sample, or 0. Before it, the recorder was starting. */
+    /* The moment at which the JVM and its recorder had started, and the program began. Or 0. */
     uint64_t start;
 
     /* A uint32_t for each "Class::method<tab>bytecode index" that was seen in the user's own code.
