@@ -101,3 +101,17 @@ TEST_EACH(lines_that_stay_are_found_wherever_they_moved, 20)
     buffer_release(&base);
     buffer_release(&head);
 }
+
+TEST_EACH(a_sum_of_different_texts_has_no_hashes_in_any_order, 4)
+{
+    Places sum = {0};
+    for (size_t i = 0; i < 3; i++) {
+        Places one = {0};
+        fingerprint_file(&one, places_file(&one, text_of("a.js"), text_of("")),
+                         text_of(i == (size_t)each ? "a\nc\n" : "a\nb\n"));
+        free(places_merge(&sum, &one));
+        places_release(&one);
+    }
+    ck_assert_uint_eq(sum.files.items[0].line_count, each < 3 ? 0 : 2);
+    places_release(&sum);
+}

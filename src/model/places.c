@@ -40,7 +40,12 @@ FunctionId places_function(Places *places, Text name, FileId file, uint32_t firs
 void places_set_hashes(Places *places, FileId file, const uint16_t *hashes, uint32_t count)
 {
     SourceFile *source = &places->files.items[file];
-    if (source->line_count || count == 0)
+    if (source->line_count && count)
+        source->has_versions |= source->line_count != count ||
+                                memcmp(source->line_hashes, hashes, count * sizeof *hashes) != 0;
+    if (source->has_versions)
+        source->line_count = 0;
+    if (source->has_versions || source->line_count || count == 0)
         return;
     source->line_hashes =
         memcpy(arena_new(&places->arena, count, sizeof *hashes), hashes, count * sizeof *hashes);
@@ -112,6 +117,7 @@ FunctionId *places_merge(Places *into, const Places *from)
 {
     for (const SourceFile *file = from->files.items; file < LIST_END(from->files); file++) {
         FileId own = places_file(into, text_of(file->name), text_of(file->path ? file->path : ""));
+        into->files.items[own].has_versions |= file->has_versions;
         places_set_hashes(into, own, file->line_hashes, file->line_count);
     }
     FunctionId *functions = memory_new(from->functions.count, sizeof *functions);

@@ -63,6 +63,13 @@ static bool split_count(Text line, Text *frames, uint64_t *count)
     return text_split_last(line, " ", frames, &digits) && text_to_grouped_number(digits, count);
 }
 
+/* Other output may end in a number too, as "Total samples: 500" does. */
+static bool is_label(Text frames)
+{
+    return !text_find(frames, ";") &&
+           (text_ends(frames, ":") || text_ends(frames, " =") || text_find(frames, ": "));
+}
+
 bool folded_take_line(Reader *reader, Text line)
 {
     TimeReader *self = (TimeReader *)reader;
@@ -73,10 +80,10 @@ bool folded_take_line(Reader *reader, Text line)
     if (line.size == 0 || text_starts(line, "# "))
         return true;
     /* py-spy writes the samples that had no stack as a count alone. */
-    if (!split_count(line, &frames, &count) || reader->shortened)
-        return reader_fail(reader,
-                           "this is no folded stack, which is frames with ; between them, a "
-                           "blank and a whole count; the file may be cut off or damaged");
+    if (!split_count(line, &frames, &count) || is_label(frames) || reader->shortened)
+        return reader_fail(
+            reader, "this is no folded stack, which is frames with ; between them, a "
+                    "blank and a whole count; the file may be cut off, or hold other output");
     self->has_single_count |= !split_count(frames, &rest, &other) || text_ends(rest, " line");
     self->stack.count = 0;
     for (frames = text_trim(frames); frames.size;) {

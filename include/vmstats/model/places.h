@@ -21,6 +21,7 @@ typedef struct {
     /* What tells whether a line changed: see fingerprint.h. Empty if the source was not read. */
     const uint16_t *line_hashes;
     uint32_t line_count;
+    bool has_versions; /* runs of different texts were added up, so it has no hashes */
 } SourceFile;
 
 typedef struct {
@@ -70,7 +71,7 @@ FunctionId *places_sorted_functions(const Places *places);
 void source_file_add_hashes(const SourceFile *file, Buffer *into);
 bool places_parse_hashes(Places *places, FileId file, Text text);
 
-/* Copies the hashes, unless the file has some already. */
+/* Copies the hashes. A file that is given two different lists keeps neither. */
 void places_set_hashes(Places *places, FileId file, const uint16_t *hashes, uint32_t count);
 
 /* Adds all files and functions of `from`. Returns, for each of its functions, the number in
