@@ -41,6 +41,8 @@ void write_folded(const Report *report, const Rendering *rendering, Buffer *into
         ends[i] = stack.size;
         if (node->samples[BASE] == 0 && node->samples[HEAD] == 0)
             continue;
+        if (text_starts(text_trim_start(buffer_text(&stack)), "::")) /* a CI service's command */
+            buffer_add_string(into, "|");
         buffer_add_without_ci_commands(into, buffer_text(&stack), "(");
         if (tree->has_base)
             buffer_format(into, " %.0f", (double)node->samples[BASE] * scale_of_base(report));
