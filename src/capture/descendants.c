@@ -1,6 +1,9 @@
 /* Follows the processes of a running command through /proc. proc(5) describes the files. */
 #include "descendants.h"
 
+#include "speed.h"
+#include "vmstats/vm/remote.h"
+
 #include <dirent.h>
 #include <fcntl.h>
 #include <limits.h>
@@ -13,6 +16,7 @@
  * that it may take: with many processes and threads, it is done less often. */
 enum { SAMPLE_US = 1000, SAMPLE_SHARE = 12 };
 enum { SEARCH_US = 5000, SEARCH_SHARE = 40 };
+enum { SPEED_US = 5000, SPEED_SHARE = 60 };
 enum { WEIGH_US = 50000, WEIGH_SHARE = 100 };
 
 /* Fields of a `stat` file, numbered as in proc(5). */
@@ -119,14 +123,20 @@ static bool is_sampled(const Descendant *process)
     return sampled;
 }
 
+static void update_state(pid_t pid, LiveThread *thread)
+{
+    ProcFile bytes;
+    Text stat = read_proc(bytes, pid, thread->id, "stat");
+    thread->is_running = text_is(stat_field(stat, STAT_STATE), "R");
+    thread->processor = (int)leading_number(stat_field(stat, STAT_PROCESSOR));
+}
+
 static void update_thread(pid_t pid, LiveThread *thread)
 {
     ProcFile bytes;
     uint64_t cpu = leading_number(read_proc(bytes, pid, thread->id, "schedstat")) / 1000;
     thread->cpu = cpu > thread->cpu ? cpu : thread->cpu;
-    Text stat = read_proc(bytes, pid, thread->id, "stat");
-    thread->is_running = text_is(stat_field(stat, STAT_STATE), "R");
-    thread->processor = (int)leading_number(stat_field(stat, STAT_PROCESSOR));
+    update_state(pid, thread);
 }
 
 /* Returns whether any Sampler wants more. */
@@ -254,6 +264,27 @@ static void weigh(Descendants *all)
     all->peak_memory = sum > all->peak_memory ? sum : all->peak_memory;
 }
 
+/* ---- Speed ---- */
+
+/* Of the processor of one running thread. Each reading starts its search at another. */
+static void read_speed(Descendants *all)
+{
+    size_t turn = all->speed.readings;
+    for (size_t i = 0; i < all->live.count; i++) {
+        Descendant *process = all->live.items[(turn + i) % all->live.count];
+        for (size_t at = 0; at < process->threads.count; at++) {
+            LiveThread *thread = &process->threads.items[(turn + at) % process->threads.count];
+            if (!is_sampled(process))
+                update_state(process->pid, thread);
+            if (thread->is_running) {
+                thread_displace(thread);
+                speed_read(&all->speed);
+                return;
+            }
+        }
+    }
+}
+
 /* ---- The schedule ---- */
 
 static uint64_t own_cpu(void)
@@ -279,8 +310,11 @@ int descendants_look(Descendants *all, pid_t ancestor)
     uint64_t cpu = own_cpu();
     if (now >= all->next_search) {
         search(all, ancestor);
-        all->next_search =
-            now + pause_after(&cpu, all->searches_often ? SEARCH_US : WEIGH_US, SEARCH_SHARE);
+        all->next_search = now + pause_after(&cpu, SEARCH_US, SEARCH_SHARE);
+    }
+    if (now >= all->next_speed) {
+        read_speed(all);
+        all->next_speed = now + pause_after(&cpu, SPEED_US, SPEED_SHARE);
     }
     if (now >= all->next_weighing) {
         weigh(all);
@@ -314,8 +348,11 @@ void descendants_finish(Descendants *all, Usage *usage)
     }
     usage->memory = all->peak_memory > usage->memory ? all->peak_memory : usage->memory;
     all->is_blind = access("/proc/thread-self/children", R_OK) != 0;
+    usage->speed = all->speed;
+    all->speed = (Speed){0};
     all->live.count = 0;
-    all->peak_memory = all->next_search = all->next_sample = all->next_weighing = 0;
+    all->peak_memory = all->next_search = all->next_sample = all->next_weighing = all->next_speed =
+        0;
 }
 
 void descendants_release(Descendants *all)

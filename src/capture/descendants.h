@@ -1,4 +1,5 @@
-/* Follows the processes of a running command through /proc, for Samplers and for their memory. */
+/* Follows the processes of a running command through /proc, for Samplers, for their memory and for
+ * the speed of their processors. */
 #ifndef VMSTATS_CAPTURE_DESCENDANTS_H
 #define VMSTATS_CAPTURE_DESCENDANTS_H
 
@@ -11,7 +12,6 @@ typedef struct Descendants {
     /* For a recording to set. */
     LIST(const Sampler *) samplers;
     const char *dumps;
-    bool searches_often; /* so as to miss no short process, at some cost to the command */
 
     /* What was seen, in all runs so far. */
     Names programs;     /* the paths of executables */
@@ -19,8 +19,9 @@ typedef struct Descendants {
     bool saw_full_disk; /* under `dumps`; a program may free room again before it ends */
 
     LIST(struct Descendant *) live;
-    uint64_t next_search, next_sample, next_weighing; /* as of clock_now() */
+    uint64_t next_search, next_sample, next_weighing, next_speed; /* as of clock_now() */
     uint64_t peak_memory;
+    Speed speed;
 } Descendants;
 
 /* Does what is due for the processes below `ancestor`. Returns in how many milliseconds to call

@@ -73,7 +73,7 @@ static void watch(const Process *process, const Keeper *keeper, int signals, End
                   process->path ? process->path : process->arguments[0], strerror(news.failure));
 }
 
-/* A Sampler may bind us to one processor, which the next program must not inherit. */
+/* Watching binds us to one processor, which the next program must not inherit. */
 static void watch_and_unbind(const Process *process, const Keeper *keeper, int signals,
                              Ending *ending, Error *error)
 {
@@ -93,7 +93,7 @@ bool process_run(const Process *process, Ending *ending, Error *error)
     int signals = signals_watch(error);
     if (signals < 0)
         return false;
-    Descendants unsampled = {.searches_often = process->programs != NULL};
+    Descendants unsampled = {0};
     Process started = *process;
     started.descendants = process->descendants ? process->descendants : &unsampled;
     pid_t relay = process->filter ? relay_start(&started, error) : 0;

@@ -4,6 +4,7 @@
 #include "launch.h"
 #include "running.h"
 #include "source_files.h"
+#include "speed.h"
 #include "stderr_filter.h"
 #include "vmstats/capture/folders.h"
 #include "vmstats/load/load.h"
@@ -49,7 +50,6 @@ static bool make_kept_folder(Recording *recording, Error *error)
 static void prepare_watching(Recording *recording)
 {
     const char *dumps = recording->descendants.dumps = recording->launch.dumps;
-    recording->descendants.searches_often = true;
     recording->filter.dump_path = arena_format(&recording->arena, "%s/stderr.log", dumps);
     recording->filter.link_path =
         arena_format(&recording->arena, "%s/stderr", recording->launch.probes);
@@ -143,9 +143,11 @@ static bool write_time(Recording *recording, const Usage *usage, Error *error)
     Arena *arena = &recording->arena;
     const char *text = arena_format(
         arena,
-        TIME_DUMP_START "\ncpu %" PRIu64 "\nwall %" PRIu64 "\nmemory %" PRIu64
-                        "\n%s%s" TIME_DUMP_END "\n",
-        usage->cpu, usage->wall, usage->memory, is_distorted ? "counted\n" : "",
+        TIME_DUMP_START "\ncpu %" PRIu64 "\nwall %" PRIu64 "\nmemory %" PRIu64 "\nspeed %" PRIu64
+                        "\nspeed_readings %" PRIu64 "\nspeed_scale %" PRIu32 "\n%s%s" TIME_DUMP_END
+                        "\n",
+        usage->cpu, usage->wall, usage->memory, usage->speed.sum, usage->speed.readings,
+        speed_scale(), is_distorted ? "counted\n" : "",
         is_blind ? "unsampled this system does not list a process's children in /proc\n" : "");
     return file_write_new(arena_format(arena, "%s/" USAGE_DUMP, recording->launch.dumps), text,
                           0600, error);

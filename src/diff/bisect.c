@@ -132,7 +132,10 @@ static bool has_come(const Search *search, const Side *const *sides, Error *erro
         Usage usages[3];
         if (!sides_run_round(search->diff, sides, COUNT_OF(usages), count, usages, error))
             return false;
-        double between = (usage_cost(&usages[0], kind) + usage_cost(&usages[2], kind)) / 2;
+        double between = 0;
+        for (size_t end = 0; end < COUNT_OF(usages); end += 2)
+            between += usage_cost(&usages[end], kind) *
+                       exp(kind == COST_CPU ? usage_speed_ratio(&usages[end], &usages[1]) : 0) / 2;
         leanings[count - 1] = log(usage_cost(&usages[1], kind) / between);
         leaning = interval_of(leanings, count, TURN_RISK);
         if (count >= FEWEST_ROUNDS_OF_TURN &&

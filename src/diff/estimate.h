@@ -2,7 +2,8 @@
  *
  * A round runs both sides, one straight after the other, so that a machine whose speed drifts
  * affects both alike. Its figure is the logarithm of head's cost over base's. The estimate is the
- * trimmed mean of those, which a few disturbed runs do not move.
+ * trimmed mean of those, which a few disturbed runs do not move. Most of what noise is left is the
+ * machine's speed from one run to the next, which is measured and taken out.
  *
  * Looking after every round would raise the rate of false alarms. So, as in the Haybittle-Peto
  * rule of clinical trials, it takes far stronger evidence to stop early than at the last look.
@@ -29,6 +30,10 @@ typedef struct {
 
 /* The trimmed mean of at least one value, with the interval of Tukey and McLaughlin. */
 Interval interval_of(const double *values, size_t count, double risk);
+
+/* Turns each ratio into what it would be had the machine run equally fast for both sides. They stay
+ * if it is always slower for one side: the program does that, as by threads that share a core. */
+void ratios_allow_for_speed(double *logarithms, const double *speeds, size_t count);
 
 /* Whether these logarithms of ratios show a change. */
 bool ratios_show_change(const double *logarithms, size_t count, double risk);

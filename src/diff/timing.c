@@ -3,6 +3,7 @@
 #include "sides.h"
 
 #include "vmstats/profile/time.h"
+#include "vmstats/tables/thresholds.h"
 
 #include <math.h>
 
@@ -17,6 +18,16 @@ double usage_cost(const Usage *usage, CostKind kind)
 {
     uint64_t cost = kind == COST_CPU ? usage->cpu : kind == COST_WALL ? usage->wall : usage->memory;
     return fmax((double)cost, 1);
+}
+
+double usage_speed_ratio(const Usage *one, const Usage *other)
+{
+    Speed top = one->speed;
+    Speed bottom = other->speed;
+    if (top.readings < LEAST_SPEED_READINGS || bottom.readings < LEAST_SPEED_READINGS)
+        return 0;
+    return log((double)top.sum / (double)top.readings * (double)bottom.readings /
+               (double)bottom.sum);
 }
 
 bool sides_run_round(Diff *diff, const Side *const *sides, size_t count, size_t round,
@@ -79,10 +90,25 @@ static bool is_done(const Diff *diff, const Rounds *rounds, bool is_late)
     return (is_late && may_stop) || rounds_suffice(cpu, rounds->ratios[COST_WALL], rounds->count);
 }
 
+static void add_round(Rounds *rounds, const Usage usages[SIDE_COUNT])
+{
+    size_t last = rounds->count++;
+    rounds->speeds[last] = usage_speed_ratio(&usages[HEAD], &usages[BASE]);
+    for (CostKind kind = 0; kind < COST_KINDS; kind++) {
+        for (size_t side = 0; side < SIDE_COUNT; side++)
+            rounds->logarithms[side][kind][last] = log(usage_cost(&usages[side], kind));
+        for (size_t i = 0; i <= last; i++)
+            rounds->ratios[kind][i] =
+                rounds->logarithms[HEAD][kind][i] - rounds->logarithms[BASE][kind][i];
+    }
+    ratios_allow_for_speed(rounds->ratios[COST_CPU], rounds->speeds, rounds->count);
+}
+
 bool sides_time(Diff *diff, const Side *base, const Side *head, uint64_t microseconds,
                 Rounds *rounds, Error *error)
 {
     size_t most = diff->plan.rounds ? diff->plan.rounds : MOST_ROUNDS;
+    rounds->speeds = arena_new(&diff->arena, most, sizeof(double));
     for (CostKind kind = 0; kind < COST_KINDS; kind++) {
         rounds->ratios[kind] = arena_new(&diff->arena, most, sizeof(double));
         for (size_t side = 0; side < SIDE_COUNT; side++)
@@ -91,17 +117,11 @@ bool sides_time(Diff *diff, const Side *base, const Side *head, uint64_t microse
     diff_show(diff, "timing " NAME("%s") " and " NAME("%s"), base->label, head->label);
     for (uint64_t start = clock_now();
          !is_done(diff, rounds, clock_now() - start >= microseconds);) {
-        size_t round = rounds->count;
         Usage usages[SIDE_COUNT];
-        if (!sides_run_round(diff, (const Side *[]){base, head}, SIDE_COUNT, round, usages, error))
+        if (!sides_run_round(diff, (const Side *[]){base, head}, SIDE_COUNT, rounds->count, usages,
+                             error))
             break;
-        for (CostKind kind = 0; kind < COST_KINDS; kind++) {
-            for (size_t side = 0; side < SIDE_COUNT; side++)
-                rounds->logarithms[side][kind][round] = log(usage_cost(&usages[side], kind));
-            rounds->ratios[kind][round] =
-                rounds->logarithms[HEAD][kind][round] - rounds->logarithms[BASE][kind][round];
-        }
-        rounds->count++;
+        add_round(rounds, usages);
         show_estimate(diff, rounds);
     }
     if (diff_was_interrupted() && rounds->count)

@@ -294,3 +294,19 @@ Finding finding_of_total(const TimeStudy *study)
     finding.share = 1;
     return finding;
 }
+
+void finding_add_edits(const TimeStudy *study, Finding *finding)
+{
+    const Edits *edits = &study->edits;
+    if (finding->changed == SOURCE_CHANGED || edits->count == 0 || edits->count > MOST_EDITS_NAMED)
+        return;
+    Buffer detail = {0};
+    if (finding->detail)
+        buffer_format(&detail, "%s ", finding->detail);
+    for (size_t i = 0; i < edits->count; i++) {
+        buffer_add_string(&detail, i ? ", " : "The source differs in ");
+        template_add_place(&detail, &edits->places[i]);
+    }
+    buffer_add_string(&detail, ".");
+    finding->detail = buffer_move_to(&detail, &study->section->arena);
+}

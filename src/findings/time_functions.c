@@ -6,6 +6,9 @@
 /* A shorter function could be found elsewhere by chance. */
 enum { LEAST_LINES_TO_FIND = 3 };
 
+/* Changes within so many lines are told as one, by the first. */
+enum { LINES_OF_ONE_EDIT = 20 };
+
 typedef struct {
     const Places *places;
     FileId *others;    /* for each file: the other side's, or NO_FILE */
@@ -28,10 +31,8 @@ static bool is_same_text(const SourceFile *a, const SourceFile *b)
            memcmp(a->line_hashes, b->line_hashes, a->line_count * sizeof *a->line_hashes) == 0;
 }
 
-/* Returns whether a file of the program that both sides have differs. */
-static bool match_files(Side *side, const Places *other)
+static void match_files(Side *side, const Places *other)
 {
-    bool has_edits = false;
     Map by_name = {0};
     Buffer name = {0};
     for (FileId i = 0; i < other->files.count; i++) {
@@ -54,12 +55,9 @@ static bool match_files(Side *side, const Places *other)
         if (side->others[i] != NO_FILE && is_same_text(file, &other->files.items[side->others[i]]))
             continue;
         fingerprint_add_lines(&side->new_code, file, 1, file->line_count);
-        has_edits |= side->others[i] != NO_FILE && file->line_count > 0 &&
-                     file_origin(text_of(file->name)) != ORIGIN_RUNTIME;
     }
     buffer_release(&name);
     map_release(&by_name);
-    return has_edits;
 }
 
 /* A function that both sides have may have moved to another file. */
@@ -165,15 +163,44 @@ static bool stands_elsewhere(const Pairer *pairer, size_t side, FunctionId id)
     return is_found;
 }
 
-static uint32_t first_edit_of(const LineDiff *diff, const Function *function)
+static uint32_t first_edit_of(const LineDiff *diff, uint32_t first, uint32_t last)
 {
-    uint32_t last =
-        function->last_line < diff->counts[HEAD] ? function->last_line : diff->counts[HEAD];
-    for (uint32_t line = function->first_line; line <= last; line++) {
+    for (uint32_t line = first; line <= last && line <= diff->counts[HEAD]; line++) {
         if (line_diff_count_changes(diff, HEAD, line, line))
             return line;
     }
     return 0;
+}
+
+static int compare_files(const void *a, const void *b)
+{
+    return strcmp(((const Location *)a)->file, ((const Location *)b)->file);
+}
+
+static Edits find_edits(const Pairer *pairer)
+{
+    Edits edits = {0};
+    const Side *head = &pairer->sides[HEAD];
+    for (FileId i = 0; i < head->places->files.count; i++) {
+        const SourceFile *file = &head->places->files.items[i];
+        if (head->others[i] == NO_FILE || file->line_count == 0 ||
+            file_origin(text_of(file->name)) == ORIGIN_RUNTIME)
+            continue;
+        const SourceFile *old = &pairer->sides[BASE].places->files.items[head->others[i]];
+        if (is_same_text(file, old) || edits.count++ >= MOST_EDITS_NAMED)
+            continue;
+        LineDiff diff = line_diff(old, file);
+        uint32_t first = first_edit_of(&diff, 1, file->line_count);
+        bool has_others =
+            line_diff_count_changes(&diff, HEAD, first + LINES_OF_ONE_EDIT, file->line_count) > 0;
+        edits.places[edits.count - 1] =
+            (Location){.file = arena_copy_string(&pairer->section->arena, file->name),
+                       .line = has_others ? 0 : first};
+        line_diff_release(&diff);
+    }
+    if (edits.count <= MOST_EDITS_NAMED)
+        list_sort(edits.places, edits.count, sizeof *edits.places, compare_files);
+    return edits;
 }
 
 /* A change inside a named inner function is that function's alone. */
@@ -202,7 +229,8 @@ static void mark_changes(Pairer *pairer, size_t side)
         if (changes[i] > 0 && !stands_elsewhere(pairer, side, i)) {
             paired->source = SOURCE_CHANGED;
             if (side == HEAD)
-                paired->first_edit = first_edit_of(marks[i].diff, &functions[i]);
+                paired->first_edit =
+                    first_edit_of(marks[i].diff, functions[i].first_line, functions[i].last_line);
         } else if (paired->source == SOURCE_UNKNOWN) {
             paired->source = SOURCE_SAME;
         }
@@ -278,10 +306,12 @@ PairedFunctions functions_pair(Section *section, const Places *const sources[SID
         find_outer_functions(&pairer.sides[side]);
         set_owners(&pairer, side);
         if (sources[BASE])
-            pairer.result.has_edits |= match_files(&pairer.sides[side], sources[!side]);
+            match_files(&pairer.sides[side], sources[!side]);
     }
     for (size_t side = 0; side < SIDE_COUNT && sources[BASE]; side++)
         mark_changes(&pairer, side);
+    if (sources[BASE])
+        pairer.result.edits = find_edits(&pairer);
     for (size_t side = 0; side < SIDE_COUNT; side++) {
         free(pairer.members[side]);
         free(pairer.sides[side].others);

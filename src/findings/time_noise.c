@@ -1,7 +1,8 @@
 /* Tells a real change of time from chance, and from a machine that ran faster or slower.
  *
- * A slower machine stretches every function alike, and an edit stretches a few. So each way to
- * split the measured change into a real one and the machine's speed is tried in turn. It is weighed
+ * Recordings on one kind of machine have measured its speed, which is taken out first. Beyond that,
+ * a slower machine stretches every function alike, and an edit stretches a few. So each way to
+ * split the change into a real one and the machine's speed is tried in turn. It is weighed
  * by how usual that speed is, and by how well it fits the functions' shares of the samples, of
  * which any one may have really changed. Summed over the splits, that gives the chance that a
  * function changed, and the chance that the total did. With no profile, all that is left is how
@@ -30,8 +31,10 @@ static double normal_below(double x, double deviation)
 /* ---- The total ---- */
 
 typedef struct {
-    double ratio;     /* the logarithm of the head's time over the base's */
-    double run_noise; /* of that, as the repetitions show it */
+    double ratio;     /* the logarithm of the head's time over the base's, less the next */
+    double slowness;  /* likewise, of how much slower the machine was measured to be; or 0 */
+    double run_noise; /* of the ratio, as the repetitions show it */
+    Noise usual;
 } Total;
 
 static double time_of(const VmData *data, const char *figure)
@@ -44,24 +47,58 @@ static double time_of(const VmData *data, const char *figure)
     return (double)(profile->lacks_times ? profile->total.samples : profile->total.microseconds);
 }
 
+static bool has_measured_speed(const TimeStudy *study)
+{
+    bool is_measured = strcmp(study->change->figure->key, TIME_CPU) == 0;
+    uint64_t scale = time_counter(study->runs[BASE]->repetitions[0], TIME_SPEED_SCALE);
+    for (size_t side = 0; side < SIDE_COUNT; side++) {
+        for (size_t i = 0; i < study->runs[side]->count; i++) {
+            const VmData *data = study->runs[side]->repetitions[i];
+            is_measured &= time_counter(data, TIME_SPEED_SCALE) == scale &&
+                           time_counter(data, TIME_SPEED_READINGS) >= LEAST_SPEED_READINGS;
+        }
+    }
+    return is_measured;
+}
+
+static Noise noise_of(const TimeStudy *study)
+{
+    return study->change->has_measured_speed ? NOISE_AT_MEASURED_SPEED : NOISE_AT_UNKNOWN_SPEED;
+}
+
+static double log_speed_of(const VmData *data)
+{
+    return log(fmax(1, (double)time_counter(data, TIME_SPEED) /
+                           (double)time_counter(data, TIME_SPEED_READINGS)));
+}
+
 static Total total_of(const TimeStudy *study)
 {
+    bool has_speed = study->change->has_measured_speed;
+    Noise noise = noise_of(study);
     double means[SIDE_COUNT] = {0};
-    double squares = RUN_NOISE_WEIGHT * RUN_NOISE * RUN_NOISE;
+    double speeds[SIDE_COUNT] = {0};
+    double squares = RUN_NOISE_WEIGHT * noise.run * noise.run;
     double freedom = RUN_NOISE_WEIGHT;
     double inverse_counts = 0;
     for (size_t side = 0; side < SIDE_COUNT; side++) {
         const TimedRun *run = study->runs[side];
         for (size_t i = 0; i < run->count; i++) {
-            double value = log(fmax(1, time_of(run->repetitions[i], study->change->figure->key)));
+            double speed = has_speed ? log_speed_of(run->repetitions[i]) : 0;
+            double value =
+                log(fmax(1, time_of(run->repetitions[i], study->change->figure->key))) + speed;
             double step = value - means[side];
             means[side] += step / (double)(i + 1);
             squares += step * (value - means[side]);
+            speeds[side] += speed / (double)run->count;
         }
         freedom += (double)run->count - 1;
         inverse_counts += 1 / (double)run->count;
     }
-    return (Total){means[HEAD] - means[BASE], sqrt(squares / freedom * inverse_counts)};
+    double slowness = speeds[BASE] - speeds[HEAD];
+    noise.drift = hypot(noise.drift, SPEED_ERROR * slowness);
+    return (Total){means[HEAD] - means[BASE], slowness, sqrt(squares / freedom * inverse_counts),
+                   noise};
 }
 
 static double fewest_repetitions(const TimeStudy *study)
@@ -88,7 +125,7 @@ static double own_noise(const TimeStudy *study)
     double start = strcmp(change->figure->key, TIME_CPU) == 0 ? LEAST_MICROSECONDS : 0;
     double overhead = (double)time_counter(study->runs[BASE]->repetitions[0], TIME_OVERHEAD);
     start += M_SQRT2 * OVERHEAD_NOISE * overhead;
-    return hypot(UNSAMPLED_NOISE * unsampled_part(study),
+    return hypot(noise_of(study).unsampled * unsampled_part(study),
                  start / fmax(1, fmax(change->base, change->head))) /
            sqrt(fewest_repetitions(study));
 }
@@ -166,10 +203,10 @@ typedef struct {
     Split items[SPLIT_COUNT];
 } Splits;
 
-static double log_density_of_speed(double speed, double noise)
+static double log_density_of_speed(double speed, double noise, double odd_chance)
 {
-    return log((1 - ODD_SPEED_CHANCE) * normal_density(speed, noise) +
-               ODD_SPEED_CHANCE * normal_density(speed, hypot(noise, ODD_SPEED_NOISE)) +
+    return log((1 - odd_chance) * normal_density(speed, noise) +
+               odd_chance * normal_density(speed, hypot(noise, ODD_SPEED_NOISE)) +
                ALL_CODE_CHANCE / (2 * log(MOST_ALL_CODE_FACTOR)));
 }
 
@@ -178,7 +215,7 @@ static double log_density_of_speed(double speed, double noise)
 static Splits splits_of(const TimeStudy *study, Total total)
 {
     const double *sampled = study->tree->total;
-    double noise = hypot(hypot(total.run_noise, MACHINE_DRIFT), own_noise(study));
+    double noise = hypot(hypot(total.run_noise, total.usual.drift), own_noise(study));
     double doubt = unsampled_part(study) / 2;
     Splits splits;
     for (size_t i = 0; i < SPLIT_COUNT; i++) {
@@ -188,7 +225,8 @@ static Splits splits_of(const TimeStudy *study, Total total)
                        .stretch = log(sampled[HEAD] / sampled[BASE]) - change};
         split.speed = total.ratio - split.real;
         split.angle = atan(exp(split.stretch / 2));
-        split.weight = log_density_of_speed(split.speed, hypot(noise, doubt * change / 2));
+        split.weight = log_density_of_speed(split.speed, hypot(noise, doubt * change / 2),
+                                            total.usual.odd_chance);
         splits.items[i] = split;
     }
     return splits;
@@ -255,7 +293,8 @@ static void weigh(Splits *splits, const Observations *observations, const Timing
         /* The plain runs have shown how much of the difference is real. */
         if (timing && isfinite(timing->high) && timing->low > 0) {
             double real = log(timing->ratio);
-            double noise = hypot(log(timing->high / timing->low) / 4, real / 2) + MACHINE_DRIFT;
+            double noise =
+                hypot(log(timing->high / timing->low) / 4, real / 2) + NOISE_AT_UNKNOWN_SPEED.drift;
             split->weight -= pow((split->real - real) / noise, 2) / 2;
         }
     }
@@ -312,6 +351,30 @@ static bool is_certain(Chances chances, bool has_edits, double measured)
     return (1 - chances.total) * (1 - chances.function) <= 1 - CERTAINTY;
 }
 
+static void set_rises(TimeStudy *study, double speed)
+{
+    study->change->speed = speed;
+    for (size_t i = 0; i < study->tree->function_count; i++) {
+        Charge *charge = &study->charges[i];
+        charge->rise = charge->time[HEAD] - speed * charge->time[BASE];
+    }
+}
+
+/* All functions moved alike, and the machine is known not to be why. So the edited ones are, if
+ * they hold most of the time. */
+static void blame_edits(TimeStudy *study, double ratio)
+{
+    const double *sampled = study->tree->total;
+    double edited = 0;
+    for (size_t i = 0; i < study->tree->function_count; i++)
+        edited += study->charges[i].is_edited ? study->charges[i].time[HEAD] : 0;
+    if (edited < MOSTLY * sampled[HEAD])
+        return;
+    set_rises(study, sampled[HEAD] / sampled[BASE] / exp(ratio));
+    for (size_t i = 0; i < study->tree->function_count; i++)
+        study->charges[i].chance = study->charges[i].is_edited;
+}
+
 static void judge_by_samples(TimeStudy *study, Total total, const Timing *timing)
 {
     Splits splits = splits_of(study, total);
@@ -326,7 +389,8 @@ static void judge_by_samples(TimeStudy *study, Total total, const Timing *timing
     }
 
     /* The less code is left as a yardstick, the more it matters that this varies as a whole. */
-    double noise = YARDSTICK_NOISE * moves.changed / sqrt(fewest_repetitions(study)) + DBL_EPSILON;
+    double noise =
+        total.usual.yardstick * moves.changed / sqrt(fewest_repetitions(study)) + DBL_EPSILON;
     double direction = copysign(1, mean.real);
     double of_total = 0;
     double variance = noise * noise;
@@ -339,59 +403,68 @@ static void judge_by_samples(TimeStudy *study, Total total, const Timing *timing
     TimeChange *change = study->change;
     Chances chances = {of_total, direction > 0 ? moves.rose : moves.fell,
                        direction > 0 ? moves.fell : moves.rose};
-    if (is_certain(chances, change->has_edits, direction * total.ratio))
+    /* Where the speed is known, the functions' shares may confirm a change, but not make one. */
+    bool is_in_total =
+        !change->has_measured_speed ||
+        direction * total.ratio > LEAST_TIME_CHANGE + hypot(total.run_noise, total.usual.drift);
+    if (is_in_total && is_certain(chances, change->has_edits, direction * total.ratio))
         change->tone = tone_of(BETTER_LOWER, direction);
     change->least_visible = expm1(LEAST_TIME_CHANGE + 2 * sqrt(variance));
-    change->speed = exp(mean.stretch);
-    change->machine_speed = exp(total.ratio - mean.real);
-    change->is_machine_speed =
-        fabs(total.ratio - mean.real) > LEAST_TIME_CHANGE + 2 * sqrt(variance);
-    for (size_t i = 0; i < study->tree->function_count; i++) {
-        Charge *charge = &study->charges[i];
-        charge->rise = charge->time[HEAD] - change->speed * charge->time[BASE];
+    set_rises(study, exp(mean.stretch));
+    if (!change->has_measured_speed) {
+        change->machine_speed = exp(total.ratio - mean.real);
+        change->is_machine_speed =
+            fabs(total.ratio - mean.real) > LEAST_TIME_CHANGE + 2 * sqrt(variance);
     }
 }
 
 /* Whether a change is more than the machine's speed usually explains. */
-static bool is_beyond_usual(double ratio, double run_noise, double own)
+static bool is_beyond_usual(double ratio, Total total, double own)
 {
-    double beyond = fabs(ratio) - MACHINE_DRIFT;
-    double usual = normal_below(beyond, hypot(hypot(run_noise, MACHINE_DRIFT), own));
+    Noise noise = total.usual;
+    double beyond = fabs(ratio) - noise.drift;
+    double usual = normal_below(beyond, hypot(hypot(total.run_noise, noise.drift), own));
     double odd =
-        fabs(ratio) > log(MOST_SPEED_FACTOR) ? usual : normal_below(beyond, ODD_SPEED_NOISE);
-    return (1 - ODD_SPEED_CHANCE) * usual + ODD_SPEED_CHANCE * odd >= CERTAINTY;
+        fabs(ratio) > log(noise.most_factor) ? usual : normal_below(beyond, ODD_SPEED_NOISE);
+    return fabs(ratio) > LEAST_TIME_CHANGE &&
+           (1 - noise.odd_chance) * usual + noise.odd_chance * odd >= CERTAINTY;
 }
 
 void study_noise(TimeStudy *study, const Timing *timing)
 {
     const double step = 0.01;
     TimeChange *change = study->change;
+    change->has_measured_speed = has_measured_speed(study);
     Total total = total_of(study);
+    change->machine_speed = exp(total.slowness);
+    change->is_machine_speed = fabs(total.slowness) > LEAST_TIME_CHANGE;
     double own = own_noise(study);
-    bool is_unusual = is_beyond_usual(total.ratio, total.run_noise, own);
+    bool is_unusual = is_beyond_usual(total.ratio, total, own);
     if (study->tree && study->samples[BASE] > 0 && study->samples[HEAD] > 0) {
         judge_by_samples(study, total, timing);
         const double *sampled = study->tree->total;
-        double outside = total.ratio - log(sampled[HEAD] / sampled[BASE]);
+        double outside = total.ratio + total.slowness - log(sampled[HEAD] / sampled[BASE]);
         bool is_outside = copysign(1, total.ratio) * outside > log(MOST_SAMPLER_FACTOR);
-        change->is_machine_speed &= fabs(outside) < fabs(log(change->machine_speed)) / 2;
-        double surely = fabs(total.ratio) - own;
-        is_unusual &=
-            !change->tone && surely > log(is_outside ? MOST_SAMPLER_FACTOR : MOST_SPEED_FACTOR);
+        change->is_machine_speed &=
+            change->has_measured_speed || fabs(outside) < fabs(log(change->machine_speed)) / 2;
+        double most = fmin(total.usual.most_factor, is_outside ? MOST_SAMPLER_FACTOR : INFINITY);
+        is_unusual &= !change->tone && fabs(total.ratio) - own > log(most);
         change->is_all_code = is_unusual && !is_outside && !timing && !change->is_short;
+        if (change->is_all_code && change->has_measured_speed)
+            blame_edits(study, total.ratio);
     } else {
         double rise = 0;
-        while (rise < 2 && !is_beyond_usual(rise, total.run_noise, own))
+        while (rise < 2 && !is_beyond_usual(rise, total, own))
             rise += step;
         change->least_visible = expm1(rise);
     }
     if (is_unusual) {
         change->tone = tone_of(BETTER_LOWER, total.ratio);
-        change->machine_speed = 1;
+        change->machine_speed = exp(total.slowness);
     }
 
     /* A false all-clear does more harm than a missed gain. */
-    if (change->tone == TONE_BETTER && total.ratio > 0)
+    if (change->tone == TONE_BETTER && fmax(total.ratio, total.ratio + total.slowness) > 0)
         change->tone = TONE_NEUTRAL;
     if (timing) {
         change->timing = *timing;

@@ -112,7 +112,8 @@ static bool is_worth_telling(const TimeStudy *study, const Charge *charge, size_
 
     const TimeChange *change = study->change;
     if (!told && !change->tone && charge->rise > 0 &&
-        change->head > (1 + 2 * LEAST_TIME_CHANGE) * change->base &&
+        change->head > (1 + 2 * LEAST_TIME_CHANGE) * change->base *
+                           (change->has_measured_speed ? change->machine_speed : 1) &&
         whole >= LEAST_TIME_CHANGE * tree->total[BASE])
         return charge->chance >= CHANCE_OF_LEAD;
 
@@ -244,6 +245,8 @@ void time_rank(Section *section, const TimedRun *runs, size_t run, const Timing 
     }
     if (change->tone != TONE_NEUTRAL && !is_explained && (section->part || !change->is_all_code))
         *LIST_APPEND(*findings) = finding_of_total(&study);
+    if (first < findings->count)
+        finding_add_edits(&study, &findings->items[first]);
     for (size_t i = first; i < findings->count; i++) {
         Finding *finding = &findings->items[i];
         finding->run = run;

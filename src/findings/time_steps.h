@@ -26,12 +26,19 @@ typedef struct {
     bool is_top_level;    /* it spans its file, so only its single lines can have changed */
 } SideFunction;
 
+/* The program's files that both runs have, and that differ. */
+enum { MOST_EDITS_NAMED = 3 };
+typedef struct {
+    size_t count;
+    Location places[MOST_EDITS_NAMED]; /* with a line, where the file has one edit */
+} Edits;
+
 typedef struct {
     LIST(TreeFunction) paired;
     LIST(uint32_t) owners; /* for each: itself or, for a block or lambda, the function around it */
     SideFunction *sides[SIDE_COUNT]; /* by the numbers in TimedRun.sources */
     Map diffs;
-    bool has_edits; /* a file that both runs have differs */
+    Edits edits;
 } PairedFunctions;
 
 /* The base may be NULL. Strings go into the section's arena. */
@@ -61,6 +68,7 @@ typedef struct {
     uint32_t *owners;  /* for each function: as in PairedFunctions */
     Charge *charges;   /* for each function */
     double samples[SIDE_COUNT]; /* of all repetitions */
+    Edits edits;
     bool has_sampled_edits;
     TimeChange *change;
 } TimeStudy;
@@ -96,6 +104,10 @@ Finding finding_of_charge(const TimeStudy *study, const Charge *charge, Tone ton
 
 /* For a change that no function accounts for. */
 Finding finding_of_total(const TimeStudy *study);
+
+/* Where a finding's own code is as it was, the cause may be an edit that hardly runs, as of a
+ * pattern or a table. Adds to its detail where the edits are, if they are few. */
+void finding_add_edits(const TimeStudy *study, Finding *finding);
 
 /* The findings by time are those from `first` on, and belong to these charges in turn. */
 void join_symptoms(const TimeStudy *study, const Charge *const *charges, size_t charge_count,

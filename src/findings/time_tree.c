@@ -316,7 +316,8 @@ void study_stacks(TimeStudy *study)
     Joiner joiner = {study, functions_pair(study->section, sources), .busier = NO_FUNCTION};
     size_t count = tree->function_count = joiner.functions.paired.count;
     study->owners = joiner.functions.owners.items;
-    study->change->has_edits = joiner.functions.has_edits;
+    study->edits = joiner.functions.edits;
+    study->change->has_edits = study->edits.count > 0;
     study->charges = memory_new(count, sizeof *study->charges);
     joiner.shares = memory_new(count, sizeof *joiner.shares);
     joiner.share_sums = memory_new(count, sizeof *joiner.share_sums);

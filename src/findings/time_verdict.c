@@ -53,18 +53,61 @@ static void add_measured(Buffer *into, const Sides *sides)
                       100 * timing->least_visible);
 }
 
-/* Told where it is certain and large, or where the measured change alone would mislead. */
 static void add_speed(Buffer *into, const TimeChange *change)
 {
     double speed = change->machine_speed;
-    const char *which = speed > 1 ? "slower" : "faster";
-    double measured = (change->tone == TONE_WORSE ? 1 : -1) * log(change->head / change->base);
-    if (measured < LEAST_TIME_CHANGE ||
-        (change->is_machine_speed && fabs(log(speed)) > measured / 3))
-        buffer_format(
-            into,
-            " The machine seems to have run %.0f%% %s, so the change itself is about %+.0f%%.",
-            100 * fabs(speed - 1), which, 100 * (change->head / change->base / speed - 1));
+    double own = change->head / change->base / speed - 1;
+    buffer_format(into, " The machine %s %.0f%% %s, ",
+                  change->has_measured_speed ? "ran" : "seems to have run",
+                  100 * (fmax(speed, 1 / speed) - 1), speed > 1 ? "slower" : "faster");
+    if (!change->tone && fabs(own) < LEAST_TIME_CHANGE)
+        buffer_add_string(into, "and without that the two are about the same");
+    else
+        buffer_format(into, "so the change itself is about %+.0f%%", 100 * own);
+}
+
+/* Where it is certain and large, or where the change as it was timed would mislead. */
+static bool is_speed_worth_telling(const TimeChange *change)
+{
+    double timed = log(change->head / change->base);
+    double toward_tone = change->tone == TONE_WORSE ? timed : change->tone ? -timed : fabs(timed);
+    return (change->tone && toward_tone < LEAST_TIME_CHANGE) ||
+           (change->is_machine_speed && fabs(log(change->machine_speed)) > toward_tone / 3);
+}
+
+static void add_doubt(Buffer *into, const TimeChange *change, double ratio)
+{
+    buffer_add_string(into, fabs(ratio - 1) < LEAST_TIME_CHANGE ? "." : ", which may be noise.");
+    if (fabs(ratio - 1) > 3 * LEAST_TIME_CHANGE)
+        buffer_add_string(into, " `vmstats diff` can tell.");
+    else if (fabs(ratio - 1) < change->least_visible)
+        buffer_format(into, " These runs could show a change of about %.0f%%.",
+                      100 * change->least_visible);
+}
+
+/* Ends the sentence on the times of two recordings, and says what to make of their ratio. */
+static void add_judgement(Buffer *into, const TimeChange *change, double ratio)
+{
+    bool is_alike = fabs(ratio - 1) < LEAST_TIME_CHANGE;
+    if (!change->has_measured_speed &&
+        (change->is_all_code || (!change->tone && change->is_machine_speed && !is_alike))) {
+        buffer_add_string(into, ". Nearly all functions moved alike, as they do when the machine's "
+                                "speed or the whole workload changes; `vmstats diff` can tell "
+                                "which.");
+        return;
+    }
+    if ((change->tone || change->has_measured_speed) && is_speed_worth_telling(change)) {
+        buffer_add_string(into, ".");
+        add_speed(into, change);
+        ratio /= change->machine_speed;
+    }
+    if (change->is_all_code)
+        buffer_add_string(into, ". Nearly all functions moved alike, as they do when the workload "
+                                "or the VM changes.");
+    else if (change->tone)
+        buffer_add_string(into, ".");
+    else
+        add_doubt(into, change, ratio);
 }
 
 static void add_recorded(Buffer *into, const Sides *sides)
@@ -82,25 +125,12 @@ static void add_recorded(Buffer *into, const Sides *sides)
                                  figure_of_time(change->base, change->is_in_samples).text,
                                  figure_of_time(change->head, change->is_in_samples).text,
                                  change->was_counted ? ", with counters on that distort it" : "");
-    if (is_suite) {
+    if (is_suite)
         buffer_add_string(into, is_alike || sides->has_timed_finding
                                     ? ", over all parts."
                                     : ", over all parts, which may be noise.");
-    } else if (change->tone != TONE_NEUTRAL && !change->is_all_code) {
-        buffer_add_string(into, ".");
-        add_speed(into, change);
-    } else if (change->is_all_code || (change->is_machine_speed && !is_alike)) {
-        buffer_add_string(into, ". Nearly all functions moved alike, as they do when the machine's "
-                                "speed or the whole workload changes; `vmstats diff` can tell "
-                                "which.");
-    } else {
-        buffer_add_string(into, is_alike ? "." : ", which may be noise.");
-        if (fabs(ratio - 1) > 3 * LEAST_TIME_CHANGE)
-            buffer_add_string(into, " `vmstats diff` can tell.");
-        else if (fabs(ratio - 1) < change->least_visible)
-            buffer_format(into, " These runs could show a change of about %.0f%%.",
-                          100 * change->least_visible);
-    }
+    else
+        add_judgement(into, change, ratio);
 }
 
 /* The ratio of a figure of the overview, or 1 if it is unknown or moved by less than `least`. */

@@ -3,6 +3,7 @@
  *   vmstats-time 1
  *   cpu 1234567                     also `wall`, `memory`, and `counted` without a number
  *   overhead 800000                 microseconds of `cpu` that were not the program's
+ *   speed 24000000                  also `speed_readings` and `speed_scale`: see time.h
  *   unsampled WHY                   a process could not be sampled
  *   file 1 /home/me/shop/cart.py    files and functions are numbered from 1, in order
  *   hashes 1 3fa20000c1d4           of that file's lines
@@ -93,6 +94,9 @@ static const struct {
              {TIME_CPU, .rule = MERGE_SUM},
              {TIME_OVERHEAD, .rule = MERGE_SUM},
              {TIME_WALL, .rule = MERGE_SUM},
+             {TIME_SPEED, .rule = MERGE_SUM},
+             {TIME_SPEED_READINGS, .rule = MERGE_SUM},
+             {TIME_SPEED_SCALE, .rule = MERGE_MAX},
              {TIME_MEMORY, .rule = MERGE_MAX},
              {TIME_COUNTED, .rule = MERGE_MAX}};
 

@@ -14,6 +14,12 @@ extern const Vm time_vm;
 #define TIME_OVERHEAD "overhead" /* microseconds that the overview takes off the CPU time */
 #define TIME_COUNTED "counted"   /* above 0 if the VM's counters were on, and distort the time */
 
+/* The machine's speed: a sum of readings, their number, and what must be equal for two to compare.
+ */
+#define TIME_SPEED "speed"
+#define TIME_SPEED_READINGS "speed_readings"
+#define TIME_SPEED_SCALE "speed_scale"
+
 #define TIME_SAMPLES "samples" /* the overview's last key, which is no counter */
 
 /* The value of a counter, or 0. The data may be packed. */

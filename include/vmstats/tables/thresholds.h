@@ -185,17 +185,42 @@ enum {
 
 /* ---- Time. Noise is a standard deviation, relative to the time. ---- */
 
-/* The noise of one run's CPU time, until repetitions show theirs; it counts as two of them. */
-#define RUN_NOISE 0.07
-#define RUN_NOISE_WEIGHT 2
+typedef struct {
+    double run;   /* of one run's CPU time, until repetitions show theirs */
+    double drift; /* between two recordings, which no number of repetitions shows */
 
-/* A machine's speed drifts between two recordings, and no number of repetitions shows that. */
-#define MACHINE_DRIFT 0.03
+    /* Now and then a shared machine is far slower or faster, but hardly by more than the factor. */
+    double odd_chance, most_factor;
 
-/* Now and then a shared machine is far slower or faster, but hardly by more than this factor. */
-#define ODD_SPEED_CHANCE 0.05
+    double yardstick; /* of the code that did not change, which is often all of one kind */
+    double unsampled; /* of the threads that are not sampled, which compile and collect */
+} Noise;
+
+#define NOISE_AT_UNKNOWN_SPEED                                                                     \
+    ((Noise){.run = 0.07,                                                                          \
+             .drift = 0.03,                                                                        \
+             .odd_chance = 0.05,                                                                   \
+             .most_factor = 1.6,                                                                   \
+             .yardstick = 0.14,                                                                    \
+             .unsampled = 0.15})
+
+/* Taking out the machine's measured speed brought the noise of a run from between 7% and 16% to
+ * between 2% and 5%, in 156 recordings on five VMs. */
+#define NOISE_AT_MEASURED_SPEED                                                                    \
+    ((Noise){.run = 0.035,                                                                         \
+             .drift = 0.02,                                                                        \
+             .odd_chance = 0.01,                                                                   \
+             .most_factor = 1.2,                                                                   \
+             .yardstick = 0.07,                                                                    \
+             .unsampled = 0.1})
+
 #define ODD_SPEED_NOISE 0.25
-#define MOST_SPEED_FACTOR 1.6
+#define RUN_NOISE_WEIGHT 2 /* Noise.run counts as so many repetitions */
+
+/* It takes so many readings, of which there are 200 a second. A program follows the measured speed
+ * to within this part of its change. */
+#define LEAST_SPEED_READINGS 5
+#define SPEED_ERROR 0.2
 
 /* Where all code is slower by more than that, up to this factor, no one function is to blame. */
 #define ALL_CODE_CHANCE 0.002
@@ -206,12 +231,6 @@ enum {
 
 /* Caches and a JIT's decisions move one function's time more than sampling does. */
 #define FUNCTION_NOISE 0.1
-
-/* The code that did not change is often of one kind, such as start-up, and then varies together. */
-#define YARDSTICK_NOISE 0.14
-
-/* The threads that are not sampled compile and collect, which varies from run to run. */
-#define UNSAMPLED_NOISE 0.15
 
 /* A JVM's start is taken off its CPU time, but what goes on after it varies by this part of it. */
 #define OVERHEAD_NOISE 0.1
