@@ -3,7 +3,6 @@
 
 #include "running.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <ftw.h>
@@ -18,19 +17,6 @@ const char *base_name(const char *path)
 {
     const char *slash = strrchr(path, '/');
     return slash ? slash + 1 : path;
-}
-
-bool folder_list(Arena *arena, const char *path, Strings *names)
-{
-    DIR *folder = opendir(path);
-    if (!folder)
-        return false;
-    for (const struct dirent *entry; (entry = readdir(folder));) {
-        if (entry->d_name[0] != '.')
-            *LIST_APPEND(*names) = arena_copy(arena, text_of(entry->d_name));
-    }
-    closedir(folder);
-    return true;
 }
 
 static void make_folders_above(const char *path)

@@ -4,8 +4,6 @@
 #include "vmstats/render/source_lines.h"
 #include "vmstats/trend/trend.h"
 
-#include <dirent.h>
-
 static void set_label(Run *run, Text label)
 {
     free(run->label);
@@ -90,24 +88,22 @@ static void warn_of_empty_folders(const char *history, const Runs *children, War
     Names runs = {0};
     for (size_t i = 0; i < children->count; i++)
         names_intern(&runs, text_of(children->items[i]->label));
-    Buffer path = {0};
-    DIR *folder = opendir(history);
-    for (const struct dirent *entry; folder && (entry = readdir(folder));) {
-        buffer_truncate(&path, 0);
-        buffer_add_printable(&path, without_extensions(text_of(entry->d_name)), "");
-        if (entry->d_name[0] == '.' || names_has(&runs, buffer_text(&path)))
-            continue;
-        buffer_truncate(&path, 0);
-        buffer_format(&path, "%s%s%s", history, text_ends(text_of(history), "/") ? "" : "/",
-                      entry->d_name);
+    Arena arena = {0};
+    Strings names = {0};
+    folder_list(&arena, history, &names);
+    for (size_t i = 0; i < names.count; i++) {
+        const char *label =
+            arena_copy_printable(&arena, without_extensions(text_of(names.items[i])));
+        const char *path = arena_format(
+            &arena, "%s%s%s", history, text_ends(text_of(history), "/") ? "" : "/", names.items[i]);
         struct stat status;
-        if (lstat(path.bytes, &status) == 0 && S_ISDIR(status.st_mode))
-            warnings_add(warnings, (InputPosition){0, path.bytes, 0},
+        if (!names_has(&runs, text_of(label)) && lstat(path, &status) == 0 &&
+            S_ISDIR(status.st_mode))
+            warnings_add(warnings, (InputPosition){0, path, 0},
                          "this folder holds no dumps, so it is no run of the history");
     }
-    if (folder)
-        closedir(folder);
-    buffer_release(&path);
+    free(names.items);
+    arena_release(&arena);
     names_release(&runs);
 }
 

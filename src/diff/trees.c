@@ -2,6 +2,7 @@
 #include "trees.h"
 
 #include "vmstats/capture/folders.h"
+#include "vmstats/input/input.h"
 
 #include <dirent.h>
 #include <errno.h>

@@ -1,5 +1,20 @@
-/* The names of inputs, as text. */
+/* The names of inputs. */
 #include "vmstats/input/input.h"
+
+#include <dirent.h>
+
+bool folder_list(Arena *arena, const char *path, Strings *names)
+{
+    DIR *folder = opendir(path);
+    if (!folder)
+        return false;
+    for (const struct dirent *entry; (entry = readdir(folder));) {
+        if (entry->d_name[0] != '.')
+            *LIST_APPEND(*names) = arena_copy(arena, text_of(entry->d_name));
+    }
+    closedir(folder);
+    return true;
+}
 
 Text path_common_folders(Text a, Text b)
 {

@@ -1,8 +1,6 @@
 /* Tells from what was read whether the inputs are suites. */
 #include "suites.h"
 
-#include <dirent.h>
-
 Text benchmark_key(Text name, Buffer *key)
 {
     text_take(&name, "bm_");
@@ -26,11 +24,14 @@ bool suites_all_have_parts(const Pending *pending, const Gathering *gathering)
 static bool has_child_among(const char *path, const Names *parts, Buffer *key)
 {
     bool found = false;
-    DIR *folder = opendir(path);
-    for (const struct dirent *entry; folder && !found && (entry = readdir(folder));)
-        found = names_has(parts, benchmark_key(without_extensions(text_of(entry->d_name)), key));
-    if (folder)
-        closedir(folder);
+    Arena arena = {0};
+    Strings children = {0};
+    folder_list(&arena, path, &children);
+    for (size_t i = 0; i < children.count && !found; i++)
+        found =
+            names_has(parts, benchmark_key(without_extensions(text_of(children.items[i])), key));
+    free(children.items);
+    arena_release(&arena);
     return found;
 }
 

@@ -28,9 +28,6 @@ bool folder_make(const char *path, Error *error);
 /* Follows no link. */
 void folder_remove(const char *path);
 
-/* Adds the names in a folder, but for those that start with a dot. Sets errno on failure. */
-bool folder_list(Arena *arena, const char *path, Strings *names);
-
 /* Writes a new file, and makes the folders above it. */
 bool file_write_new(const char *path, const char *text, mode_t mode, Error *error);
 

@@ -61,6 +61,9 @@ typedef struct {
 /* Reads from a descriptor that stays the caller's. Needs no release. */
 bool file_stream_init(FileStream *file, int descriptor, const char *name, Error *error);
 
+/* Adds the names in a folder, but for those that start with a dot. Sets errno on failure. */
+bool folder_list(Arena *arena, const char *path, Strings *names);
+
 /* Opens a path for reading. Returns the descriptor, or -1 with the error set. */
 int file_open(const char *path, Error *error);
 

@@ -22,6 +22,20 @@ static bool is_folder(const struct dirent *entry, const char *path)
            (entry->d_type == DT_UNKNOWN && lstat(path, &status) == 0 && S_ISDIR(status.st_mode));
 }
 
+typedef LIST(Outline *) Outlines;
+
+static void index_files(SourceTree *sources)
+{
+    for (Outline *file = sources->files.items; file < LIST_END(sources->files); file++) {
+        Text name = file_base_name(text_of(file->path));
+        Text folder = file_base_name(text_between(file->path, name.at - 1));
+        /* The last is the folder of a class without a package. */
+        const Text keys[] = {text_take_field(&name, '.'), folder, text_of("")};
+        for (size_t i = 0; i < COUNT_OF(keys) - (sources->files.count > FEW_FILES); i++)
+            *LIST_APPEND(*(Outlines *)map_get(&sources->by_name, keys[i], sizeof(Outlines))) = file;
+    }
+}
+
 /* Breadth first, so that the limit spares what is near. Links to folders are not followed. */
 void source_tree_init(SourceTree *sources, const char *root)
 {
@@ -47,6 +61,7 @@ void source_tree_init(SourceTree *sources, const char *root)
     }
     buffer_release(&path);
     free(folders.items);
+    index_files(sources);
 }
 
 void source_tree_set_class_path(SourceTree *sources, Text class_path)
@@ -127,10 +142,18 @@ const Outline *source_tree_find(SourceTree *sources, Text class_name)
     buffer_add_replacing(&folder, wanted.package, ".", "/");
     buffer_add_string(&folder, "/");
     wanted.folder = folder.bytes;
-    for (Outline *file = sources->files.items; file < LIST_END(sources->files); file++) {
-        if (declares(sources, file, &wanted) &&
-            (!found->file || is_better(sources, file->path, found->file->path)))
-            found->file = file;
+    Text kotlin = wanted.type;
+    text_take_suffix(&kotlin, "Kt");
+    const Text keys[] = {wanted.type, kotlin,
+                         file_base_name((Text){folder.bytes, folder.size - 1})};
+    for (size_t key = 0; key < COUNT_OF(keys); key++) {
+        const Outlines *files = map_find(&sources->by_name, keys[key]);
+        for (size_t i = 0; files && i < files->count; i++) {
+            Outline *file = files->items[i];
+            if (declares(sources, file, &wanted) &&
+                (!found->file || is_better(sources, file->path, found->file->path)))
+                found->file = file;
+        }
     }
     buffer_release(&folder);
     return found->file;
@@ -140,6 +163,9 @@ void source_tree_release(SourceTree *sources)
 {
     for (size_t i = 0; i < sources->files.count; i++)
         outline_release(&sources->files.items[i]);
+    for (size_t i = 0; i < sources->by_name.values.count; i++)
+        free(((Outlines *)sources->by_name.values.items[i])->items);
+    map_release(&sources->by_name);
     free(sources->files.items);
     free(sources->class_path.items);
     map_release(&sources->by_class);

@@ -30,6 +30,7 @@ const Declaration *outline_find(const Outline *outline, Text name, uint32_t line
 typedef struct {
     const char *root;
     LIST(Outline) files;
+    Map by_name; /* the files, by their name without its extension and by their folder's */
     Map by_class;
     Strings class_path;
     Arena arena;
