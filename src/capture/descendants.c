@@ -2,7 +2,6 @@
 #include "descendants.h"
 
 #include "speed.h"
-#include "vmstats/vm/remote.h"
 
 #include <dirent.h>
 #include <fcntl.h>
@@ -277,8 +276,7 @@ static void read_speed(Descendants *all)
             if (!is_sampled(process))
                 update_state(process->pid, thread);
             if (thread->is_running) {
-                thread_displace(thread);
-                speed_read(&all->speed);
+                speed_read(&all->speed, thread);
                 return;
             }
         }

@@ -73,7 +73,7 @@ static void watch(const Process *process, const Keeper *keeper, int signals, End
                   process->path ? process->path : process->arguments[0], strerror(news.failure));
 }
 
-/* Watching binds us to one processor, which the next program must not inherit. */
+/* A Sampler may bind us to one processor, which the next program must not inherit. */
 static void watch_and_unbind(const Process *process, const Keeper *keeper, int signals,
                              Ending *ending, Error *error)
 {

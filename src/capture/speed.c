@@ -2,10 +2,13 @@
 #include "speed.h"
 
 #include "vmstats/base/pattern.h"
+#include "vmstats/vm/remote.h"
 
+#include <sched.h>
 #include <stdio.h>
 #include <sys/stat.h>
 #include <time.h>
+#include <unistd.h>
 #include <zlib.h>
 
 /* Like an interpreter, this is full of short branches and calls, so a busy core slows both alike.
@@ -26,20 +29,31 @@ static uint64_t nanoseconds_of_task(void)
     return (uint64_t)((end.tv_sec - start.tv_sec) * 1000000000 + end.tv_nsec - start.tv_nsec);
 }
 
-void speed_read(Speed *speed)
+void speed_read(Speed *speed, const LiveThread *thread)
 {
+#ifdef __linux__
+    cpu_set_t before = {0};
+    sched_getaffinity(0, sizeof before, &before);
+#endif
+    thread_displace(thread);
     nanoseconds_of_task(); /* fills the caches, so that the program's use of them does not count */
-    speed->sum += 1 + 1000000000 / (nanoseconds_of_task() + 1);
+    speed->sum += 1000000000 / (nanoseconds_of_task() + 1);
     speed->readings++;
+#ifdef __linux__
+    sched_setaffinity(0, sizeof before, &before); /* or our other jobs would delay the program */
+#endif
 }
 
 uint32_t speed_scale(void)
 {
     struct stat program = {0};
     stat("/proc/self/exe", &program);
-    uLong scale = (uLong)program.st_size;
+    char line[BUFSIZ] = "";
+#ifdef _CS_GNU_LIBC_VERSION
+    confstr(_CS_GNU_LIBC_VERSION, line, sizeof line);
+#endif
+    uLong scale = crc32((uLong)program.st_size, (const Bytef *)line, (uInt)strlen(line));
     FILE *processors = fopen("/proc/cpuinfo", "re");
-    char line[BUFSIZ];
     while (processors && fgets(line, sizeof line, processors) && *line != '\n') {
         if (glob_matches_any("model*|cpu family*|CPU part*", line))
             scale = crc32(scale, (const Bytef *)line, (uInt)strlen(line));

@@ -4,13 +4,14 @@
 #ifndef VMSTATS_CAPTURE_SPEED_H
 #define VMSTATS_CAPTURE_SPEED_H
 
-#include "vmstats/capture/process.h"
+#include "vmstats/model/usage.h"
+#include "vmstats/vm/sampler.h"
 
-/* Times the task once, in some 20 microseconds, on the processor that the caller is on. */
-void speed_read(Speed *speed);
+/* Times the task once, in some 20 microseconds, on that thread's processor. */
+void speed_read(Speed *speed, const LiveThread *thread);
 
-/* Readings compare only where this is the same. It stands for the processor's model and this build
- * of vmstats. */
+/* Readings compare only where this is the same. It stands for the processor's model, the C library
+ * and this build of vmstats. */
 uint32_t speed_scale(void);
 
 #endif

@@ -132,11 +132,10 @@ static bool has_come(const Search *search, const Side *const *sides, Error *erro
         Usage usages[3];
         if (!sides_run_round(search->diff, sides, COUNT_OF(usages), count, usages, error))
             return false;
-        double between = 0;
-        for (size_t end = 0; end < COUNT_OF(usages); end += 2)
-            between += usage_cost(&usages[end], kind) *
-                       exp(kind == COST_CPU ? usage_speed_ratio(&usages[end], &usages[1]) : 0) / 2;
-        leanings[count - 1] = log(usage_cost(&usages[1], kind) / between);
+        double costs[COUNT_OF(usages)];
+        for (size_t i = 0; i < COUNT_OF(usages); i++)
+            costs[i] = usage_cost(&usages[i], kind, &usages[1]);
+        leanings[count - 1] = log(2 * costs[1] / (costs[0] + costs[2]));
         leaning = interval_of(leanings, count, TURN_RISK);
         if (count >= FEWEST_ROUNDS_OF_TURN &&
             (leaning.low > 0 || leaning.high < 0 ||

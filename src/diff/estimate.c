@@ -70,14 +70,6 @@ Interval interval_of(const double *values, size_t count, double risk)
                       fmax(0, 1 - student_within(atan2(fabs(middle), spread), kept - 1))};
 }
 
-void ratios_allow_for_speed(double *logarithms, const double *speeds, size_t count)
-{
-    if (ratios_show_change(speeds, count, EARLY_LOOK_RISK))
-        return;
-    for (size_t i = 0; i < count; i++)
-        logarithms[i] += speeds[i];
-}
-
 bool ratios_show_change(const double *logarithms, size_t count, double risk)
 {
     Interval ratio = interval_of(logarithms, count, risk);

@@ -31,10 +31,6 @@ typedef struct {
 /* The trimmed mean of at least one value, with the interval of Tukey and McLaughlin. */
 Interval interval_of(const double *values, size_t count, double risk);
 
-/* Turns each ratio into what it would be had the machine run equally fast for both sides. They stay
- * if it is always slower for one side: the program does that, as by threads that share a core. */
-void ratios_allow_for_speed(double *logarithms, const double *speeds, size_t count);
-
 /* Whether these logarithms of ratios show a change. */
 bool ratios_show_change(const double *logarithms, size_t count, double risk);
 

@@ -73,16 +73,6 @@ TEST(is_not_moved_by_a_disturbed_run)
     ck_assert_double_eq(interval_of((double[]){1, 1, 1, 90, 1, 1, 1, 1}, 8, 0.01).high, 1);
 }
 
-TEST(takes_out_a_speed_that_varies_but_not_one_that_goes_with_a_side)
-{
-    double ratios[] = {0.4, -0.1, 0.2, -0.2, 0.1};
-    ratios_allow_for_speed(ratios, (double[]){-0.3, 0.2, -0.1, 0.3, 0}, COUNT_OF(ratios));
-    for (size_t i = 0; i < COUNT_OF(ratios); i++)
-        ck_assert_double_eq_tol(ratios[i], 0.1, 1e-9);
-    ratios_allow_for_speed(ratios, (double[]){-0.3, -0.31, -0.29, -0.3, -0.3}, COUNT_OF(ratios));
-    ck_assert_double_eq_tol(ratios[0], 0.1, 1e-9);
-}
-
 /* The same runs, judged afresh after each round, show that the simulation can tell. */
 TEST(stopping_early_keeps_false_alarms_near_one_in_a_hundred)
 {

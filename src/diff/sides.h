@@ -28,8 +28,7 @@ typedef enum { COST_CPU, COST_WALL, COST_MEMORY, COST_KINDS } CostKind;
 typedef struct {
     size_t count;
     double *logarithms[SIDE_COUNT][COST_KINDS];
-    double *speeds; /* of the machine during the head's run, to that during the base's */
-    double *ratios[COST_KINDS]; /* of the head's cost to the base's; for CPU time, at one speed */
+    double *ratios[COST_KINDS]; /* of the head's cost to the base's */
 } Rounds;
 
 struct Diff {
@@ -111,10 +110,9 @@ bool sides_run_round(Diff *diff, const Side *const *sides, size_t count, size_t 
 /* Fills empty rounds, in the diff's arena, until the question is decided or the time is up. */
 bool sides_time(Diff *diff, const Side *base, const Side *head, uint64_t microseconds,
                 Rounds *rounds, Error *error);
-double usage_cost(const Usage *usage, CostKind kind);
 
-/* The logarithm of how much faster the machine ran for one than for the other. 0 if unknown. */
-double usage_speed_ratio(const Usage *one, const Usage *other);
+/* What a run cost. CPU time is as it would have been at the machine's speed during `like`. */
+double usage_cost(const Usage *usage, CostKind kind, const Usage *like);
 
 /* Each needs at least one round. The verdict is the timing of the CPU or of the wall clock. */
 Timing rounds_timing(const Rounds *rounds, CostKind kind);

@@ -3,7 +3,6 @@
 #include "sides.h"
 
 #include "vmstats/profile/time.h"
-#include "vmstats/tables/thresholds.h"
 
 #include <math.h>
 
@@ -14,20 +13,11 @@ static const char *const keys[] = {
 static const double risks[] = {
     [COST_CPU] = LAST_LOOK_RISK, [COST_WALL] = EARLY_LOOK_RISK, [COST_MEMORY] = LAST_LOOK_RISK};
 
-double usage_cost(const Usage *usage, CostKind kind)
+double usage_cost(const Usage *usage, CostKind kind, const Usage *like)
 {
     uint64_t cost = kind == COST_CPU ? usage->cpu : kind == COST_WALL ? usage->wall : usage->memory;
-    return fmax((double)cost, 1);
-}
-
-double usage_speed_ratio(const Usage *one, const Usage *other)
-{
-    Speed top = one->speed;
-    Speed bottom = other->speed;
-    if (top.readings < LEAST_SPEED_READINGS || bottom.readings < LEAST_SPEED_READINGS)
-        return 0;
-    return log((double)top.sum / (double)top.readings * (double)bottom.readings /
-               (double)bottom.sum);
+    double speed = kind == COST_CPU ? usage_speed_ratio(usage, like) : NAN;
+    return fmax((double)cost, 1) * (isnan(speed) ? 1 : exp(speed));
 }
 
 bool sides_run_round(Diff *diff, const Side *const *sides, size_t count, size_t round,
@@ -93,22 +83,19 @@ static bool is_done(const Diff *diff, const Rounds *rounds, bool is_late)
 static void add_round(Rounds *rounds, const Usage usages[SIDE_COUNT])
 {
     size_t last = rounds->count++;
-    rounds->speeds[last] = usage_speed_ratio(&usages[HEAD], &usages[BASE]);
     for (CostKind kind = 0; kind < COST_KINDS; kind++) {
         for (size_t side = 0; side < SIDE_COUNT; side++)
-            rounds->logarithms[side][kind][last] = log(usage_cost(&usages[side], kind));
-        for (size_t i = 0; i <= last; i++)
-            rounds->ratios[kind][i] =
-                rounds->logarithms[HEAD][kind][i] - rounds->logarithms[BASE][kind][i];
+            rounds->logarithms[side][kind][last] =
+                log(usage_cost(&usages[side], kind, &usages[BASE]));
+        rounds->ratios[kind][last] =
+            rounds->logarithms[HEAD][kind][last] - rounds->logarithms[BASE][kind][last];
     }
-    ratios_allow_for_speed(rounds->ratios[COST_CPU], rounds->speeds, rounds->count);
 }
 
 bool sides_time(Diff *diff, const Side *base, const Side *head, uint64_t microseconds,
                 Rounds *rounds, Error *error)
 {
     size_t most = diff->plan.rounds ? diff->plan.rounds : MOST_ROUNDS;
-    rounds->speeds = arena_new(&diff->arena, most, sizeof(double));
     for (CostKind kind = 0; kind < COST_KINDS; kind++) {
         rounds->ratios[kind] = arena_new(&diff->arena, most, sizeof(double));
         for (size_t side = 0; side < SIDE_COUNT; side++)

@@ -4,7 +4,6 @@
 #include "vmstats/capture/folders.h"
 #include "vmstats/input/input.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <limits.h>
 #include <stdio.h>
@@ -28,19 +27,20 @@ static bool make_link(const char *target, const char *path, Error *error)
 static bool copy_folder(const char *from, const char *to, Linking linking, Error *error)
 {
     Arena arena = {0};
-    DIR *folder = folder_make(to, error) ? opendir(from) : NULL;
-    for (const struct dirent *entry; folder && !error->failed && (entry = readdir(folder));) {
-        const char *name = entry->d_name;
+    Strings names = {0};
+    if (folder_make(to, error))
+        folder_list_all(&arena, from, &names);
+    for (size_t i = 0; i < names.count && !error->failed; i++) {
+        const char *name = names.items[i];
         Linking inner = linking;
         /* A scope holds more packages, and .bin holds links into them. */
         if (linking == LINK_PACKAGES && !glob_matches_any("@*|.bin", name))
             inner = LINK_WHOLE;
-        if (!glob_matches_any(".|..|.cache|.vite*", name))
+        if (!glob_matches_any(".cache|.vite*", name))
             tree_copy(arena_format(&arena, "%s/%s", from, name),
                       arena_format(&arena, "%s/%s", to, name), inner, error);
     }
-    if (folder)
-        closedir(folder);
+    free(names.items);
     arena_release(&arena);
     return !error->failed;
 }
@@ -106,7 +106,7 @@ void trees_compare(Arena *arena, const char *a, const char *b, Strings *changed)
     for (size_t next = 0; next < folders.count; next++) {
         const char *folder = folders.items[next];
         Strings names = {0};
-        folder_list(arena, arena_format(arena, "%s/%s", a, folder), &names);
+        folder_list_all(arena, arena_format(arena, "%s/%s", a, folder), &names);
         for (size_t i = 0; i < names.count; i++) {
             const char *path = arena_format(arena, "%s%s", folder, names.items[i]);
             const char *in_a = arena_format(arena, "%s/%s", a, path);
@@ -114,7 +114,8 @@ void trees_compare(Arena *arena, const char *a, const char *b, Strings *changed)
             struct stat first;
             struct stat second;
             if (lstat(in_a, &first) != 0 || lstat(in_b, &second) != 0 ||
-                glob_matches_any("node_modules|site-packages|__pycache__", names.items[i]))
+                glob_matches_any(".git|.*cache|.venv|.tox|node_modules|site-packages|__pycache__",
+                                 names.items[i]))
                 continue;
             if (S_ISDIR(first.st_mode) && S_ISDIR(second.st_mode))
                 *LIST_APPEND(folders) = arena_format(arena, "%s/", path);

@@ -188,7 +188,7 @@ static void add_callers(const TimeStudy *study, Stacks *stacks, Finding *finding
 
 static double real_rise(const TimeChange *change)
 {
-    return change->head - change->machine_speed * change->base;
+    return change->head - change->machine_slowness * change->base;
 }
 
 /* What rose in all, or fell: the sampled functions may be only a part of the time. */
@@ -276,7 +276,7 @@ Finding finding_of_total(const TimeStudy *study)
         is_timed_apart ? change->timing.base * (change->timing.ratio - 1) : real_rise(change);
     const char *where = "no stacks were sampled, so it is not known where";
     if (change->is_sampled) {
-        double sampled = study->tree->total[HEAD] - change->speed * study->tree->total[BASE];
+        double sampled = whole_rise(study);
         where = change->is_all_code ? "nearly all functions moved alike"
                 : change->is_short  ? "the runs were too short to tell where"
                 : study->tree->is_in_samples == change->is_in_samples && sampled / rise < 0.5
@@ -304,7 +304,7 @@ void finding_add_edits(const TimeStudy *study, Finding *finding)
     if (finding->detail)
         buffer_format(&detail, "%s ", finding->detail);
     for (size_t i = 0; i < edits->count; i++) {
-        buffer_add_string(&detail, i ? ", " : "The source differs in ");
+        buffer_add_string(&detail, i ? ", " : "Known edits: ");
         template_add_place(&detail, &edits->places[i]);
     }
     buffer_add_string(&detail, ".");

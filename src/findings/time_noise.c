@@ -8,6 +8,7 @@
  * function changed, and the chance that the total did. With no profile, all that is left is how
  * far the machine's speed usually varies. */
 #include "time_steps.h"
+#include "vmstats/model/usage.h"
 #include "vmstats/profile/time.h"
 
 #include <float.h>
@@ -31,8 +32,8 @@ static double normal_below(double x, double deviation)
 /* ---- The total ---- */
 
 typedef struct {
-    double ratio;     /* the logarithm of the head's time over the base's, less the next */
-    double slowness;  /* likewise, of how much slower the machine was measured to be; or 0 */
+    double ratio;     /* log(head's time / base's), at equal speed of the machine */
+    double slowness;  /* log(base's speed / head's); 0 if that was not measured */
     double run_noise; /* of the ratio, as the repetitions show it */
     Noise usual;
 } Total;
@@ -47,18 +48,50 @@ static double time_of(const VmData *data, const char *figure)
     return (double)(profile->lacks_times ? profile->total.samples : profile->total.microseconds);
 }
 
-static bool has_measured_speed(const TimeStudy *study)
+static Usage usage_of(const VmData *data)
 {
-    bool is_measured = strcmp(study->change->figure->key, TIME_CPU) == 0;
-    uint64_t scale = time_counter(study->runs[BASE]->repetitions[0], TIME_SPEED_SCALE);
-    for (size_t side = 0; side < SIDE_COUNT; side++) {
-        for (size_t i = 0; i < study->runs[side]->count; i++) {
-            const VmData *data = study->runs[side]->repetitions[i];
-            is_measured &= time_counter(data, TIME_SPEED_SCALE) == scale &&
-                           time_counter(data, TIME_SPEED_READINGS) >= LEAST_SPEED_READINGS;
-        }
+    return (Usage){
+        time_counter(data, TIME_CPU), time_counter(data, TIME_WALL),
+        .speed = {time_counter(data, TIME_SPEED), time_counter(data, TIME_SPEED_READINGS)}};
+}
+
+/* The logarithm of the machine's speed during a repetition, over that during the base's first. NaN
+ * if the two do not compare. */
+static double speed_of(const TimeStudy *study, const VmData *data)
+{
+    const VmData *first = study->runs[BASE]->repetitions[0];
+    uint64_t scale = time_counter(first, TIME_SPEED_SCALE);
+    if (strcmp(study->change->figure->key, TIME_CPU) != 0 ||
+        time_counter(data, TIME_SPEED_SCALE) != scale ||
+        time_counter(data, TIME_LEAST_SPEED_SCALE) != scale)
+        return NAN;
+    const Usage usages[] = {usage_of(data), usage_of(first)};
+    return usage_speed_ratio(&usages[0], &usages[1]);
+}
+
+/* Whether much code was not edited, and took about the same time for all that slowness. */
+static bool is_unfelt(const TimeStudy *study, double slowness)
+{
+    double same[SIDE_COUNT] = {0};
+    for (size_t i = 0; study->tree && i < study->tree->function_count; i++) {
+        for (size_t side = 0; side < SIDE_COUNT && !study->charges[i].is_edited; side++)
+            same[side] += study->charges[i].time[side];
     }
-    return is_measured;
+    return study->tree && fabs(slowness) > 3 * LEAST_TIME_CHANGE &&
+           same[BASE] >= LEAST_SHARE_OF_YARDSTICK * study->tree->total[BASE] &&
+           fabs(log(same[HEAD] / same[BASE])) < fabs(slowness) / 3;
+}
+
+/* As in Total, but NaN if it was not measured. */
+static double slowness_of(const TimeStudy *study)
+{
+    double speeds[SIDE_COUNT] = {0};
+    for (size_t side = 0; side < SIDE_COUNT; side++) {
+        const TimedRun *run = study->runs[side];
+        for (size_t i = 0; i < run->count; i++)
+            speeds[side] += speed_of(study, run->repetitions[i]) / (double)run->count;
+    }
+    return is_unfelt(study, speeds[BASE] - speeds[HEAD]) ? NAN : speeds[BASE] - speeds[HEAD];
 }
 
 static Noise noise_of(const TimeStudy *study)
@@ -66,39 +99,49 @@ static Noise noise_of(const TimeStudy *study)
     return study->change->has_measured_speed ? NOISE_AT_MEASURED_SPEED : NOISE_AT_UNKNOWN_SPEED;
 }
 
-static double log_speed_of(const VmData *data)
+static Total total_of(const TimeStudy *study, double slowness)
 {
-    return log(fmax(1, (double)time_counter(data, TIME_SPEED) /
-                           (double)time_counter(data, TIME_SPEED_READINGS)));
-}
-
-static Total total_of(const TimeStudy *study)
-{
-    bool has_speed = study->change->has_measured_speed;
-    Noise noise = noise_of(study);
+    Total total = {.slowness = isnan(slowness) ? 0 : slowness, .usual = noise_of(study)};
     double means[SIDE_COUNT] = {0};
-    double speeds[SIDE_COUNT] = {0};
-    double squares = RUN_NOISE_WEIGHT * noise.run * noise.run;
+    double squares = RUN_NOISE_WEIGHT * total.usual.run * total.usual.run;
     double freedom = RUN_NOISE_WEIGHT;
     double inverse_counts = 0;
     for (size_t side = 0; side < SIDE_COUNT; side++) {
         const TimedRun *run = study->runs[side];
         for (size_t i = 0; i < run->count; i++) {
-            double speed = has_speed ? log_speed_of(run->repetitions[i]) : 0;
-            double value =
-                log(fmax(1, time_of(run->repetitions[i], study->change->figure->key))) + speed;
+            double value = log(fmax(1, time_of(run->repetitions[i], study->change->figure->key))) +
+                           (isnan(slowness) ? 0 : speed_of(study, run->repetitions[i]));
             double step = value - means[side];
             means[side] += step / (double)(i + 1);
             squares += step * (value - means[side]);
-            speeds[side] += speed / (double)run->count;
         }
         freedom += (double)run->count - 1;
         inverse_counts += 1 / (double)run->count;
     }
-    double slowness = speeds[BASE] - speeds[HEAD];
-    noise.drift = hypot(noise.drift, SPEED_ERROR * slowness);
-    return (Total){means[HEAD] - means[BASE], slowness, sqrt(squares / freedom * inverse_counts),
-                   noise};
+    total.ratio = means[HEAD] - means[BASE];
+    total.run_noise = sqrt(squares / freedom * inverse_counts);
+    total.usual.drift = hypot(total.usual.drift, SPEED_ERROR * total.slowness);
+    return total;
+}
+
+/* Also notes the machine's speed in the change, where that was measured. The change has medians,
+ * and so must the slowness that is told beside them. */
+static Total study_total(const TimeStudy *study)
+{
+    TimeChange *change = study->change;
+    double slowness = slowness_of(study);
+    change->has_measured_speed = !isnan(slowness);
+    Total total = total_of(study, slowness);
+    if (change->has_measured_speed) {
+        change->machine_slowness = change->head / change->base / exp(total.ratio);
+        change->is_machine_speed = fabs(log(change->machine_slowness)) > LEAST_TIME_CHANGE;
+    }
+    return total;
+}
+
+void study_speed(const TimeStudy *study)
+{
+    study_total(study);
 }
 
 static double fewest_repetitions(const TimeStudy *study)
@@ -361,14 +404,14 @@ static void set_rises(TimeStudy *study, double speed)
 }
 
 /* All functions moved alike, and the machine is known not to be why. So the edited ones are, if
- * they hold most of the time. */
+ * they hold nearly all of the time. */
 static void blame_edits(TimeStudy *study, double ratio)
 {
     const double *sampled = study->tree->total;
     double edited = 0;
     for (size_t i = 0; i < study->tree->function_count; i++)
         edited += study->charges[i].is_edited ? study->charges[i].time[HEAD] : 0;
-    if (edited < MOSTLY * sampled[HEAD])
+    if (edited < NEARLY_ALL * sampled[HEAD])
         return;
     set_rises(study, sampled[HEAD] / sampled[BASE] / exp(ratio));
     for (size_t i = 0; i < study->tree->function_count; i++)
@@ -412,7 +455,7 @@ static void judge_by_samples(TimeStudy *study, Total total, const Timing *timing
     change->least_visible = expm1(LEAST_TIME_CHANGE + 2 * sqrt(variance));
     set_rises(study, exp(mean.stretch));
     if (!change->has_measured_speed) {
-        change->machine_speed = exp(total.ratio - mean.real);
+        change->machine_slowness = exp(total.ratio - mean.real);
         change->is_machine_speed =
             fabs(total.ratio - mean.real) > LEAST_TIME_CHANGE + 2 * sqrt(variance);
     }
@@ -434,10 +477,7 @@ void study_noise(TimeStudy *study, const Timing *timing)
 {
     const double step = 0.01;
     TimeChange *change = study->change;
-    change->has_measured_speed = has_measured_speed(study);
-    Total total = total_of(study);
-    change->machine_speed = exp(total.slowness);
-    change->is_machine_speed = fabs(total.slowness) > LEAST_TIME_CHANGE;
+    Total total = study_total(study);
     double own = own_noise(study);
     bool is_unusual = is_beyond_usual(total.ratio, total, own);
     if (study->tree && study->samples[BASE] > 0 && study->samples[HEAD] > 0) {
@@ -446,7 +486,7 @@ void study_noise(TimeStudy *study, const Timing *timing)
         double outside = total.ratio + total.slowness - log(sampled[HEAD] / sampled[BASE]);
         bool is_outside = copysign(1, total.ratio) * outside > log(MOST_SAMPLER_FACTOR);
         change->is_machine_speed &=
-            change->has_measured_speed || fabs(outside) < fabs(log(change->machine_speed)) / 2;
+            change->has_measured_speed || fabs(outside) < fabs(log(change->machine_slowness)) / 2;
         double most = fmin(total.usual.most_factor, is_outside ? MOST_SAMPLER_FACTOR : INFINITY);
         is_unusual &= !change->tone && fabs(total.ratio) - own > log(most);
         change->is_all_code = is_unusual && !is_outside && !timing && !change->is_short;
@@ -460,7 +500,7 @@ void study_noise(TimeStudy *study, const Timing *timing)
     }
     if (is_unusual) {
         change->tone = tone_of(BETTER_LOWER, total.ratio);
-        change->machine_speed = exp(total.slowness);
+        change->machine_slowness = change->has_measured_speed ? change->machine_slowness : 1;
     }
 
     /* A false all-clear does more harm than a missed gain. */

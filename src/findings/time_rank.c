@@ -70,11 +70,6 @@ static void cancel_moved_work(const TimeStudy *study)
 
 /* ---- Picking ---- */
 
-static double whole_rise(const TimeStudy *study)
-{
-    return study->tree->total[HEAD] - study->change->speed * study->tree->total[BASE];
-}
-
 /* Time is charged to the runtime's own code only where the program is not in the stack, as while
  * the runtime starts. */
 static bool is_of_runtime(const TimeStudy *study, const Charge *charge)
@@ -113,7 +108,7 @@ static bool is_worth_telling(const TimeStudy *study, const Charge *charge, size_
     const TimeChange *change = study->change;
     if (!told && !change->tone && charge->rise > 0 &&
         change->head > (1 + 2 * LEAST_TIME_CHANGE) * change->base *
-                           (change->has_measured_speed ? change->machine_speed : 1) &&
+                           (change->has_measured_speed ? change->machine_slowness : 1) &&
         whole >= LEAST_TIME_CHANGE * tree->total[BASE])
         return charge->chance >= CHANCE_OF_LEAD;
 
@@ -179,7 +174,7 @@ static TimeStudy study_of(Section *section, const TimedRun *runs, size_t run)
             arena_new(&section->arena, section->run_count, sizeof *section->time_changes);
     TimeStudy study = {
         section, {run ? runs : NULL, &runs[run]}, run, .change = &section->time_changes[run]};
-    study.change->speed = study.change->machine_speed = 1;
+    study.change->speed = study.change->machine_slowness = 1;
     study_stacks(&study);
     section->call_tree = study.tree;
     choose_figure(&study);
@@ -191,9 +186,11 @@ static TimeStudy study_of(Section *section, const TimedRun *runs, size_t run)
 static void unmark_noise(const TimeStudy *study)
 {
     static const char *const keys[] = {TIME_CPU, TIME_WALL};
+    const TimeChange *change = study->change;
     for (size_t i = 0; i < COUNT_OF(keys) && study->section->run_count == 2; i++) {
         Row *row = section_find_row(study->section, "overview", keys[i]);
-        if (row && (study->change->tone == TONE_NEUTRAL || row != study->change->figure))
+        if (row && (row != change->figure ||
+                    change->tone != tone_of(BETTER_LOWER, change->head - change->base)))
             row->better = &neither_is_better;
     }
     Row *memory = section_find_row(study->section, "overview", TIME_MEMORY);
@@ -206,6 +203,8 @@ void time_add_call_tree(Section *section, const TimedRun *runs)
 {
     for (size_t run = section->run_count > 1; run < section->run_count; run++) {
         TimeStudy study = study_of(section, runs, run);
+        if (run && study.change->figure)
+            study_speed(&study);
         unmark_noise(&study);
         study_release(&study);
     }

@@ -78,12 +78,20 @@ void study_stacks(TimeStudy *study);
 
 /* Fills in the change, and each charge's rise and chance. */
 void study_noise(TimeStudy *study, const Timing *timing);
+
+/* Fills in only what the change says of the machine's measured speed. */
+void study_speed(const TimeStudy *study);
 void study_release(TimeStudy *study);
 
 /* What a node's own time rose by, beyond the machine's speed. In a summary, all of it. */
 static inline double node_rise(const TimeStudy *study, const TreeNode *node)
 {
     return node->self[HEAD] - study->change->speed * node->self[BASE];
+}
+
+static inline double whole_rise(const TimeStudy *study)
+{
+    return study->tree->total[HEAD] - study->change->speed * study->tree->total[BASE];
 }
 
 static inline uint32_t node_owner(const TimeStudy *study, uint32_t node)

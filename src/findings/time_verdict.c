@@ -55,7 +55,7 @@ static void add_measured(Buffer *into, const Sides *sides)
 
 static void add_speed(Buffer *into, const TimeChange *change)
 {
-    double speed = change->machine_speed;
+    double speed = change->machine_slowness;
     double own = change->head / change->base / speed - 1;
     buffer_format(into, " The machine %s %.0f%% %s, ",
                   change->has_measured_speed ? "ran" : "seems to have run",
@@ -72,7 +72,7 @@ static bool is_speed_worth_telling(const TimeChange *change)
     double timed = log(change->head / change->base);
     double toward_tone = change->tone == TONE_WORSE ? timed : change->tone ? -timed : fabs(timed);
     return (change->tone && toward_tone < LEAST_TIME_CHANGE) ||
-           (change->is_machine_speed && fabs(log(change->machine_speed)) > toward_tone / 3);
+           (change->is_machine_speed && fabs(log(change->machine_slowness)) > toward_tone / 3);
 }
 
 static void add_doubt(Buffer *into, const TimeChange *change, double ratio)
@@ -99,7 +99,7 @@ static void add_judgement(Buffer *into, const TimeChange *change, double ratio)
     if ((change->tone || change->has_measured_speed) && is_speed_worth_telling(change)) {
         buffer_add_string(into, ".");
         add_speed(into, change);
-        ratio /= change->machine_speed;
+        ratio /= change->machine_slowness;
     }
     if (change->is_all_code)
         buffer_add_string(into, ". Nearly all functions moved alike, as they do when the workload "
@@ -125,12 +125,17 @@ static void add_recorded(Buffer *into, const Sides *sides)
                                  figure_of_time(change->base, change->is_in_samples).text,
                                  figure_of_time(change->head, change->is_in_samples).text,
                                  change->was_counted ? ", with counters on that distort it" : "");
-    if (is_suite)
-        buffer_add_string(into, is_alike || sides->has_timed_finding
-                                    ? ", over all parts."
-                                    : ", over all parts, which may be noise.");
-    else
+    if (!is_suite) {
         add_judgement(into, change, ratio);
+        return;
+    }
+    buffer_add_string(into, ", over all parts");
+    if (change->has_measured_speed && is_speed_worth_telling(change)) {
+        buffer_add_string(into, ".");
+        add_speed(into, change);
+        is_alike = fabs(ratio / change->machine_slowness - 1) < LEAST_TIME_CHANGE;
+    }
+    buffer_add_string(into, is_alike || sides->has_timed_finding ? "." : ", which may be noise.");
 }
 
 /* The ratio of a figure of the overview, or 1 if it is unknown or moved by less than `least`. */

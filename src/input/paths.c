@@ -3,17 +3,27 @@
 
 #include <dirent.h>
 
-bool folder_list(Arena *arena, const char *path, Strings *names)
+static bool list_but(const char *skipped, Arena *arena, const char *path, Strings *names)
 {
     DIR *folder = opendir(path);
     if (!folder)
         return false;
     for (const struct dirent *entry; (entry = readdir(folder));) {
-        if (entry->d_name[0] != '.')
+        if (!glob_matches_any(skipped, entry->d_name))
             *LIST_APPEND(*names) = arena_copy(arena, text_of(entry->d_name));
     }
     closedir(folder);
     return true;
+}
+
+bool folder_list(Arena *arena, const char *path, Strings *names)
+{
+    return list_but(".*", arena, path, names);
+}
+
+bool folder_list_all(Arena *arena, const char *path, Strings *names)
+{
+    return list_but(".|..", arena, path, names);
 }
 
 Text path_common_folders(Text a, Text b)

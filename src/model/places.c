@@ -55,8 +55,12 @@ void places_set_hashes(Places *places, FileId file, const uint16_t *hashes, uint
 static const char hex_digits[] = "0123456789abcdef";
 enum { DIGITS_OF_HASH = 4 };
 
+#define SEVERAL_VERSIONS "several" /* in place of the hashes */
+
 void source_file_add_hashes(const SourceFile *file, Buffer *into)
 {
+    if (file->has_versions)
+        buffer_add_string(into, SEVERAL_VERSIONS);
     for (size_t line = 0; line < file->line_count; line++) {
         char digits[DIGITS_OF_HASH];
         for (size_t i = 0; i < DIGITS_OF_HASH; i++)
@@ -67,6 +71,8 @@ void source_file_add_hashes(const SourceFile *file, Buffer *into)
 
 bool places_parse_hashes(Places *places, FileId file, Text text)
 {
+    if (text_take(&text, SEVERAL_VERSIONS))
+        places->files.items[file].has_versions = true;
     size_t count = text.size / DIGITS_OF_HASH;
     bool valid = text.size % DIGITS_OF_HASH == 0 && count <= UINT32_MAX;
     uint16_t *hashes = memory_new(count, sizeof *hashes);

@@ -82,6 +82,16 @@ static bool read_unsampled(TimeReader *self, Text line)
     return true;
 }
 
+static bool read_speed_scale(TimeReader *self, Text line)
+{
+    uint64_t scale = 0;
+    if (!text_to_number(line, &scale))
+        return false;
+    counters_add(&self->reader.data->counters, text_of(TIME_SPEED_SCALE), scale, MERGE_MAX);
+    counters_add(&self->reader.data->counters, text_of(TIME_LEAST_SPEED_SCALE), scale, MERGE_MIN);
+    return true;
+}
+
 static const struct {
     const char *word;
     bool (*read)(TimeReader *self, Text rest); /* NULL for a counter */
@@ -96,7 +106,7 @@ static const struct {
              {TIME_WALL, .rule = MERGE_SUM},
              {TIME_SPEED, .rule = MERGE_SUM},
              {TIME_SPEED_READINGS, .rule = MERGE_SUM},
-             {TIME_SPEED_SCALE, .rule = MERGE_MAX},
+             {TIME_SPEED_SCALE, .read = read_speed_scale},
              {TIME_MEMORY, .rule = MERGE_MAX},
              {TIME_COUNTED, .rule = MERGE_MAX}};
 

@@ -27,6 +27,7 @@ typedef struct {
     LIST(EventFindings) told;
     bool is_cut_short;     /* there may be more */
     const Event *of_speed; /* a step of time that all code took alike; may be NULL */
+    bool is_speed_measured;
 } TrendBuilder;
 
 /* ---- Sentences ---- */
@@ -297,6 +298,13 @@ static void tell_event(const TrendBuilder *builder, EventFindings *told, const R
     free(causes.items);
 }
 
+/* Zeroed if the comparison has no time. */
+static TimeChange time_change_of(const Report *comparison)
+{
+    const Section *time = report_time_section(comparison);
+    return time && time->time_changes ? time->time_changes[1] : (TimeChange){0};
+}
+
 /* `compare` knows the sampling error, and what the machine's speed explains, so it decides. One
  * slow run with no function to blame is the machine's doing. */
 static void tell_of_time(const TrendBuilder *builder, EventFindings *told, const Report *comparison)
@@ -304,7 +312,10 @@ static void tell_of_time(const TrendBuilder *builder, EventFindings *told, const
     const Event *event = &told->event;
     const ChangePoint *change = &event->change;
     Arena *arena = &builder->report->arena;
-    Tone tone = tone_of(BETTER_LOWER, direction_of(change));
+    TimeChange time = time_change_of(comparison);
+    Tone of_step = tone_of(BETTER_LOWER, direction_of(change));
+    /* A faster machine can turn a slowdown into a step down. */
+    Tone tone = time.has_measured_speed && time.tone ? time.tone : of_step;
     for (size_t i = 0; i < comparison->findings.count && told->count < MOST_OF_ONE_EVENT; i++) {
         const Finding *cause = &comparison->findings.items[i];
         if (cause->cited->table->section != report_time_section(comparison) ||
@@ -312,19 +323,13 @@ static void tell_of_time(const TrendBuilder *builder, EventFindings *told, const
             continue;
         Buffer text = {0};
         add_scope(&text, builder, event->timeline);
-        bool has_movement = told->count == 0 && cause->function;
+        bool has_movement = told->count == 0 && cause->function && tone == of_step;
         if (has_movement)
             add_movement(&text, event->track, change);
         add_when(&text, builder, event->timeline, change);
         buffer_format(&text, "%s %s", has_movement ? "." : ":", cause->text);
         add_finding(told, *cause, change, &text, arena)->function = NULL;
     }
-}
-
-static bool is_machine_speed(const Report *comparison)
-{
-    const Section *time = report_time_section(comparison);
-    return time && time->time_changes && time->time_changes[1].is_machine_speed;
 }
 
 /* Returns whether there was anything to tell. */
@@ -336,8 +341,10 @@ static bool explain_by(TrendBuilder *builder, const Event *event, const Event *l
     if (levels_compare(comparison, builder->history, levels, error))
         (is_of_time ? tell_of_time : tell_event)(builder, &told, comparison);
     if (is_of_time && !told.count && !builder->of_speed && event->change.shape != SHAPE_SPIKE &&
-        is_machine_speed(comparison))
+        time_change_of(comparison).is_machine_speed) {
         builder->of_speed = event;
+        builder->is_speed_measured = time_change_of(comparison).has_measured_speed;
+    }
     if (told.count) {
         *LIST_APPEND(builder->told) = told;
         *LIST_APPEND(builder->report->trend->comparisons) = comparison;
@@ -422,8 +429,11 @@ static void add_verdict(const TrendBuilder *builder)
         buffer_add_string(&verdict, " The ");
         add_movement(&verdict, of_speed->track, &of_speed->change);
         add_when(&verdict, builder, of_speed->timeline, &of_speed->change);
-        buffer_add_string(&verdict, ", but nearly all functions moved alike, as they do when the "
-                                    "machine's speed or the whole workload changes.");
+        buffer_add_string(&verdict,
+                          builder->is_speed_measured
+                              ? ", but the machine's speed changed there."
+                              : ", but nearly all functions moved alike, as they do when the "
+                                "machine's speed or the whole workload changes.");
     }
     report_tell_of_summed_parts(builder->report, &verdict);
     builder->report->verdict = buffer_move_to(&verdict, &builder->report->arena);

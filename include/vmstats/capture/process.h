@@ -5,19 +5,7 @@
 #include "vmstats/base/buffer.h"
 #include "vmstats/base/error.h"
 #include "vmstats/base/names.h"
-
-/* How fast the processors ran the command, as readings of how often a second they could do a fixed
- * task. There are none without /proc. */
-typedef struct {
-    uint64_t sum, readings;
-} Speed;
-
-/* Of a command and all the processes that it started, and of nothing that vmstats did meanwhile. */
-typedef struct {
-    uint64_t cpu, wall; /* microseconds */
-    uint64_t memory;    /* the most bytes that they held at one time */
-    Speed speed;
-} Usage;
+#include "vmstats/model/usage.h"
 
 /* How one run of a command ended. */
 typedef struct {

@@ -63,6 +63,7 @@ bool file_stream_init(FileStream *file, int descriptor, const char *name, Error 
 
 /* Adds the names in a folder, but for those that start with a dot. Sets errno on failure. */
 bool folder_list(Arena *arena, const char *path, Strings *names);
+bool folder_list_all(Arena *arena, const char *path, Strings *names); /* but for . and .. */
 
 /* Opens a path for reading. Returns the descriptor, or -1 with the error set. */
 int file_open(const char *path, Error *error);

@@ -19,6 +19,7 @@ extern const Vm time_vm;
 #define TIME_SPEED "speed"
 #define TIME_SPEED_READINGS "speed_readings"
 #define TIME_SPEED_SCALE "speed_scale"
+#define TIME_LEAST_SPEED_SCALE "least_speed_scale" /* differs from that in a sum of several */
 
 #define TIME_SAMPLES "samples" /* the overview's last key, which is no counter */
 

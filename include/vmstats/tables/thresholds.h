@@ -217,10 +217,11 @@ typedef struct {
 #define ODD_SPEED_NOISE 0.25
 #define RUN_NOISE_WEIGHT 2 /* Noise.run counts as so many repetitions */
 
-/* It takes so many readings, of which there are 200 a second. A program follows the measured speed
- * to within this part of its change. */
-#define LEAST_SPEED_READINGS 5
+/* A program may feel a measured change of speed more or less, by about this part of it. */
 #define SPEED_ERROR 0.2
+
+/* With this share of the time, code that was not edited can show that it felt no such change. */
+#define LEAST_SHARE_OF_YARDSTICK (1.0 / 3)
 
 /* Where all code is slower by more than that, up to this factor, no one function is to blame. */
 #define ALL_CODE_CHANCE 0.002

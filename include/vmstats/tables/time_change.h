@@ -28,7 +28,7 @@ typedef struct TimeChange {
     Tone tone;            /* neutral unless the change is beyond chance and the machine's speed */
     double least_visible; /* the smallest relative rise that would have been called one */
     double speed;         /* the factor on the sampled time of a function that did not change */
-    double machine_speed; /* the same, on the total */
+    double machine_slowness; /* the same, on the total */
     bool has_measured_speed; /* or else that is inferred from the functions' shares */
     bool is_machine_speed;   /* that factor is more than the usual noise */
     bool is_all_code; /* it is too large for that, but no function changed beside the others */

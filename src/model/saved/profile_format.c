@@ -2,9 +2,10 @@
  *
  *   "files": {NAME: HASHES}, "functions": [[NAME, FILE, FIRST_LINE, LAST_LINE]]
  *
- * HASHES has four hexadecimal digits for each line of the file, and FILE is its name, or "".
- * A repetition's "calls" is a string with five numbers for each node of its tree, parents first:
- * the depth, the function's position in the list, the line, the samples and the microseconds. */
+ * HASHES has four hexadecimal digits for each line of the file, or is "several" if runs of
+ * different texts were added up. FILE is the file's name, or "". A repetition's "calls" is a string
+ * with five numbers for each node of its tree, parents first: the depth, the function's position in
+ * the list, the line, the samples and the microseconds. */
 #include "format.h"
 #include "vmstats/base/printable.h"
 
