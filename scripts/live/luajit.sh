@@ -7,6 +7,14 @@ check_luajit() {
     expect run luajit.aborts '^cart.lua:5: NYI'
 }
 
+check_luajit_where_it_was_built() {
+    mkdir built
+    cp "$(command -v luajit)" built
+    cp -R "$(dirname "$(luajit -e 'print(package.searchpath("jit.v", package.path))')")" built
+    LUA_PATH='nowhere/?.lua' record run -- built/luajit cart.lua
+    expect run luajit.aborts '^cart.lua:5: NYI'
+}
+
 check_luajit_samples() {
     for ending in return exit exec; do
         record run -- luajit busy.lua $ending

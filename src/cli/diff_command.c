@@ -22,9 +22,9 @@ static void show(void *context, const char *news)
     buffer_add_string(&plain, *news ? "vmstats: " : "");
     buffer_add_plain_prose(&plain, news);
     buffer_add_printable(&line, buffer_text(&plain), "");
-    /* A line that wraps could not be erased. */
+    /* A line that wraps could not be erased, and a terminal may add ^C. */
     Text rest = buffer_text(&line);
-    Text shown = rest.size && size.ws_col ? text_take_width(&rest, size.ws_col - 1U) : rest;
+    Text shown = rest.size && size.ws_col > 3 ? text_take_width(&rest, size.ws_col - 3U) : rest;
     fprintf(terminal, "\r\033[K%.*s", TEXT_ARGS(shown));
     fflush(terminal);
     buffer_release(&plain);

@@ -233,8 +233,9 @@ static void check_parts_match(const Builder *builder)
     if (matched == 0)
         error_set(builder->error,
                   "the runs have no part of %s in common (%s); name each "
-                  "benchmark alike on every side, or leave --parts out",
-                  builder->vm->schema->name, buffer_string(&unmatched));
+                  "benchmark alike on every side, %s",
+                  builder->vm->schema->name, buffer_string(&unmatched),
+                  is_at_timings(builder) ? "as with hyperfine's -n" : "or leave --parts out");
     else if (unmatched.size)
         warnings_add(&builder->report->warnings, (InputPosition){0},
                      "parts that not every run has are left out of the totals: %s",

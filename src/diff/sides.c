@@ -4,6 +4,7 @@
 
 #include "git.h"
 #include "trees.h"
+#include "vmstats/input/input.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -71,11 +72,13 @@ void side_say_output(Diff *diff)
     for (size_t i = 0; i < rest.size; i++)
         lines += rest.at[i] == '\n';
     for (; rest.size; lines--) {
-        Text line = text_trim_end(text_take_field(&rest, '\n'));
+        Buffer line = {0};
+        decoration_strip(text_trim_end(text_take_field(&rest, '\n')), &line);
         if (lines <= SHOWN_LINES)
-            diff->plan.say(
-                diff->plan.context,
-                arena_format(&diff->arena, "| %s", arena_copy_printable(&diff->arena, line)));
+            diff->plan.say(diff->plan.context,
+                           arena_format(&diff->arena, "| %s",
+                                        arena_copy_printable(&diff->arena, buffer_text(&line))));
+        buffer_release(&line);
     }
 }
 

@@ -64,7 +64,7 @@ static void show_estimate(const Diff *diff, const Rounds *rounds)
     Buffer interval = {0};
     if (rounds->count >= FEWEST_ROUNDS - 1)
         buffer_format(&interval, " (%.2f to %.2f)", timing.low, timing.high);
-    diff_show(diff, "%zu run%s a side: %.2f times the %s time%s; Ctrl-C reports now", rounds->count,
+    diff_show(diff, "%zu run%s a side: %.2f times the %s time%s; Ctrl-C reports", rounds->count,
               plural((double)rounds->count), timing.ratio, timing.is_wall ? "wall" : "CPU",
               buffer_string(&interval));
     buffer_release(&interval);

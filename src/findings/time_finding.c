@@ -285,9 +285,11 @@ Finding finding_of_total(const TimeStudy *study)
                     : "no one function stands out";
     }
     Finding finding = finding_about(change->figure, "value");
-    finding.text = arena_format(&study->section->arena, "The run takes %s %s, and %s",
-                                figure_of_time(fabs(rise), change->is_in_samples).text,
-                                change->tone == TONE_WORSE ? "more" : "less", where);
+    finding.text = arena_format(
+        &study->section->arena, "The run takes %s %s%s, and %s",
+        figure_of_time(fabs(rise), change->is_in_samples).text,
+        change->tone == TONE_WORSE ? "more" : "less",
+        change->is_machine_speed && !is_timed_apart ? " at equal speed of the machine" : "", where);
     finding.rank_class = RANK_TOTAL;
     finding.tone = change->tone;
     finding.microseconds = change->is_in_samples ? 0 : fabs(rise);

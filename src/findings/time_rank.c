@@ -258,10 +258,12 @@ void time_rank(Section *section, const TimedRun *runs, size_t run, const Timing 
     join_symptoms(&study, (const Charge *const *)picked.items, picked.count, findings, first);
     for (size_t i = 0; timing && i < COUNT_OF(timing->overview); i++) {
         const char *key = timing->overview[i].key;
-        const Row *row = key ? section_find_row(section, "overview", key) : NULL;
-        if (row)
-            memcpy(row_cell(row, "value"), timing->overview[i].cells,
-                   sizeof timing->overview[i].cells);
+        Row *row = key ? section_find_row(section, "overview", key) : NULL;
+        if (!row)
+            continue;
+        memcpy(row->cells, timing->overview[i].cells, sizeof timing->overview[i].cells);
+        if (fabs(cell_change(row->cells, &row->cells[1])) < LEAST_CHANGE_OF_BENCHMARK)
+            row->better = &neither_is_better;
     }
     free(picked.items);
     study_release(&study);

@@ -158,8 +158,10 @@ static void add_other_figures(Buffer *into, const Sides *sides)
                       " Its wall time is %.1f times as long, so it waited more, or the "
                       "machine was busier.",
                       wall);
-    double memory = ratio_of(sides, TIME_MEMORY, least_memory);
-    if (fabs(log(memory)) >= log(NOTABLE_FACTOR))
+    const Row *row = section_find_row(sides->section, "overview", TIME_MEMORY);
+    bool is_proven = row && row->cells[sides->run].has_p && row->cells[sides->run].p < SIGNIFICANCE;
+    double memory = ratio_of(sides, TIME_MEMORY, is_proven ? 0 : least_memory);
+    if (fabs(log(memory)) >= log(is_proven ? 1 + MEMORY_NOISE : NOTABLE_FACTOR))
         buffer_format(into, " Its peak memory is %+.0f%%.", 100 * (memory - 1));
 }
 

@@ -171,18 +171,23 @@ static int compare_worse_parts(const void *left, const void *right)
     return a->change != b->change ? ORDER_OF(b->change, a->change) : strcmp(a->name, b->name);
 }
 
+/* The time and a VM's counters may name the same parts, which are then told once. */
 static void name_worse_parts(Buffer *into, WorseParts worse)
 {
+    Buffer text = {0};
     LIST_SORT(worse, compare_worse_parts);
     for (size_t i = 0; i < worse.count && i < MOST_PARTS_NAMED; i++) {
-        buffer_format(into, "%s" NAME("%s"), i ? ", " : " Worse: ", worse.items[i].name);
+        buffer_format(&text, "%s" NAME("%s"), i ? ", " : " Worse: ", worse.items[i].name);
         if (worse.items[i].change > 0)
-            buffer_format(into, " (%+.*f%%)", worse.items[i].change < 0.02,
+            buffer_format(&text, " (%+.*f%%)", worse.items[i].change < 0.02,
                           100 * worse.items[i].change);
     }
     if (worse.count > MOST_PARTS_NAMED)
-        buffer_format(into, " and %zu more", worse.count - MOST_PARTS_NAMED);
-    buffer_add_string(into, worse.count ? "." : "");
+        buffer_format(&text, " and %zu more", worse.count - MOST_PARTS_NAMED);
+    buffer_add_string(&text, ".");
+    if (worse.count && !text_ends(buffer_text(into), text.bytes))
+        buffer_add(into, buffer_text(&text));
+    buffer_release(&text);
 }
 
 static void add_worse_parts(Verdict *verdict, const Section *section)

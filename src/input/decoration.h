@@ -2,8 +2,7 @@
 #ifndef VMSTATS_INPUT_DECORATION_H
 #define VMSTATS_INPUT_DECORATION_H
 
-#include "vmstats/base/buffer.h"
-#include "vmstats/base/text.h"
+#include "vmstats/input/input.h"
 
 /* ---- stamp.c ----
  * The timestamps that CI services, container runtimes and loggers put before a line. */
@@ -29,9 +28,5 @@ typedef struct {
 
 /* Takes a CI service's prefix from a line without its newline. */
 Prefix decoration_take_prefix(Text *line);
-
-/* Adds the line without escape sequences, byte-order marks and NULs, and with tabs and no-break
- * spaces as plain spaces. */
-void decoration_strip(Text line, Buffer *into);
 
 #endif

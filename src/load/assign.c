@@ -287,6 +287,18 @@ static void add_tags(Group group)
     names_release(&names);
 }
 
+/* A recording's time is distorted, and would pass for one more of the harness's values. */
+static void prefer_timings(Group group)
+{
+    bool has_timings = false;
+    for (const Destination *to = group.begin; to < group.end; to++)
+        has_timings |= to->from->is_timing && to->is_wanted;
+    for (const Destination *to = group.begin; to < group.end && has_timings; to++) {
+        if (!to->from->is_timing)
+            repetition_remove(&to->from->repetition, TIME_VM);
+    }
+}
+
 static void move_to_run(Group group)
 {
     for (const Destination *to = group.begin; to < group.end; to++) {
@@ -405,6 +417,8 @@ bool assign_to_runs(Pending *pending, const Input *inputs, const Gathering *gath
             break;
         warn_of_parts_not_renamed(group);
         drop_sums_of_the_dumps(group);
+        if (gathering->compares)
+            prefer_timings(group);
         add_tags(group);
         for (const Destination *to = group.begin; to < group.end; to++)
             to->run->has_summed_parts |= to->is_wanted && to->from->is_later_part && !to->part;

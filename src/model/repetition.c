@@ -167,6 +167,18 @@ void repetition_absorb(Repetition *into, Repetition *from)
     from->vms.count = 0;
 }
 
+void repetition_remove(Repetition *repetition, const char *vm)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < repetition->vms.count; i++) {
+        if (strcmp(repetition->vms.items[i]->vm, vm) == 0)
+            vm_data_free(repetition->vms.items[i]);
+        else
+            repetition->vms.items[kept++] = repetition->vms.items[i];
+    }
+    repetition->vms.count = kept;
+}
+
 static int compare_vms(const void *a, const void *b)
 {
     return strcmp((*(VmData *const *)a)->vm, (*(VmData *const *)b)->vm);

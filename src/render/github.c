@@ -1,5 +1,6 @@
 /* Workflow commands, which GitHub Actions turns into annotations on a pull request's lines. */
 #include "page.h"
+#include "paragraphs.h"
 #include "repository.h"
 
 #include <inttypes.h>
@@ -40,6 +41,24 @@ static void add_annotation(Buffer *line, const Finding *finding, Repository *rep
     buffer_release(&message);
 }
 
+/* A step that fails must say why, also where no line is to blame. */
+static void add_failed_rules(Buffer *lines, const Report *report)
+{
+    Arena arena = {0};
+    Paragraphs verdicts = paragraphs_of_verdicts(report, &(ParagraphLimits){.offences = 1}, &arena);
+    Buffer message = {0};
+    for (size_t i = 0; i < verdicts.count; i++) {
+        buffer_add_string(&message, i ? "\n" : "");
+        buffer_add_plain_prose(&message, verdicts.items[i].text);
+    }
+    buffer_add_string(lines, "::error title=vmstats::");
+    add_escaped(lines, buffer_string(&message), MESSAGE_ESCAPES);
+    buffer_add_string(lines, "\n");
+    buffer_release(&message);
+    paragraphs_release(&verdicts);
+    arena_release(&arena);
+}
+
 void write_github(const Report *report, const Rendering *rendering, Buffer *into)
 {
     Buffer lines = {0};
@@ -49,6 +68,8 @@ void write_github(const Report *report, const Rendering *rendering, Buffer *into
         if (finding->place.file && selection_has_finding(rendering->selection, finding))
             add_annotation(&lines, finding, &repository);
     }
+    if (report_failed_rules(report))
+        add_failed_rules(&lines, report);
     buffer_add_without_ci_commands(into, buffer_text(&lines), "\\[");
     buffer_release(&lines);
     repository_release(&repository);

@@ -60,10 +60,9 @@ static void describe_run(const RunNote *run, Buffer *text)
     }
     if (run->parts)
         buffer_format(text, "; %zu part%s", run->parts, plural((double)run->parts));
-    if (run->repetitions)
-        buffer_format(text, "; medians of %s%zu repetition%s",
-                      run->repetitions_vary ? "up to " : "", run->repetitions,
-                      plural((double)run->repetitions));
+    if (run->repetitions > 1)
+        buffer_format(text, "; medians of %s%zu repetitions", run->repetitions_vary ? "up to " : "",
+                      run->repetitions);
     for (size_t i = 0; i < run->tag_count; i++)
         buffer_format(text, "%s " NAME("%.*s=%.*s"), i ? "," : ";", TEXT_ARGS(run->tags[i].name),
                                        TEXT_ARGS(run->tags[i].value));

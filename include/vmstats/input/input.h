@@ -65,6 +65,10 @@ bool file_stream_init(FileStream *file, int descriptor, const char *name, Error 
 bool folder_list(Arena *arena, const char *path, Strings *names);
 bool folder_list_all(Arena *arena, const char *path, Strings *names); /* but for . and .. */
 
+/* Adds the line without escape sequences, byte-order marks and NULs, and with tabs and no-break
+ * spaces as plain spaces. */
+void decoration_strip(Text line, Buffer *into);
+
 /* Opens a path for reading. Returns the descriptor, or -1 with the error set. */
 int file_open(const char *path, Error *error);
 

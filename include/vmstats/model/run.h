@@ -68,6 +68,8 @@ const VmData *repetition_find(const Repetition *repetition, const char *vm);
 bool repetition_has_dumps(const Repetition *repetition);
 void repetition_merge(Repetition *into, const Repetition *from);
 
+void repetition_remove(Repetition *repetition, const char *vm);
+
 /* As repetition_merge(), but leaves `from` without data, and copies nothing that it can move. */
 void repetition_absorb(Repetition *into, Repetition *from);
 

@@ -7,6 +7,7 @@ enum {
     MOST_PLACES = STACK_DEPTH_LIMIT - MOST_INLINED - 1, /* of callers; leaves room for the rest */
     MOST_CACHED_BYTES = 8 << 20,
     TICKS_OF_A_WAIT = 5,
+    LOOP_BYTES = 96, /* less than lies between the C library's calls of read and of write */
 };
 
 _Static_assert((int)MOST_SKIPPED_FRAMES <= (int)MOST_INLINED, "they take the same room");
@@ -114,22 +115,50 @@ static uint32_t child(Profile *profile, uint32_t node, FunctionId function)
 
 /* ---- Waiting ----
  * V8 samples by the clock, and also while the thread is blocked, as in execSync(). That shows as
- * the same instruction of native code, tick after tick. */
+ * the same instruction of native code, tick after tick. So may a tight loop, as of indexOf(), but
+ * that is also seen at an instruction close by. */
 
 static void release_held(Ticks *ticks)
 {
-    if (ticks->held.weight.samples && ticks->held.weight.samples < TICKS_OF_A_WAIT)
-        profile_add_at(ticks->profile, ticks->held.node, ticks->held.weight);
+    Weight weight = ticks->held.weight;
+    if (weight.samples == 0)
+        return;
+    Weight *long_runs = map_get(&ticks->native, BYTES_OF(ticks->held.at), sizeof *long_runs);
+    if (weight.samples < TICKS_OF_A_WAIT)
+        profile_add_at(ticks->profile, (uint32_t)ticks->held.at.node, weight);
+    else
+        weight_add(long_runs, weight);
     ticks->held.weight = (Weight){0};
 }
 
 static void hold(Ticks *ticks, uint64_t pc, uint32_t node, Weight weight)
 {
-    if (pc != ticks->held.pc || node != ticks->held.node)
+    if (pc != ticks->held.at.pc || node != ticks->held.at.node)
         release_held(ticks);
-    ticks->held.pc = pc;
-    ticks->held.node = node;
+    ticks->held.at = (NativeTick){pc, node};
     weight_add(&ticks->held.weight, weight);
+}
+
+static bool is_in_loop(const Ticks *ticks, NativeTick at)
+{
+    for (NativeTick near = {at.pc - LOOP_BYTES, at.node}; near.pc != at.pc + LOOP_BYTES;
+         near.pc++) {
+        if (near.pc != at.pc && map_find(&ticks->native, BYTES_OF(near)))
+            return true;
+    }
+    return false;
+}
+
+static void add_loops(Ticks *ticks)
+{
+    for (size_t i = 0; i < ticks->native.values.count; i++) {
+        const Weight *long_runs = ticks->native.values.items[i];
+        NativeTick at;
+        memcpy(&at, map_key(&ticks->native, i).at, sizeof at);
+        if (long_runs->samples && is_in_loop(ticks, at))
+            profile_add_at(ticks->profile, (uint32_t)at.node, *long_runs);
+    }
+    map_release(&ticks->native);
 }
 
 /* ---- Ticks ---- */
@@ -207,6 +236,7 @@ bool ticks_add(Ticks *ticks, CodeMap *code, Text fields)
 void ticks_finish(Ticks *ticks)
 {
     release_held(ticks);
+    add_loops(ticks);
     skipped_finish(&ticks->skipped, ticks->reader);
     map_release(&ticks->callers);
     frames_release(&ticks->frames);

@@ -13,6 +13,10 @@ typedef enum {
     ACTIVITY_COUNT
 } Activity;
 
+typedef struct {
+    uint64_t pc, node;
+} NativeTick;
+
 /* Zeroed but for `reader`, it is ready for a log. */
 typedef struct {
     Reader *reader;
@@ -28,10 +32,10 @@ typedef struct {
 
     /* Equal ticks in a row in native code: work, or a wait if there are many. */
     struct {
-        uint64_t pc;
-        uint32_t node;
+        NativeTick at;
         Weight weight;
     } held;
+    Map native; /* for each NativeTick that was seen, the Weight of its long rows */
 } Ticks;
 
 enum { USUAL_TICK_INTERVAL = 1000 };

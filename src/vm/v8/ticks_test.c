@@ -142,6 +142,18 @@ TEST(waiting_is_left_out)
     json_decref(report);
 }
 
+TEST_EACH(a_tight_loop_in_native_code_is_no_wait, 2)
+{
+#define SIX_AT_ONE_INSTRUCTION                                                                     \
+    IN_NATIVE_CODE IN_NATIVE_CODE IN_NATIVE_CODE IN_NATIVE_CODE IN_NATIVE_CODE IN_NATIVE_CODE
+    json_t *report =
+        profile_of(each ? START CODE SIX_AT_ONE_INSTRUCTION TICK("0x7780", "0", ",0x104,0x208")
+                        : START CODE SIX_AT_ONE_INSTRUCTION TICK("0x7977", "0", ",0x104,0x208"));
+    ck_assert_int_eq(json_integer_value(cell_at(report, "time.overview", "samples", "value")),
+                     each ? 7 : 1);
+    json_decref(report);
+}
+
 TEST(a_tick_after_a_long_gap_stands_for_one_interval)
 {
     json_t *report = profile_of(START CODE "tick,0x104,50000,0,0x0,0\ntick,0x104,51100,0,0x0,0\n"

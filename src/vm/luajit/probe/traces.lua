@@ -13,12 +13,22 @@ local function funcinfo_with_folders(...)
     return info
 end
 
+-- A LuaJIT that runs where it was built has its modules beside it.
+local function folder_of_vm()
+    local first = 0
+    while arg and arg[first - 1] do first = first - 1 end
+    return arg and arg[first] and match(arg[first], "^([^;?]*/)")
+end
+
 -- Returns the handler of a private copy of jit.v, or nothing if that module is not installed.
 local function open_log(path)
     local handler
     jit.attach = function(given) handler = given end -- luacheck: ignore 122
     util.funcinfo = funcinfo_with_folders
+    local own_path, folder = package.path, folder_of_vm()
+    package.path = folder and folder .. "?.lua;" .. own_path or own_path
     local is_open = pcall(function() require("jit.v").on(path) end)
+    package.path = own_path
     jit.attach, package.loaded["jit.v"] = attach, nil -- luacheck: ignore 122
     util.funcinfo = funcinfo
     return is_open and handler
