@@ -10,7 +10,7 @@ python_has_sites() {
 
 python_is_undisturbed() {
     for case in lines_like_a_dump frozen_garbage garbage_at_os_exit os_exit_as_a_value \
-        mocks_left_in_place audit_hook closed_files own_timer; do
+        mocks_left_in_place audit_hook closed_files own_timer tracer_left_on; do
         set -- "$1" sh -c '"$@" >log 2>&1; echo $? >>log' sh "$1" awkward.py $case
         (shift && "$@" && mv log unrecorded)
         (shift && "$vmstats" record --vm cpython -o run.json -- "$@" 2>err)
@@ -24,6 +24,8 @@ python_is_sampled() {
         expect $case time.functions '^spin ' '.total > 100000'
     done
     expect in_a_thread cpython.sites '^discount .* stores .cents'
+    "$vmstats" record -o exec.json --all -- "$1" awkward.py before_an_exec 2>err
+    expect exec cpython.sites '^discount .* stores .cents'
     holds in_an_isolated_child.err 'left no sites'
     holds under_a_tracer.err 'tracer'
 }

@@ -15,6 +15,16 @@ check_luajit_where_it_was_built() {
     expect run luajit.aborts '^cart.lua:5: NYI'
 }
 
+check_luajit_chunk_of_several_lines() {
+    record run -- luajit -e 'loadstring("for i = 1, 999 do\nend")() print "priced"'
+    expect run luajit.starts '^<chunk>:1'
+}
+
+check_luajit_keeps_no_secret_of_a_url() {
+    record run -- luajit -e 'loadstring("for i = 1, 2e6 do local _ = function() return i end end print[[priced]]", "@https://ann:hunter2@h/x.lua?k=hunter2")()'
+    if grep hunter2 run.json; then return 1; fi
+}
+
 check_luajit_samples() {
     for ending in return exit exec; do
         record run -- luajit busy.lua $ending

@@ -22,6 +22,17 @@ check_ruby_samples() {
     expect run ruby.overview '^allocations$'
 }
 
+check_ruby_exec_and_ractors() {
+    record run --vm ruby -- ruby -e 'Array.new(100_000) { Object.new }; exec "none" rescue exec "echo", "priced"'
+    expect run ruby.overview '^allocations$' '.value > 100000 and .value < 150000'
+    "$vmstats" record -o run.json -- ruby -W0 -e 'Ractor.new { exit! true }; sleep 9; exit false' 2>err
+}
+
+check_ruby_without_the_probe() {
+    "$vmstats" record -o run.json --vm ruby -- ruby -e 'system({ "RUBYOPT" => "" }, RbConfig.ruby, "-e", "0 while Process.times.utime < 0.3")' 2>err
+    holds err 'without the RUBYOPT.*counts are missing'
+}
+
 release_ruby_samples() {
     for version in 3.3 3.4 4.0; do
         use ruby=$version

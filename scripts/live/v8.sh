@@ -30,5 +30,16 @@ sample_node() {
     ls isolate-*-v8.log
 }
 
+check_node_without_its_log() {
+    "$vmstats" record -o run.json -- node -e 'require("child_process").execSync(process.execPath + " -e \"while (process.cpuUsage().user < 3e5);\"")' 2>err
+    holds err "ran without V8's log"
+}
+
+release_node_permission() {
+    use nodejs=24
+    "$vmstats" record -o run.json -- node --permission -e 'console.log("priced")' >out 2>err
+    holds out priced
+}
+
 check_node_samples() { sample_node; }
 release_node_samples_24() { use nodejs=24; sample_node; }

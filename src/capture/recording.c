@@ -137,9 +137,13 @@ static bool write_time(Recording *recording, const Usage *usage, Error *error)
 {
     const Registry *vms = &recording->target.vms;
     bool is_distorted = false;
-    for (size_t i = 0; i < vms->count; i++)
-        is_distorted |= vms->items[i]->recorder && vms->items[i]->recorder->distorts_time;
-    bool is_blind = recording->descendants.is_blind && recording->descendants.samplers.count;
+    bool is_blind = false;
+    for (size_t i = 0; i < vms->count; i++) {
+        const Recorder *recorder = vms->items[i]->recorder;
+        is_distorted |= recorder && recorder->distorts_time;
+        is_blind |= recorder && recorder->sampler && !recorder->dumps_stacks &&
+                    recording->descendants.is_blind;
+    }
     Arena *arena = &recording->arena;
     const char *text = arena_format(
         arena,

@@ -104,14 +104,29 @@ static int tell_error(const Invocation *invocation)
     return STATUS_TROUBLE;
 }
 
+static void do_nothing(int number)
+{
+    (void)number;
+}
+
+/* Unlike SIG_IGN, a handler is not passed on, so a command that we run inherits what we did. */
+static void survive(int number)
+{
+    struct sigaction before;
+    sigaction(number, NULL, &before);
+    if (before.sa_handler != SIG_IGN)
+        sigaction(number, &(struct sigaction){.sa_handler = do_nothing, .sa_flags = SA_RESTART},
+                  NULL);
+}
+
 int vmstats_main(int argc, char **argv, const Console *console)
 {
     /* Without this, libarchive gives no name for a zip member outside ASCII. */
     if (!setlocale(LC_CTYPE, "C.UTF-8"))
         setlocale(LC_CTYPE, "en_US.UTF-8");
     /* A failed write is then an error to handle, with staged files to remove. */
-    signal(SIGPIPE, SIG_IGN);
-    signal(SIGXFSZ, SIG_IGN);
+    survive(SIGPIPE);
+    survive(SIGXFSZ);
 
     Invocation invocation = {.console = console};
     bool done = options_parse(argc, argv, &invocation.options, &invocation.error) &&

@@ -178,6 +178,27 @@ static TimedRun *timed_runs(const Builder *builder, Section *section, const Part
     return runs;
 }
 
+/* As in the tables, the whole of a suite is the sum of the parts that every run has, repetition by
+ * repetition. */
+static void add_call_tree_of_suite(const Builder *builder, Section *section)
+{
+    Part whole = {.by_run = memory_new(builder->run_count, sizeof(Repetitions))};
+    Run sums = {0};
+    for (size_t run = 0; run < builder->run_count; run++) {
+        for (size_t i = 0; i < parts_count_repetitions(&builder->parts, run).fewest; i++) {
+            Repetition *sum =
+                run_repetition(&sums, NULL, arena_format(&sums.arena, "%zu %zu", run, i));
+            parts_add_up(&builder->parts, run, i, sum);
+            *LIST_APPEND(whole.by_run[run]) = sum;
+        }
+    }
+    time_add_call_tree(section, timed_runs(builder, section, &whole));
+    for (size_t run = 0; run < builder->run_count; run++)
+        free(whole.by_run[run].items);
+    free(whole.by_run);
+    run_release(&sums);
+}
+
 /* Returns whether the section has findings, which then point into it. Time is the last of the VMs,
  * so it meets the findings of all others. */
 static bool rank(Builder *builder, Section *section, const Part *part)
@@ -293,7 +314,7 @@ static void add_whole(Builder *builder, bool has_parts)
     else if (builder->run_count == 1 || !has_parts || !is_at_time(builder))
         rank(builder, section, has_parts ? NULL : builder->parts.items);
     else
-        time_add_call_tree(section, timed_runs(builder, section, NULL));
+        add_call_tree_of_suite(builder, section);
 }
 
 static void add_section(Builder *builder)

@@ -72,6 +72,14 @@ RepetitionCounts parts_count_repetitions(const Parts *parts, size_t run)
     return counts.most ? counts : (RepetitionCounts){0};
 }
 
+void parts_add_up(const Parts *parts, size_t run, size_t position, Repetition *sum)
+{
+    for (const Part *part = parts->items; part < LIST_END(*parts); part++) {
+        if (part->in_every_run)
+            repetition_merge(sum, part->by_run[run].items[position]);
+    }
+}
+
 static size_t count_metrics(const Schema *schema)
 {
     size_t count = 0;

@@ -60,13 +60,10 @@ typedef struct {
 static void *tabulate_repetition(const void *context, size_t position)
 {
     const Tabulation *job = context;
-    const Parts *parts = job->wanted->parts;
     Made *made = memory_new(1, sizeof *made);
     Repetition sum = {0};
-    for (const Part *part = parts->items; !job->part && part < LIST_END(*parts); part++) {
-        if (part->in_every_run)
-            repetition_merge(&sum, part->by_run[job->number].items[position]);
-    }
+    if (!job->part)
+        parts_add_up(job->wanted->parts, job->number, position, &sum);
     if (job->part || repetition_finish(&sum, job->run->label, &made->error))
         made->section =
             tabulate_one(job->wanted, job->run,

@@ -38,14 +38,14 @@ typedef struct {
     Noise usual;
 } Total;
 
-static double time_of(const VmData *data, const char *figure)
+static double time_of(const TimeStudy *study, const VmData *data)
 {
+    const char *figure = study->change->figure->key;
     if (strcmp(figure, TIME_CPU) == 0)
         return (double)time_counter(data, TIME_CPU) - (double)time_counter(data, TIME_OVERHEAD);
     if (strcmp(figure, TIME_WALL) == 0)
         return (double)time_counter(data, TIME_WALL);
-    const Profile *profile = &data->profile;
-    return (double)(profile->lacks_times ? profile->total.samples : profile->total.microseconds);
+    return sampled_time(study->tree, &data->profile);
 }
 
 static Usage usage_of(const VmData *data)
@@ -109,7 +109,7 @@ static Total total_of(const TimeStudy *study, double slowness)
     for (size_t side = 0; side < SIDE_COUNT; side++) {
         const TimedRun *run = study->runs[side];
         for (size_t i = 0; i < run->count; i++) {
-            double value = log(fmax(1, time_of(run->repetitions[i], study->change->figure->key))) +
+            double value = log(fmax(1, time_of(study, run->repetitions[i]))) +
                            (isnan(slowness) ? 0 : speed_of(study, run->repetitions[i]));
             double step = value - means[side];
             means[side] += step / (double)(i + 1);

@@ -76,6 +76,9 @@ typedef struct {
 /* Fills in the tree and the charges. Does nothing unless each of the runs has a profile. */
 void study_stacks(TimeStudy *study);
 
+/* Of one repetition, in the tree's unit, and without any waiting. */
+double sampled_time(const CallTree *tree, const Profile *profile);
+
 /* Fills in the change, and each charge's rise and chance. */
 void study_noise(TimeStudy *study, const Timing *timing);
 

@@ -85,6 +85,19 @@ static bool is_idle(const Profile *profile, const CallNode *node)
            strcmp(profile->places.functions.items[node->place.function].name, "(idle)") == 0;
 }
 
+static double own_time(const CallTree *tree, const CallNode *node)
+{
+    return (double)(tree->is_in_samples ? node->self.samples : node->self.microseconds);
+}
+
+double sampled_time(const CallTree *tree, const Profile *profile)
+{
+    double time = 0;
+    for (const CallNode *node = profile->nodes.items; node < LIST_END(profile->nodes); node++)
+        time += is_idle(profile, node) ? 0 : own_time(tree, node);
+    return time;
+}
+
 static void add_repetition(Joiner *joiner, size_t side, const Profile *profile)
 {
     TimeStudy *study = joiner->study;
@@ -102,8 +115,7 @@ static void add_repetition(Joiner *joiner, size_t side, const Profile *profile)
             joiner->times.items[nodes[i]].samples[side] += node->self.samples;
         if (nodes[i] == NO_NODE || is_idle(profile, node))
             continue;
-        double time =
-            (double)(study->tree->is_in_samples ? node->self.samples : node->self.microseconds);
+        double time = own_time(study->tree, node);
         NodeTime *joined = &joiner->times.items[nodes[i]];
         joined->self[side] += time / count;
         joiner->shares[study->owners[joiner->shape.nodes.items[joined->charged].place.function]] +=

@@ -135,7 +135,9 @@ WorkChange work_change_of(const Section *section, size_t run)
     if (!(work.base > 0 && work.head > 0))
         return (WorkChange){.doubt = work.doubt == WORK_IS_HIDDEN ? WORK_IS_HIDDEN : WORK_COMPARES};
     work.change = work.head / work.base - 1;
-    work.is_significant = !total || !total->cells[run].has_p || total->cells[run].p < SIGNIFICANCE;
+    work.is_significant = !total || !total->cells[run].has_p ||
+                          total->cells[run].p < SIGNIFICANCE ||
+                          cell_changed(total->cells, &total->cells[run]);
     return work;
 }
 

@@ -36,8 +36,9 @@ Text path_common_folders(Text a, Text b)
 
 Text without_extensions(Text name)
 {
-    static const char *const extensions[] = {".gz",  ".zst", ".xz",   ".bz2", ".zip",
-                                             ".tgz", ".tar", ".json", ".txt", ".log"};
+    static const char *const extensions[] = {".gz",     ".zst",       ".xz",        ".bz2", ".zip",
+                                             ".tgz",    ".tar",       ".json",      ".txt", ".log",
+                                             ".folded", ".collapsed", ".cpuprofile"};
     for (size_t i = 0; i < COUNT_OF(extensions); i++) {
         if (name.size > strlen(extensions[i]))
             text_take_suffix(&name, extensions[i]);

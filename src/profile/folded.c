@@ -5,6 +5,8 @@
  *   App.main_[j];App.load:9_[i] 400           async-profiler and stackcollapse-perf */
 #include "readers.h"
 
+#include <ctype.h>
+
 /* The line is the digits after the last colon, if there are any. */
 static uint32_t take_line_number(Text *text)
 {
@@ -30,6 +32,23 @@ static bool split_file(Text frame, Text *name, Text *file)
            text_starts(path, "<") || text_starts(path, "node:");
 }
 
+/* The numbers of threads and of Java's lambdas, and addresses, differ in every run. */
+static void add_without_ids(Buffer *into, Text name)
+{
+    static const char *const starts[] = {"thread (", "tid=", "$$Lambda$", "0x"};
+    while (name.size) {
+        const char *start = name.at;
+        bool has_id = false;
+        for (size_t i = 0; i < COUNT_OF(starts) && name.at == start; i++)
+            has_id = text_take(&name, starts[i]) && name.size && is_digit(name.at[0]);
+        name = text_after(name, name.at == start);
+        buffer_add(into, text_between(start, name.at));
+        buffer_add_string(into, has_id ? "N" : "");
+        while (has_id && name.size && (isxdigit((unsigned char)name.at[0]) || name.at[0] == 'x'))
+            name = text_after(name, 1);
+    }
+}
+
 static Place parse_frame(Reader *reader, Text frame)
 {
     /* The tier of a JIT, as in _[j], would make several functions of one. */
@@ -39,11 +58,18 @@ static Place parse_frame(Reader *reader, Text frame)
         frame.size -= tier;
     Text name;
     Text file;
+    /* py-spy adds its number, and a command line that may hold secrets. */
+    if (text_split(frame, ":\"", &name, &file) && text_starts(name, "process "))
+        frame = text_of("process");
     bool has_file = split_file(frame, &name, &file);
     uint32_t line = take_line_number(has_file ? &file : &frame);
     FileId source = has_file ? reader_source_file(reader, file) : NO_FILE;
-    return (Place){
-        places_function(&reader->data->profile.places, has_file ? name : frame, source, 0), line};
+    Buffer stable = {0};
+    add_without_ids(&stable, has_file ? name : frame);
+    FunctionId function =
+        places_function(&reader->data->profile.places, buffer_text(&stable), source, 0);
+    buffer_release(&stable);
+    return (Place){function, line};
 }
 
 /* Tools sort their lines, so most frames are those of the line before. */

@@ -160,6 +160,10 @@ void time_tabulate(Section *section, const VmData *data, const Symbols *symbols)
     if (profile->nodes.count)
         tabulate_profile(section, profile);
 
+    /* Not of a recording, which has a dump for each process that a sampler happened to meet. */
+    if (counters_count(&data->counters) == 0)
+        section_metric(section, "dumps", cell_of_count(data->dumps));
+
     /* Without a profile, a function's time is unknown, and not 0. */
     for (const TableSpec *spec = section->schema->tables + 1; spec->id; spec++) {
         if (profile->nodes.count == 0)

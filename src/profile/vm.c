@@ -54,6 +54,7 @@ static const Metric metrics[] = {
     {TIME_OVERHEAD, "CPU time left out: the start of a JVM and its sampler", UNIT_MICROSECONDS,
      .prominence = METRIC_DETAIL},
     {"samples", "Samples of the stack", .unit = UNIT_COUNT},
+    {"dumps", "Profiles of other tools added up", .prominence = METRIC_DETAIL, .is_optional = true},
     {0}};
 
 static const Schema schema = {.id = TIME_VM,

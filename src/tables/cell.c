@@ -65,7 +65,10 @@ double cell_change(const Cell *from, const Cell *to)
 
 bool cell_changed(const Cell *from, const Cell *to)
 {
-    if (to->has_p && to->p >= SIGNIFICANCE)
+    /* With four repetitions a side, one overlap makes any change not significant. */
+    const double plain_factor = 5;
+    bool is_plain = cell_number(from) > 0 && cell_number(to) >= plain_factor * cell_number(from);
+    if (to->has_p && to->p >= SIGNIFICANCE && !is_plain)
         return false;
     Cell difference = cell_difference(from, to);
     if (difference.kind != CELL_NULL)

@@ -217,7 +217,8 @@ static void fill_metrics(Section *section, const VmData *data)
     for (const Metric *metric = section->schema->metrics; metric->key; metric++) {
         if (section_find_row(section, "overview", metric->key))
             continue;
-        Cell value = strcmp(metric->key, "dumps") == 0 ? cell_of_count(data->dumps) : (Cell){0};
+        bool is_dumps = strcmp(metric->key, "dumps") == 0 && !metric->is_optional;
+        Cell value = is_dumps ? cell_of_count(data->dumps) : (Cell){0};
         if (section->schema->costs && strcmp(metric->key, WORK_KEY) == 0)
             value = work_of(section);
         if (sum_is_given(&metric->value))

@@ -209,9 +209,58 @@ static Text end_of(Text path, size_t folders)
     return text_between(start, text_end(path));
 }
 
+/* NULL unless the run kept that file's hashes. */
+static const SourceFile *source_of(const Entry *entry, const Places *const *sources)
+{
+    const Places *places = sources[entry->side == LATER];
+    const char *name = places ? entry->row->place.file : NULL;
+    size_t file = name ? names_find(&places->file_names, text_of(name)) : NAME_ABSENT;
+    return file != NAME_ABSENT && places->files.items[file].line_count ? &places->files.items[file]
+                                                                       : NULL;
+}
+
+static bool is_mostly_same(const SourceFile *base, const SourceFile *head)
+{
+    LineDiff diff = line_diff(base, head);
+    size_t code = 0;
+    size_t kept = 0;
+    for (uint32_t line = 1; line <= base->line_count; line++) {
+        code += base->line_hashes[line - 1] != 0;
+        kept += base->line_hashes[line - 1] && line_diff_partner(&diff, 0, line);
+    }
+    line_diff_release(&diff);
+    return 2 * kept > code;
+}
+
+/* A file was renamed if a new one has a function of its own, and most of its lines. */
+static void pair_renamed_files(Pairing *pairing, const Places *const *sources, unsigned *sides,
+                               size_t *becomes)
+{
+    Map gone = {0}; /* by a function's name, a row of a file that has no partner */
+    Names tried = {0};
+    for (const Entry *row = pairing->rows.items; row < LIST_END(pairing->rows); row++) {
+        size_t file = row->traits[TRAIT_FILE];
+        if (sides[file] != row->side || !source_of(row, sources))
+            continue;
+        const Entry **old = map_get(&gone, BYTES_OF(row->traits[TRAIT_FUNCTION]), sizeof(Entry *));
+        *old = row->side == EARLIER ? row : *old;
+        const size_t files[] = {*old ? (*old)->traits[TRAIT_FILE] : file, file};
+        if (row->side == EARLIER || sides[files[0]] != EARLIER ||
+            names_has(&tried, BYTES_OF(files)))
+            continue;
+        names_intern(&tried, BYTES_OF(files));
+        if (*old && is_mostly_same(source_of(*old, sources), source_of(row, sources))) {
+            becomes[files[0]] = file;
+            sides[files[0]] = sides[file] = BOTH;
+        }
+    }
+    names_release(&tried);
+    map_release(&gone);
+}
+
 /* A file that the later run lacks becomes the new one whose path ends most like its own, as in
  * another checkout. */
-static void pair_files(Pairing *pairing)
+static void pair_files(Pairing *pairing, const Places *const *sources)
 {
     enum { MOST_FOLDERS = 4 };
     size_t count = pairing->texts.keys.count;
@@ -237,6 +286,7 @@ static void pair_files(Pairing *pairing)
         }
         map_release(&gone);
     }
+    pair_renamed_files(pairing, sources, sides, becomes);
     for (size_t i = 0; i < pairing->rows.count; i++) {
         size_t *file = &pairing->rows.items[i].traits[TRAIT_FILE];
         *file = becomes[*file] ? becomes[*file] : *file;
@@ -259,12 +309,9 @@ static void settle_unchanged_lines(Pairing *pairing, const Places *const *source
     Map files = {0};
     for (size_t i = 0; i < pairing->rows.count; i++) {
         const Entry *row = &pairing->rows.items[i];
-        const Places *places = sources[row->side == LATER];
-        const char *name = row->line ? row->row->place.file : NULL;
-        size_t file = name ? names_find(&places->file_names, text_of(name)) : NAME_ABSENT;
         Versions *versions = map_get(&files, BYTES_OF(row->traits[TRAIT_FILE]), sizeof *versions);
-        if (file != NAME_ABSENT && places->files.items[file].line_count)
-            versions->sides[row->side == LATER] = &places->files.items[file];
+        if (row->line && source_of(row, sources))
+            versions->sides[row->side == LATER] = source_of(row, sources);
     }
     for (size_t i = 0; i < pairing->rows.count; i++) {
         Entry *row = &pairing->rows.items[i];
@@ -449,7 +496,7 @@ static bool has_leftovers(const Pairing *pairing)
 
 static void pair_entries(Pairing *pairing, const Schema *schema, PairingHints hints)
 {
-    pair_files(pairing);
+    pair_files(pairing, hints.sources);
     if (hints.sources[0] && hints.sources[1])
         settle_unchanged_lines(pairing, hints.sources);
     pair_by_names(pairing);

@@ -70,6 +70,10 @@ def own_timer():
     spin()
 
 
+def tracer_left_on():
+    sys.settrace(lambda frame, *_: print(frame.f_code.co_name) if "customize" in frame.f_code.co_filename else None)
+
+
 # ---- In these, spin() must be seen ----
 
 
@@ -90,6 +94,11 @@ def under_a_tracer():
     sys.settrace(lambda *_: None)
     spin()
     sys.settrace(None)
+
+
+def before_an_exec():
+    spin()
+    os.execvp("true", ["true"])
 
 
 if __name__ == "__main__":

@@ -34,6 +34,9 @@ typedef struct {
 /* Among the parts that are in every run; both are 0 if there is none. */
 RepetitionCounts parts_count_repetitions(const Parts *parts, size_t run);
 
+/* Adds one repetition of each part that every run has. */
+void parts_add_up(const Parts *parts, size_t run, size_t position, Repetition *sum);
+
 /* Keeps what the table of parts needs of the part's own section. */
 void part_keep_overview(Part *part, const Section *section);
 

@@ -12,11 +12,14 @@
 
 enum { LARGEST_NOTE = 1 << 30 };
 
+#define WITHOUT_PROBE "a Ruby process ran without the RUBYOPT that vmstats had set"
+
 typedef struct {
     Samples samples;
     RubyStacks *stacks; /* NULL until the process is announced */
     uint64_t cpu;       /* of its main thread */
-    const char *jit;    /* the id of its VM, or NULL */
+    bool is_announced;
+    const char *jit; /* the id of its VM, or NULL */
     Buffer symbols;
 } State;
 
@@ -47,7 +50,7 @@ static void attach(const LiveProcess *process, State *state)
     Buffer note = {0};
     Buffer probes = {0};
     uint64_t first_pid = 0;
-    read_note(process, "", (uint64_t)process->pid, &note);
+    state->is_announced = read_note(process, "", (uint64_t)process->pid, &note);
     Text rest = buffer_text(&note);
     Text vm = text_take_field(&rest, ' ');
     state->jit = text_is(vm, "yjit") ? "yjit" : text_is(vm, "zjit") ? "zjit" : NULL;
@@ -121,7 +124,7 @@ static void tell_of_lost_counts(const LiveProcess *process, const State *state)
 
 static void end(LiveProcess *process)
 {
-    enum { LONGEST_START = 500000 }; /* microseconds, before Ruby loads the probe */
+    enum { LONGEST_START = 150000 }; /* microseconds, before Ruby loads the probe */
     State *state = process->state;
     bool has_finished = read_note(process, "last-", (uint64_t)process->pid, &state->symbols);
     if (state->stacks)
@@ -129,8 +132,12 @@ static void end(LiveProcess *process)
     if (state->stacks && state->jit && !has_finished)
         tell_of_lost_counts(process, state);
     if (!state->stacks && !state->samples.unsampled && state->cpu > LONGEST_START)
-        state->samples.unsampled = "a Ruby process ran without the RUBYOPT that vmstats had set, "
-                                   "or its build lays out its threads in another way";
+        state->samples.unsampled = state->is_announced
+                                       ? "this Ruby's build lays out its threads in another way"
+                                       : WITHOUT_PROBE;
+    static const char *const vms[] = {"ruby", "yjit", "zjit"};
+    for (size_t i = 0; i < COUNT_OF(vms) && !state->is_announced && state->cpu > LONGEST_START; i++)
+        dump_note_lost_process(process->dumps, vms[i], WITHOUT_PROBE);
     samples_finish(&state->samples, process->dumps);
     ruby_stacks_free(state->stacks);
     buffer_release(&state->symbols);

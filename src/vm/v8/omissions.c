@@ -1,5 +1,6 @@
-/* The signs of a missing flag. That of --log-ic needs none: see the aspects in vm.c. */
+/* The signs of a missing flag. */
 #include "log.h"
+#include "tables.h"
 
 /* Without a deopt, one tier compiles a function for a running loop, for one closure and for all. */
 enum { MOST_COMPILATIONS_WITHOUT_DEOPT = 3 };
@@ -55,6 +56,8 @@ static const struct {
 
 void v8_report_omissions(const Log *log, Reader *reader, InputPosition start, bool is_whole)
 {
+    if (log->dump.cache_events == 0 && !names_no_function(log))
+        gaps_add(&reader->data->gaps, (Gap){TEXT("accesses"), GAP_UNSEEN, TEXT(NO_LOG_IC)}, 1);
     for (size_t i = 0; i < COUNT_OF(omissions); i++) {
         if (!omissions[i].holds(log))
             continue;

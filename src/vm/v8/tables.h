@@ -5,6 +5,8 @@
 #include "vmstats/tables/report.h"
 #include "vmstats/tables/schema.h"
 
+#define NO_LOG_IC "a dump is no log that was made with --log-ic"
+
 extern const Meaning v8_deopt_meanings[];
 extern const Meaning v8_refusal_meanings[];
 

@@ -166,7 +166,7 @@ static const Origins origins = {.library_weight = 1, .runtime_weight = 1, .lists
 static const Aspect aspects[] = {
     {"accesses", "property accesses",
      "sites/?*|files/misses|files/*morphic|overview/*morphic|overview/misses",
-     .evidence = "ic_events", .why = "there is no log that was made with --log-ic"},
+     .evidence = "ic_events", .why = NO_LOG_IC},
     {"deopts", "deoptimizations",
      .figures = "deopts/?*|reasons/?*|functions/deopts|files/deopts|overview/*deopts|overview/"
                 "*deopt_loops"},

@@ -29,7 +29,7 @@ stats_clear = getattr(sys, "_stats_clear", lambda: None)
 
 # The program may replace or mock any of these before it ends.
 exit_at_once, open_file, write, close = os._exit, os.open, os.write, os.close
-dup, dup2, getpid, urandom = os.dup, os.dup2, os.getpid, os.urandom
+access, dup, dup2, getpid, urandom = os.access, os.dup, os.dup2, os.getpid, os.urandom
 BUILTINS = dict(vars(sys.modules["builtins"]))
 
 scripts: "list[CodeType]" = []
@@ -148,7 +148,7 @@ def finish(is_orderly: bool) -> None:
         # 3.11 can neither clear what a forked child inherits, nor dump before os._exit().
         is_lost = sys.version_info < (3, 12) and (getpid() != FIRST_PID or not is_orderly)
         if diversion and is_lost:
-            leave("gaps", b"vmstats-gap cpython all unseen a process forked or called os._exit\n")
+            leave("gaps", b"vmstats-gap cpython all unseen a process forked or ended early\n")
         if diversion and is_orderly and sys.version_info < (3, 13):
             file = open_file(os.devnull, os.O_WRONLY) if is_lost else new_dump()
             os.register_at_fork(before=AfterLastDump(diversion))
@@ -168,11 +168,11 @@ def finish(is_orderly: bool) -> None:
 
 
 class StandIn:
-    """Takes the place of a built-in of one argument, and acts before it. As with a built-in, and
-    unlike a function, a class that holds it does not make it a method."""
+    """Takes the place of a built-in of so many arguments, and acts on the first before it. As with
+    a built-in, and unlike a function, a class that holds it does not make it a method."""
 
-    def __init__(self, module: "Any", name: str, before: "Callable[[object], None]") -> None:
-        self.__module__, self.__name__ = module.__name__, name
+    def __init__(self, module: "Any", name: str, count: int, before: "Callable[[Any], None]"):
+        self.__module__, self.__name__, self.count = module.__name__, name, count
         self.built_in, self.before = getattr(module, name), before
         self.__doc__ = self.built_in.__doc__
         self.__wrapped__ = self.built_in  # for inspect.signature()
@@ -180,8 +180,8 @@ class StandIn:
 
     def __call__(self, *arguments: object, **named: object) -> "Any":
         try:
-            if len(arguments) + len(named) == 1:
-                self.before(*arguments or named.values())
+            if len(arguments) + len(named) == self.count:
+                self.before([*arguments, *named.values()][0])
         finally:
             result = self.built_in(*arguments, **named)
         return result
@@ -196,6 +196,12 @@ class StandIn:
 def before_exit(status: object) -> None:
     """multiprocessing ends its children with os._exit()."""
     if isinstance(status, int):
+        finish(is_orderly=False)
+
+
+def before_exec(path: "Any") -> None:
+    """os.execvp() tries each folder of PATH in turn. A fork that execs has mostly done nothing."""
+    if getpid() == FIRST_PID and (isinstance(path, int) or access(path, os.X_OK)):
         finish(is_orderly=False)
 
 
@@ -216,8 +222,13 @@ if sys.implementation.name == "cpython" and sys.version_info >= (3, 11):
     if diversion and hasattr(sys, "_stats_dump"):
         setattr(sys, "_stats_dump", diversion.dump_now)
     atexit.register(finish, is_orderly=True)
-    StandIn(os, "_exit", before_exit)
-    StandIn(sys, "addaudithook", lambda _: audit_hooks.append(True))
+    # These run just before it, so that no tracer of the program's sees it.
+    atexit.register(sys.settrace, None)
+    atexit.register(sys.setprofile, None)
+    StandIn(os, "_exit", 1, before_exit)
+    StandIn(os, "execv", 2, before_exec)
+    StandIn(os, "execve", 3, before_exec)
+    StandIn(sys, "addaudithook", 1, lambda _: audit_hooks.append(True))
     if HAS_PYSTATS:
         os.register_at_fork(after_in_child=stats_clear)
     # A profile function would show in the counters, and under -m it would see much else first.

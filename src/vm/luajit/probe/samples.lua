@@ -28,7 +28,7 @@ has_c = has_c and jit.os == "Linux" and pcall(ffi.cdef, [[
 ---- Files and functions ----
 
 local function full_path(path)
-    if not has_c or match(path, "^/") then return path end
+    if not has_c or match(path, "^/") or match(path, "^%w+://") then return path end
     local folder = ffi.new("char[4096]")
     return ffi.C.vmstats_getcwd(folder, 4096) == nil and path or ffi.string(folder) .. "/" .. path
 end

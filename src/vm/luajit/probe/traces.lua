@@ -5,11 +5,13 @@ local attach, getenv = jit.attach, os.getenv
 local util, match, gsub = require("jit.util"), string.match, string.gsub
 local funcinfo = util.funcinfo
 
--- The VM leaves the folders out of a place, which would make one file of every init.lua.
+-- The VM leaves the folders out of a place, which would make one file of every init.lua. A short
+-- chunk it names by its text, which may have several lines.
 local function funcinfo_with_folders(...)
     local info = funcinfo(...)
     local folders = info.loc and match(info.source, "^@(%C*/)[^/\\]*%.lua$")
     if folders then info.loc = gsub(folders, "^%./", "") .. info.loc end
+    if info.loc and match(info.loc, '^"') then info.loc = '"chunk"' .. (match(info.loc, ":%d+$") or "") end
     return info
 end
 

@@ -3,6 +3,7 @@
 # Loaded by `vmstats record` into every Ruby process, through RUBYOPT. It tells sampler.c where the
 # main thread is, and runs nothing more until the process forks or ends. Then it leaves among the
 # dumps the JIT's statistics, what probe.c reads, and the loaded files.
+# An older Ruby must still be able to parse this.
 return unless RUBY_ENGINE == 'ruby' && RUBY_VERSION >= '3.1'
 
 dumps = "#{__dir__}/../dumps"
@@ -24,6 +25,10 @@ rescue Exception # rubocop:disable Lint/RescueException
 end
 write_dump = ->(kind, &block) { write.call("#{kind}-#{pid.call}-#{random.call(4).unpack1('H*')}.txt", &block) }
 
+# The methods that we put in place are written with `def`, since another Ractor may call no block of
+# ours. They find the blocks here, where only the main Ractor does.
+hooks = Ractor.current[:vmstats] = {}
+
 # ---- The JIT ----
 
 # Each JIT's methods that gather, print and save.
@@ -40,12 +45,12 @@ end
 
 # The JIT would print and save at exit. While we print, it gets the statistics from us.
 gather, print_stats, save = jit_methods[jit_name]
-printed_stats = nil
 jit&.singleton_class&.prepend(Module.new do
-  define_method(gather) { |*keys, **named| printed_stats || super(*keys, **named) }
-  define_method(print_stats) { |**named| super(**named) if printed_stats || named.fetch(:out, $stderr) != $stderr }
-  define_method(save) { nil }
-  private print_stats, save
+  module_eval(<<~RUBY, __FILE__, __LINE__ + 1)
+    def #{gather}(...) = Ractor.current[:vmstats]&.[](:stats) || super
+    private def #{print_stats}(**named) = (super if Ractor.current[:vmstats]&.[](:stats) || named.fetch(:out, $stderr) != $stderr)
+    private def #{save} = nil
+  RUBY
 end)
 read_stats = -> { (jit && jit.enabled? && jit.stats_enabled? && jit.public_send(gather)) || {} }
 
@@ -61,12 +66,12 @@ end
 write_stats = lambda do |stats|
   standard_error = $stderr
   write_dump.call(jit_name.downcase) do |file|
-    printed_stats = stats.except(:ccall_rb_zjit_record_exit_stack) # That is our tracing of exits.
+    hooks[:stats] = stats.except(:ccall_rb_zjit_record_exit_stack) # That is our tracing of exits.
     $stderr = file
     jit.__send__(print_stats)
   ensure
     $stderr = standard_error
-    printed_stats = nil
+    hooks[:stats] = nil
   end
 end
 
@@ -156,34 +161,58 @@ rescue Exception # rubocop:disable Lint/RescueException
   nil
 end
 
-# A forked child starts with its parent's counts. A daemon keeps them, as its parent writes none.
-Process.singleton_class.prepend(Module.new do
-  define_method(:daemon) do |*arguments|
-    write_symbols.call(:last)
-    super(*arguments).tap { announce.call }
-  end
-  define_method(:_fork) do
-    child = super()
-    next child unless child.zero?
+count_from_now = lambda do
+  stats_before = read_stats.call
+  allocated_before = gc_stat.call(:total_allocated_objects)
+end
 
+# A forked child starts with its parent's counts. A daemon keeps them, as its parent writes none.
+# Neither exec, which may also fail, nor the exit! with which workers often end runs a handler.
+hooks.update(
+  leaving: -> { write_symbols.call(:last) },
+  daemon: announce,
+  ending: -> { [finish, count_from_now].each(&:call) },
+  forked: lambda do
     announce.call
     RubyVM.reset_debug_counters if has_debug_counters
-    stats_before = read_stats.call
-    allocated_before = gc_stat.call(:total_allocated_objects)
-    0
+    count_from_now.call
+  end
+)
+
+Process.singleton_class.prepend(Module.new do
+  def daemon(*)
+    Ractor.current[:vmstats]&.[](:leaving)&.call
+    super.tap { Ractor.current[:vmstats]&.[](:daemon)&.call }
+  end
+
+  def _fork
+    super.tap { |child| Ractor.current[:vmstats]&.[](:forked)&.call if child.zero? }
+  end
+
+  def exit!(*)
+    Ractor.current[:vmstats]&.[](:ending)&.call
+    super
+  end
+
+  def exec(*)
+    Ractor.current[:vmstats]&.[](:ending)&.call
+    super
   end
 end)
 
-# Workers often end by exit!, which runs no handler.
-exit_now = Process.method(:exit!)
-[Kernel, Kernel.singleton_class, Process.singleton_class].each do |owner|
-  owner.remove_method(:exit!)
-  owner.define_method(:exit!) do |status = false|
-    finish.call
-    exit_now.call(status)
+[Kernel, Kernel.singleton_class].each do |owner|
+  owner.remove_method(:exit!, :exec)
+  owner.module_eval do
+    def exit!(*arguments)
+      Process.exit!(*arguments)
+    end
+
+    def exec(*arguments)
+      Process.exec(*arguments)
+    end
   end
 end
-Kernel.module_eval { private :exit! }
+Kernel.module_eval { private :exit!, :exec }
 
 # A finalizer runs after all handlers of at_exit, in one of which a test suite may run.
 ObjectSpace.define_finalizer(Process, finish)

@@ -7,7 +7,7 @@ const dumps = `${__dirname}/../../../dumps/`;
 
 // As in recorder.c.
 const DEOPT_FLAGS = ['--log-deopt', '--redirect-code-traces', `--redirect-code-traces-to=${dumps}.traces`];
-const UNFIT = /^--(snapshot-blob|experimental-permission$|logfile=)/;
+const UNFIT = /^--(snapshot-blob|(experimental-)?permission$|logfile=)/;
 const TRACES = /^--(trace.(deopt|opt|osr$|turbo)|log.deopt$|print.+code$)/;
 const has = (args, pattern) => args.some((word) => pattern.test(word));
 
