@@ -403,19 +403,26 @@ static void set_rises(TimeStudy *study, double speed)
     }
 }
 
-/* All functions moved alike, and the machine is known not to be why. So the edited ones are, if
- * they hold nearly all of the time. */
-static void blame_edits(TimeStudy *study, double ratio)
+/* The total moved, and the machine is known not to be why. No function stands out against the rest
+ * if there hardly is a rest: so one that holds nearly all the time is to blame, as are the edited
+ * ones if they do so together. */
+static void blame_the_bulk(TimeStudy *study, double ratio)
 {
     const double *sampled = study->tree->total;
+    size_t side = ratio > 0 ? HEAD : BASE;
     double edited = 0;
     for (size_t i = 0; i < study->tree->function_count; i++)
-        edited += study->charges[i].is_edited ? study->charges[i].time[HEAD] : 0;
-    if (edited < NEARLY_ALL * sampled[HEAD])
-        return;
-    set_rises(study, sampled[HEAD] / sampled[BASE] / exp(ratio));
-    for (size_t i = 0; i < study->tree->function_count; i++)
-        study->charges[i].chance = study->charges[i].is_edited;
+        edited += study->charges[i].is_edited ? study->charges[i].time[side] : 0;
+    bool is_found = false;
+    for (size_t i = 0; i < study->tree->function_count; i++) {
+        Charge *charge = &study->charges[i];
+        if ((charge->is_edited ? edited : charge->time[side]) < NEARLY_ALL * sampled[side])
+            continue;
+        charge->chance = 1;
+        is_found = true;
+    }
+    if (is_found)
+        set_rises(study, study->change->machine_slowness);
 }
 
 static void judge_by_samples(TimeStudy *study, Total total, const Timing *timing)
@@ -490,8 +497,9 @@ void study_noise(TimeStudy *study, const Timing *timing)
         double most = fmin(total.usual.most_factor, is_outside ? MOST_SAMPLER_FACTOR : INFINITY);
         is_unusual &= !change->tone && fabs(total.ratio) - own > log(most);
         change->is_all_code = is_unusual && !is_outside && !timing && !change->is_short;
-        if (change->is_all_code && change->has_measured_speed)
-            blame_edits(study, total.ratio);
+        if (is_unusual && !is_outside && change->has_measured_speed &&
+            fmax(study->samples[BASE], study->samples[HEAD]) >= ENOUGH_SAMPLES / 2.0)
+            blame_the_bulk(study, total.ratio);
     } else {
         double rise = 0;
         while (rise < 2 && !is_beyond_usual(rise, total, own))
