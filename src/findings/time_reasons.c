@@ -271,10 +271,11 @@ void join_symptoms(const TimeStudy *study, const Charge *const *charges, size_t 
         *LIST_APPEND(symptoms) = finding;
         has_places |= has_place(finding);
     }
-    if (study->tree && has_places)
+    if (study->tree && has_places) {
         mark_functions(study, &symptoms);
-    for (size_t i = 0; i < charge_count && has_places; i++)
-        explain(study, charges[i], &findings->items[first + i], &symptoms);
+        for (size_t i = 0; i < charge_count; i++)
+            explain(study, charges[i], &findings->items[first + i], &symptoms);
+    }
     for (size_t i = 0; i < symptoms.count; i++) {
         if (symptoms.items[i])
             judge(study, symptoms.items[i], charge_count > 0);
