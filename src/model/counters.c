@@ -80,7 +80,7 @@ static bool move_names(Counters *counters, Names *names, uint32_t *known)
         rising &= i == 0 || counter[-1].name < counter->name;
     }
     if (counters->overflowed_name) {
-        size_t number = names_find(names, text_of(counters->overflowed_name));
+        size_t number = names_intern(names, text_of(counters->overflowed_name));
         counters->overflowed_name = names->keys.items[number].at;
     }
     names_release(&counters->names);

@@ -44,7 +44,7 @@ static Location place_of(const Row *row)
     text_take(&file, "./");
     Location place = {function.size ? function.at : NULL, file.size ? file.at : NULL, 0,
                       ORIGIN_OWN};
-    if (place.file || place.function)
+    if (file.size || function.size)
         place.origin = origin_of(row->table->section->schema, file.at, function.at);
     if (!text_to_number(row_field(row, "line"), &place.line))
         place.line = 0;

@@ -45,10 +45,11 @@ static const Row *largest(const Table *places, const char *field, Text value)
     const Row *best = NULL;
     for (size_t i = 0; places && i < places->rows.count; i++) {
         const Row *row = places->rows.items[i];
+        const char *key = row->key;
         if (field && !text_same(row_field(row, field), value))
             continue;
         int order = best ? ORDER_OF(row_size(row), row_size(best)) : 1;
-        if (order > 0 || (order == 0 && strcmp(row->key, best->key) < 0))
+        if (order > 0 || (order == 0 && strcmp(key, best->key) < 0))
             best = row;
     }
     return best;
