@@ -40,7 +40,8 @@ static double student_quantile(double risk, size_t freedom)
     return sqrt((double)freedom) * tan(high);
 }
 
-Interval interval_of(const double *values, size_t count, double risk)
+/* All the values may be off alike by up to `bias`, which adds to the margin as a variance does. */
+static Interval interval_with_bias(const double *values, size_t count, double risk, double bias)
 {
     if (count == 1)
         return (Interval){values[0], -INFINITY, INFINITY, 1};
@@ -65,15 +66,27 @@ Interval interval_of(const double *values, size_t count, double risk)
 
     double middle = sum / (double)kept;
     double spread = sqrt(squares / (double)kept);
-    double margin = student_quantile(risk, kept - 1) * spread / sqrt((double)(kept - 1));
+    double margin =
+        hypot(student_quantile(risk, kept - 1) * spread / sqrt((double)(kept - 1)), bias);
+    double beyond_bias = sqrt(fmax(0, middle * middle - bias * bias));
     return (Interval){middle, middle - margin, middle + margin,
-                      fmax(0, 1 - student_within(atan2(fabs(middle), spread), kept - 1))};
+                      fmax(0, 1 - student_within(atan2(beyond_bias, spread), kept - 1))};
+}
+
+Interval interval_of(const double *values, size_t count, double risk)
+{
+    return interval_with_bias(values, count, risk, 0);
+}
+
+Interval interval_of_times(const double *logarithms, size_t count, double risk)
+{
+    return interval_with_bias(logarithms, count, risk, log1p(SMALLEST_CHANGE));
 }
 
 bool ratios_show_change(const double *logarithms, size_t count, double risk)
 {
-    Interval ratio = interval_of(logarithms, count, risk);
-    return (ratio.low > 0 || ratio.high < 0) && fabs(ratio.middle) >= log1p(SMALLEST_CHANGE);
+    Interval ratio = interval_of_times(logarithms, count, risk);
+    return ratio.low > 0 || ratio.high < 0;
 }
 
 static bool is_beyond(Interval ratio, double change)

@@ -18,7 +18,8 @@
 #define LAST_LOOK_RISK 0.01
 #define EARLY_LOOK_RISK 0.0005
 
-/* Two checkouts of one commit can differ by less than this, as their memory is laid out apart. */
+/* Two checkouts of one commit can differ in time by up to this, as their memory is laid out apart.
+ */
 #define SMALLEST_CHANGE 0.02
 
 enum { FEWEST_ROUNDS = 4, MOST_ROUNDS = 1000 };
@@ -31,7 +32,11 @@ typedef struct {
 /* The trimmed mean of at least one value, with the interval of Tukey and McLaughlin. */
 Interval interval_of(const double *values, size_t count, double risk);
 
-/* Whether these logarithms of ratios show a change. */
+/* The same for logarithms of ratios of two sides' times. It is wider by what two checkouts can
+ * differ, which no number of rounds averages out. */
+Interval interval_of_times(const double *logarithms, size_t count, double risk);
+
+/* Whether that interval shows a change. */
 bool ratios_show_change(const double *logarithms, size_t count, double risk);
 
 /* Whether more rounds could hardly change the answer. */

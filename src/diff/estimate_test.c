@@ -68,6 +68,19 @@ TEST(gives_the_interval_of_students_tables)
     ck_assert(!ratios_show_change((double[]){5}, 1, 0.01));
 }
 
+TEST(allows_for_what_two_checkouts_differ_by)
+{
+    const double alike[] = {0.019, 0.019, 0.019, 0.019};
+    ck_assert(!ratios_show_change(alike, COUNT_OF(alike), 0.01));
+    ck_assert_double_eq(interval_of_times(alike, COUNT_OF(alike), 1).p, 1);
+    ck_assert_double_le(simulate(0.015, 0.015, ROUNDS, 400).found, 0.1);
+
+    /* Rules go by p, and the verdict by the interval. */
+    const double varied[] = {0.03, 0.05, 0.04, 0.06, 0.02};
+    double p = interval_of_times(varied, COUNT_OF(varied), 1).p;
+    ck_assert_double_eq_tol(interval_of_times(varied, COUNT_OF(varied), p).low, 0, 1e-6);
+}
+
 TEST(is_not_moved_by_a_disturbed_run)
 {
     ck_assert_double_eq(interval_of((double[]){1, 1, 1, 90, 1, 1, 1, 1}, 8, 0.01).high, 1);

@@ -37,14 +37,14 @@ static bool shows_change(const Rounds *rounds, CostKind kind)
 
 Timing rounds_timing(const Rounds *rounds, CostKind kind)
 {
-    Interval ratio = interval_of(rounds->ratios[kind], rounds->count, LAST_LOOK_RISK);
+    Interval ratio = interval_of_times(rounds->ratios[kind], rounds->count, LAST_LOOK_RISK);
     return (Timing){
         .base = exp(interval_of(rounds->logarithms[BASE][kind], rounds->count, 1).middle),
         .ratio = exp(ratio.middle),
         .low = exp(ratio.low),
         .high = exp(ratio.high),
         /* A rise of the margin's size shows only every other time. */
-        .least_visible = fmax(expm1(fmax(ratio.high, ratio.high - ratio.middle)), SMALLEST_CHANGE),
+        .least_visible = expm1(fmax(ratio.high, ratio.high - ratio.middle)),
         .runs = rounds->count,
         .is_wall = kind == COST_WALL,
         .tone = shows_change(rounds, kind) ? tone_of(BETTER_LOWER, ratio.middle) : TONE_NEUTRAL};
@@ -136,7 +136,9 @@ void rounds_fill_overview(const Rounds *rounds, Timing *whole)
                                      rounds->count);
         /* Adjusted, so that rules and tables call significant what the verdict does. */
         cells[HEAD].has_p = rounds->count > 1;
-        cells[HEAD].p = fmin(1, interval_of(rounds->ratios[kind], rounds->count, 1).p *
-                                    SIGNIFICANCE / risks[kind]);
+        Interval ratio = kind == COST_MEMORY
+                             ? interval_of(rounds->ratios[kind], rounds->count, 1)
+                             : interval_of_times(rounds->ratios[kind], rounds->count, 1);
+        cells[HEAD].p = fmin(1, ratio.p * SIGNIFICANCE / risks[kind]);
     }
 }
