@@ -38,6 +38,16 @@ check_luajit_samples() {
     expect run luajit.overview '^traces$' '.value == 1'
 }
 
+# Unguarded, a sample hangs the VM after about one trace in 200,000.
+check_luajit_many_traces() {
+    timeout -s KILL 120 "$vmstats" record -o run.json -- luajit traces.lua 50000
+    expect run time.functions '<chunk>' '.samples > 0'
+}
+
+release_luajit_very_many_traces() {
+    timeout -s KILL 600 "$vmstats" record -o run.json -- luajit traces.lua 1000000
+}
+
 check_luajit_files_of_one_name() {
     mkdir -p one two
     for file in one/init.lua two/init.lua two/alone.lua; do cp cart.lua $file; done

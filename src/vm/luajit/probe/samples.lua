@@ -5,6 +5,7 @@ jit.off(true, true)
 -- The program may change or remove any global.
 local getinfo, clock, open, rename = debug.getinfo, os.clock, io.open, os.rename
 local concat, floor, pairs, ipairs, pcall = table.concat, math.floor, pairs, ipairs, pcall
+local funcinfo = require("jit.util").funcinfo
 local format, gsub, match, package = string.format, string.gsub, string.match, package
 
 local MOST_FRAMES = 255
@@ -18,6 +19,7 @@ local unsampled
 local has_c, ffi = pcall(require, "ffi")
 has_c = has_c and jit.os == "Linux" and pcall(ffi.cdef, [[
     char *vmstats_getcwd(void *, size_t) asm("getcwd");
+    int vmstats_getpid(void) asm("getpid");
     void *vmstats_signal(int, intptr_t) asm("signal");
     int vmstats_setitimer(int, const void *, void *) asm("setitimer");
     int vmstats_timer_create(int, void *, void *) asm("timer_create");
@@ -28,7 +30,7 @@ has_c = has_c and jit.os == "Linux" and pcall(ffi.cdef, [[
 ---- Files and functions ----
 
 local function full_path(path)
-    if not has_c or match(path, "^/") or match(path, "^%w+://") then return path end
+    if match(path, "^/") or match(path, "^%w+://") then return path end
     local folder = ffi.new("char[4096]")
     return ffi.C.vmstats_getcwd(folder, 4096) == nil and path or ffi.string(folder) .. "/" .. path
 end
@@ -86,13 +88,17 @@ end
 
 ---- Stacks ----
 
-local function add_stack(thread, state, samples, seconds)
+local function stack_of(thread, state)
     local stack = LEAVES[state] and " " .. leaf(LEAVES[state]) or ""
     for level = 0, MOST_FRAMES - 1 do
         local info = getinfo(thread, level, "Sl")
         if not info then break end
         if info.currentline > 0 and info.linedefined >= 0 then stack = " " .. frame(info) .. stack end
     end
+    return stack
+end
+
+local function add_stack(stack, samples, seconds)
     if stack == "" then return end
     local sums = stacks[stack] or {0, 0}
     stacks[stack], sums[1], sums[2] = sums, sums[1] + samples, sums[2] + seconds
@@ -115,35 +121,40 @@ end
 
 ---- The timer ----
 
+local SIGPROF, SIG_IGN, ITIMER_PROF, CLOCK_THREAD_CPUTIME_ID = 27, 1, 2, 3
+local PERIOD, GRACE = 1e6, 1e5 -- nanoseconds. A GRACE of 3e4 was too short for a virtual machine.
+local LONGEST_GAP = 0.02 -- seconds: two ticks of the slowest kernel
+
 -- The VM's own timer survives an exec, and its signal then kills the new program. A POSIX timer
--- does not survive. Returns a function that stops it.
-local function start_sampling(start)
-    local SIGPROF, SIG_IGN, ITIMER_PROF, CLOCK_PROCESS_CPUTIME_ID, MILLISECOND = 27, 1, 2, 2, 1e6
-    if not has_c or not pcall(function() return ffi.C.vmstats_timer_create end) then
-        start()
-        return function() end
-    end
-    local event, timer = ffi.new("struct { void *value; int signal, rest[15]; }", nil, SIGPROF), ffi.new("intptr_t[1]")
-    ffi.C.vmstats_signal(SIGPROF, SIG_IGN) -- which the VM restores as it closes
-    start()
-    if ffi.C.vmstats_timer_create(CLOCK_PROCESS_CPUTIME_ID, event, timer) ~= 0 then return function() end end
-    ffi.C.vmstats_setitimer(ITIMER_PROF, ffi.new("int64_t[4]"), nil)
-    ffi.C.vmstats_timer_settime(timer[0], 0, ffi.new("long[4]", 0, MILLISECOND, 0, MILLISECOND), nil)
-    return function() ffi.C.vmstats_timer_delete(timer[0]) end
+-- does not survive. Returns nothing if there are none.
+local function new_timer()
+    local event, id = ffi.new("struct { void *value; int signal, rest[15]; }", nil, SIGPROF), ffi.new("intptr_t[1]")
+    pcall(ffi.load, "librt.so.1", true) -- where glibc had them before 2.34
+    local is_there, status = pcall(function() return ffi.C.vmstats_timer_create(CLOCK_THREAD_CPUTIME_ID, event, id) end)
+    if not is_there or status ~= 0 then return end
+    local times = ffi.new("long[4]", 0, PERIOD, 0, GRACE)
+    return {
+        restart = function() ffi.C.vmstats_timer_settime(id[0], 0, times, nil) end,
+        delete = function() ffi.C.vmstats_timer_delete(id[0]) end,
+    }
 end
 
 return function(path, log)
     local has_profiler, profiler = pcall(require, "jit.profile")
-    if not has_profiler then
-        unsampled = "this LuaJIT has no module jit.profile"
+    local timer = has_profiler and has_c and new_timer()
+    if not timer then
+        unsampled = "sampling LuaJIT needs Linux, and the modules jit.profile and ffi"
         return save(path)
     end
 
+    -- A forked child has no timer, and its copy of the stacks is its parent's to save.
+    local pid = ffi.C.vmstats_getpid()
+    local function is_forked() return ffi.C.vmstats_getpid() ~= pid end
+
     -- A killed process leaves what was last saved, which is nine tenths of its time or more.
     local last_time, next_save = clock(), 0
-    local function on_sample(thread, samples, state)
-        log.note_sample()
-        add_stack(thread, state, samples, clock() - last_time)
+    local function charge(stack, samples)
+        add_stack(stack, samples, clock() - last_time)
         if clock() >= next_save then
             save(path)
             next_save = clock() * 1.1 + 0.02
@@ -151,24 +162,45 @@ return function(path, log)
         last_time = clock()
     end
 
+    local function on_sample(thread, samples, state)
+        log.note_sample()
+        charge(stack_of(thread, state), samples)
+    end
+
+    local function charge_start_of_trace(func, pc)
+        local info = funcinfo(func, pc)
+        info.what = info.linedefined == 0 and "main" or "Lua"
+        charge(" " .. frame(info), 1)
+    end
+
     -- In mode l, compiled code looks for the timer at each line. Without it a sample would wait
     -- for the trace to end, and be charged to whatever runs next.
     local start, stop = profiler.start, profiler.stop
-    local stop_timer = start_sampling(function()
-        log.without_events(start, "li1", function(...) pcall(on_sample, ...) end)
-    end)
+    ffi.C.vmstats_signal(SIGPROF, SIG_IGN) -- which the VM restores as it closes
+    log.without_events(start, "li1", function(...) pcall(on_sample, ...) end)
+    ffi.C.vmstats_setitimer(ITIMER_PROF, ffi.new("int64_t[4]"), nil)
+    timer.restart()
+
+    -- Right after a trace ends, the VM rewrites its dispatch table. A signal at that moment is never
+    -- served, and compiled loops exit and start again for ever. So none may come for GRACE.
+    -- Where traces end so often that none comes at all, the time goes to where they start.
+    function log.after_trace(func, pc)
+        if is_forked() then return end
+        if clock() - last_time > LONGEST_GAP then pcall(charge_start_of_trace, func, pc) end
+        timer.restart()
+    end
     profiler.start = function(...)
         if not unsampled then
-            stop_timer()
+            log.after_trace = nil
+            timer.delete()
             log.without_events(stop)
         end
         unsampled = "the program runs jit.profile itself, as with -jp"
         return start(...)
     end
 
-    -- The clock of a forked child starts again. Its copy of the stacks is its parent's to save.
     local function finish()
-        if clock() < last_time then return end
+        if is_forked() then return end
         pcall(add_modules)
         pcall(save, path)
     end

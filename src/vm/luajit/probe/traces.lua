@@ -1,7 +1,7 @@
 -- Logs traces as -jv does, without what the sampler causes, and beside a -jv or -jdump of the
 -- user's own. Returns a function that starts the log and returns it, for samples.lua.
 jit.off(true, true)
-local attach, getenv = jit.attach, os.getenv
+local attach, getenv, select = jit.attach, os.getenv, select
 local util, match, gsub = require("jit.util"), string.match, string.gsub
 local funcinfo = util.funcinfo
 
@@ -47,7 +47,7 @@ end
 
 return function(path)
     local write = open_log(path) or function() end
-    local users_handler, is_recording, was_sampled, has_flushed, is_muted
+    local users_handler, is_recording, was_sampled, has_flushed, is_muted, start_function, start_pc
     local log = {}
 
     local function tell(...)
@@ -76,6 +76,12 @@ return function(path)
         local is_held_back = what == "flush" or (what == "abort" and was_sampled)
         has_flushed, is_recording, was_sampled = what == "flush", what == "start", false
         if not is_held_back then tell(what, ...) end
+        if is_recording then
+            start_function, start_pc = select(2, ...)
+        elseif log.after_trace then
+            log.after_trace(start_function, start_pc)
+            start_function = nil -- or it would not be collected
+        end
     end
 
     -- The VM has one handler for each event.
