@@ -404,25 +404,28 @@ static void set_rises(TimeStudy *study, double speed)
 }
 
 /* The total moved, and the machine is known not to be why. No function stands out against the rest
- * if there hardly is a rest: so one that holds nearly all the time is to blame, as are the edited
- * ones if they do so together. */
-static void blame_the_bulk(TimeStudy *study, double ratio)
+ * if there is little of a rest: so one that has most of the change is to blame, as are the edited
+ * ones if they have that together. Returns whether there is any. */
+static bool blame_the_bulk(TimeStudy *study, double ratio)
 {
-    const double *sampled = study->tree->total;
-    size_t side = ratio > 0 ? HEAD : BASE;
+    double speed = study->change->speed;
+    set_rises(study, study->change->machine_slowness);
+    double sign = copysign(1, ratio);
+    double least = LEAST_SHARE_OF_BULK * sign * whole_rise(study);
     double edited = 0;
     for (size_t i = 0; i < study->tree->function_count; i++)
-        edited += study->charges[i].is_edited ? study->charges[i].time[side] : 0;
+        edited += study->charges[i].is_edited ? study->charges[i].rise : 0;
     bool is_found = false;
-    for (size_t i = 0; i < study->tree->function_count; i++) {
+    for (size_t i = 0; i < study->tree->function_count && least > 0; i++) {
         Charge *charge = &study->charges[i];
-        if ((charge->is_edited ? edited : charge->time[side]) < NEARLY_ALL * sampled[side])
+        if (sign * (charge->is_edited ? edited : charge->rise) < least)
             continue;
         charge->chance = 1;
         is_found = true;
     }
-    if (is_found)
-        set_rises(study, study->change->machine_slowness);
+    if (!is_found)
+        set_rises(study, speed);
+    return is_found;
 }
 
 static void judge_by_samples(TimeStudy *study, Total total, const Timing *timing)
@@ -480,6 +483,33 @@ static bool is_beyond_usual(double ratio, Total total, double own)
            (1 - noise.odd_chance) * usual + noise.odd_chance * odd >= CERTAINTY;
 }
 
+/* Returns whether the total shows a change that the functions' shares did not. */
+static bool judge_by_total(TimeStudy *study, Total total, const Timing *timing, bool is_unusual)
+{
+    TimeChange *change = study->change;
+    const double *sampled = study->tree->total;
+    double outside = total.ratio + total.slowness - log(sampled[HEAD] / sampled[BASE]);
+    bool is_outside = copysign(1, total.ratio) * outside > log(MOST_SAMPLER_FACTOR);
+    change->is_machine_speed &=
+        change->has_measured_speed || fabs(outside) < fabs(log(change->machine_slowness)) / 2;
+    double size = fabs(total.ratio) - own_noise(study);
+    double most = log(fmin(total.usual.most_factor, is_outside ? MOST_SAMPLER_FACTOR : INFINITY));
+    if (!is_unusual || size <= most)
+        return false;
+    if (is_outside)
+        return true;
+
+    /* A JIT's choices, or a neighbour's use of memory, move a run at any speed of the processor.
+     * So a moderate change needs repetitions that agree, or an edit and a function to blame. */
+    bool is_firm = timing || size > log(NOISE_AT_UNKNOWN_SPEED.most_factor) ||
+                   (fewest_repetitions(study) > 1 && size - 2 * total.run_noise > most);
+    if (change->has_measured_speed && (is_firm || (change->has_edits && total.ratio > 0)) &&
+        fmax(study->samples[BASE], study->samples[HEAD]) >= ENOUGH_SAMPLES / 2.0)
+        is_firm |= blame_the_bulk(study, total.ratio);
+    change->is_all_code = is_firm && !timing && !change->is_short;
+    return is_firm;
+}
+
 void study_noise(TimeStudy *study, const Timing *timing)
 {
     const double step = 0.01;
@@ -489,17 +519,7 @@ void study_noise(TimeStudy *study, const Timing *timing)
     bool is_unusual = is_beyond_usual(total.ratio, total, own);
     if (study->tree && study->samples[BASE] > 0 && study->samples[HEAD] > 0) {
         judge_by_samples(study, total, timing);
-        const double *sampled = study->tree->total;
-        double outside = total.ratio + total.slowness - log(sampled[HEAD] / sampled[BASE]);
-        bool is_outside = copysign(1, total.ratio) * outside > log(MOST_SAMPLER_FACTOR);
-        change->is_machine_speed &=
-            change->has_measured_speed || fabs(outside) < fabs(log(change->machine_slowness)) / 2;
-        double most = fmin(total.usual.most_factor, is_outside ? MOST_SAMPLER_FACTOR : INFINITY);
-        is_unusual &= !change->tone && fabs(total.ratio) - own > log(most);
-        change->is_all_code = is_unusual && !is_outside && !timing && !change->is_short;
-        if (is_unusual && !is_outside && change->has_measured_speed &&
-            fmax(study->samples[BASE], study->samples[HEAD]) >= ENOUGH_SAMPLES / 2.0)
-            blame_the_bulk(study, total.ratio);
+        is_unusual = judge_by_total(study, total, timing, is_unusual && !change->tone);
     } else {
         double rise = 0;
         while (rise < 2 && !is_beyond_usual(rise, total, own))

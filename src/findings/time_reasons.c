@@ -236,7 +236,7 @@ static bool stands_by_work(const TimeStudy *study, const Finding *symptom)
     if (study->run == 0) /* the place of an opportunity is only an example */
         return !has_place(symptom) || !change->is_sampled ||
                table_lists_opportunities(symptom->cited->table);
-    if (!change->has_edits && work_change_of(section, study->run).base > 0)
+    if (!change->has_edits && !has_place(symptom) && work_change_of(section, study->run).base > 0)
         return true;
     if (change->tone != TONE_NEUTRAL)
         return symptom->tone == change->tone && !has_place(symptom);

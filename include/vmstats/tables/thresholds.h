@@ -227,6 +227,9 @@ typedef struct {
 #define ALL_CODE_CHANCE 0.002
 #define MOST_ALL_CODE_FACTOR 8
 
+/* A function with this share of a certain change is named, even if all others moved with it. */
+#define LEAST_SHARE_OF_BULK (2.0 / 3)
+
 /* A busy machine keeps a sampler from running, which changes its total by up to this factor. */
 #define MOST_SAMPLER_FACTOR 1.4
 
